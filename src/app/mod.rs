@@ -1,0 +1,1 @@
+//! The window or canvas, its events and the frame loop.

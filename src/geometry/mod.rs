@@ -1,0 +1,47 @@
+//! Vertices, indices and shapes as plain data, with no context.
+
+mod vertex;
+
+use glam::{Vec2, Vec3, Vec4};
+
+pub use vertex::*;
+
+/// How vertices join up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Primitive {
+    /// One point per vertex.
+    Points,
+    /// One line per two vertices.
+    Lines,
+    /// A line through all vertices.
+    LineStrip,
+    /// A line through all vertices and back to the first.
+    LineLoop,
+    /// One triangle per three vertices.
+    #[default]
+    Triangles,
+    /// A triangle from each vertex and the two before it.
+    TriangleStrip,
+    /// A triangle from each vertex, the one before it and the first.
+    TriangleFan,
+}
+
+/// An indexed shape. Each attribute is either empty or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Geometry {
+    /// How `indices` join up.
+    pub primitive: Primitive,
+    /// Where the vertices are.
+    pub positions: Vec<Vec3>,
+    /// Unit normals.
+    pub normals: Vec<Vec3>,
+    /// Unit tangents along +u. The bitangent is `w * cross(normal, tangent)`.
+    pub tangents: Vec<Vec4>,
+    /// RGBA colours from 0 to 1.
+    pub colors: Vec<Vec4>,
+    /// Texture coordinates, with (0, 0) at the bottom left.
+    pub uvs: Vec<Vec2>,
+    /// Indices into the attributes.
+    pub indices: Vec<u32>,
+}

@@ -1,0 +1,1 @@
+//! How vertices are laid out in a buffer.

@@ -1,0 +1,1 @@
+//! Shader text to shader text.

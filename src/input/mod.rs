@@ -1,0 +1,1 @@
+//! Pointer, touch and key state.

@@ -1,0 +1,1 @@
+//! What differs between platforms: GL contexts, files and threads.

@@ -1,0 +1,1 @@
+//! Cameras, models and terrain, built on the public API alone.
