@@ -1,9 +1,17 @@
 //! Vertices, indices and shapes as plain data, with no context.
 
+mod bounds;
+mod edit;
+pub(crate) mod normals;
+mod shapes;
+mod tangents;
+mod topology;
 mod vertex;
+mod winding;
 
 use glam::{Vec2, Vec3, Vec4};
 
+pub use bounds::Bounds;
 pub use vertex::*;
 
 /// How vertices join up.
@@ -28,6 +36,17 @@ pub enum Primitive {
 }
 
 /// An indexed shape. Each attribute is either empty or as long as `positions`.
+///
+/// ```
+/// use mini3d::prelude::*;
+///
+/// let mut ring = Geometry::torus(10.0, 2.0, [48, 16])?;
+/// ring.fit(1.0);
+/// ring.generate_tangents()?;
+/// assert!((ring.bounds().size().x - 1.0).abs() < 1e-6);
+/// assert_eq!(ring.triangles().count(), 48 * 16 * 2);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Geometry {
     /// How `indices` join up.

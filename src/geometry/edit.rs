@@ -1,0 +1,67 @@
+//! Measuring and moving a geometry.
+
+use glam::{DMat3, Mat3, Mat4, Vec3};
+
+use super::{Bounds, Geometry, Primitive};
+
+impl Geometry {
+    /// The box around the positions.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::from_points(self.positions.iter().copied())
+    }
+
+    /// Applies an affine transform to positions, normals and tangents.
+    /// Triangles that it mirrors are turned round, so that they still face outwards.
+    pub fn transform(&mut self, matrix: Mat4) {
+        // In f64, because the determinant of a very large or small scale is out of f32's range.
+        let linear = Mat3::from_mat4(matrix).as_dmat3();
+        let handedness = if linear.determinant() < 0.0 {
+            -1.0
+        } else {
+            1.0
+        };
+        // The inverse transpose up to a factor, which exists even when an axis is flattened.
+        let cofactors = DMat3::from_cols(
+            linear.y_axis.cross(linear.z_axis),
+            linear.z_axis.cross(linear.x_axis),
+            linear.x_axis.cross(linear.y_axis),
+        ) * handedness;
+        let turn = |matrix: DMat3, direction: Vec3| {
+            (matrix * direction.as_dvec3())
+                .normalize_or(direction.as_dvec3())
+                .as_vec3()
+        };
+
+        for position in &mut self.positions {
+            *position = matrix.transform_point3(*position);
+        }
+        for normal in &mut self.normals {
+            *normal = turn(cofactors, *normal);
+        }
+        for tangent in &mut self.tangents {
+            *tangent = turn(linear, tangent.truncate()).extend(tangent.w * handedness as f32);
+        }
+        if handedness < 0.0 && self.is_surface() {
+            self.indices = self
+                .triangle_indices()
+                .flat_map(|[a, b, c]| [a, c, b])
+                .collect();
+            self.primitive = Primitive::Triangles;
+        }
+    }
+
+    /// Moves the centre of the bounds to the origin.
+    pub fn center(&mut self) {
+        let center = self.bounds().center();
+        for position in &mut self.positions {
+            *position -= center;
+        }
+    }
+
+    /// Centres the geometry and scales it evenly, so that the longest side of its bounds is `size`.
+    pub fn fit(&mut self, size: f32) {
+        // Centring first keeps the digits of a small shape that is far from the origin.
+        self.center();
+        self.transform(self.bounds().fit_matrix(size));
+    }
+}

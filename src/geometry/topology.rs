@@ -1,0 +1,150 @@
+//! How the vertices of a geometry join up.
+
+use glam::Vec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Geometry, Primitive};
+use crate::error::{Result, fail};
+
+/// The index that starts a new strip or fan.
+const RESTART: u32 = u32::MAX;
+
+impl Geometry {
+    /// The corners of each triangle, from strips and fans too.
+    /// Points, lines and triangles with an index out of range give none.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
+        let position = |index: u32| self.positions.get(index as usize).copied();
+        self.triangle_indices()
+            .filter_map(move |[a, b, c]| Some([position(a)?, position(b)?, position(c)?]))
+    }
+
+    /// The edges of the triangles as [`Primitive::Lines`] over the same vertices. Each edge comes
+    /// once, even where a seam gives its ends several vertices. Points and lines stay as they are.
+    #[doc(alias = "edges")]
+    pub fn wireframe(&self) -> Result<Self> {
+        self.check()?;
+        let mut lines = self.clone();
+        if self.is_surface() {
+            let places = self.places();
+            let mut seen = FxHashSet::default();
+            lines.primitive = Primitive::Lines;
+            lines.indices = self
+                .triangle_indices()
+                .flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]])
+                .filter(|edge| {
+                    let [from, to] = edge.map(|index| places[index as usize]);
+                    from != to && seen.insert((from.min(to), from.max(to)))
+                })
+                .flatten()
+                .collect();
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn is_surface(&self) -> bool {
+        use Primitive::*;
+        matches!(self.primitive, Triangles | TriangleStrip | TriangleFan)
+    }
+
+    pub(super) fn triangle_indices(&self) -> impl Iterator<Item = [u32; 3]> + '_ {
+        let primitive = self.primitive;
+        let runs = self.indices.split(|&index| index == RESTART);
+        runs.flat_map(move |run| {
+            let count = match primitive {
+                Primitive::Triangles => run.len() / 3,
+                Primitive::TriangleStrip | Primitive::TriangleFan => run.len().saturating_sub(2),
+                _ => 0,
+            };
+            (0..count).map(move |n| match primitive {
+                Primitive::TriangleStrip => [run[n + n % 2], run[n + 1 - n % 2], run[n + 2]],
+                Primitive::TriangleFan => [run[0], run[n + 1], run[n + 2]],
+                _ => [run[3 * n], run[3 * n + 1], run[3 * n + 2]],
+            })
+        })
+    }
+
+    /// Checks the geometry and turns strips and fans into a list, for what works on triangles.
+    pub(super) fn make_triangle_list(&mut self, action: &str) -> Result<()> {
+        self.check()?;
+        if !self.is_surface() {
+            fail!(
+                Mesh,
+                "Cannot {action} for {:?}: that needs triangles",
+                self.primitive
+            );
+        }
+        self.indices = self.triangle_indices().flatten().collect();
+        self.primitive = Primitive::Triangles;
+        Ok(())
+    }
+
+    fn check(&self) -> Result<()> {
+        let count = self.positions.len();
+        for (name, length) in [
+            ("normals", self.normals.len()),
+            ("tangents", self.tangents.len()),
+            ("colors", self.colors.len()),
+            ("uvs", self.uvs.len()),
+        ] {
+            if length != 0 && length != count {
+                fail!(
+                    Mesh,
+                    "Geometry has {count} positions but {length} {name}; give one per position, or none"
+                );
+            }
+        }
+        let is_bad = |&index: &u32| index != RESTART && index as usize >= count;
+        if let Some(at) = self.indices.iter().position(is_bad) {
+            let index = self.indices[at];
+            fail!(
+                Mesh,
+                "Geometry has {count} positions, but `indices[{at}]` is {index}"
+            );
+        }
+        Ok(())
+    }
+
+    /// For each vertex, the first one at the same position. This joins faces across seams.
+    pub(super) fn places(&self) -> Vec<u32> {
+        let mut first = FxHashMap::default();
+        // Adding zero turns -0 into 0.
+        let key = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);
+        (0..)
+            .zip(&self.positions)
+            .map(|(index, &position)| *first.entry(key(position)).or_insert(index))
+            .collect()
+    }
+
+    /// Gives each corner the vertex for its pair of old vertex and key, copying a vertex whose
+    /// corners have different keys. Returns each vertex's key, or `None` where no corner uses it.
+    pub(super) fn split_vertices(
+        &mut self,
+        keys: impl IntoIterator<Item = u32>,
+    ) -> Vec<Option<u32>> {
+        let mut owners = vec![None; self.positions.len()];
+        let mut copies = FxHashMap::default();
+        let mut sources = Vec::new();
+        for (index, key) in self.indices.iter_mut().zip(keys) {
+            if *owners[*index as usize].get_or_insert(key) != key {
+                *index = *copies.entry((*index, key)).or_insert_with(|| {
+                    sources.push(*index as usize);
+                    owners.push(Some(key));
+                    owners.len() as u32 - 1
+                });
+            }
+        }
+        fn append<T: Copy>(values: &mut Vec<T>, sources: &[usize]) {
+            if !values.is_empty() {
+                sources
+                    .iter()
+                    .for_each(|&source| values.push(values[source]));
+            }
+        }
+        append(&mut self.positions, &sources);
+        append(&mut self.normals, &sources);
+        append(&mut self.tangents, &sources);
+        append(&mut self.colors, &sources);
+        append(&mut self.uvs, &sources);
+        owners
+    }
+}
