@@ -1,1 +1,36 @@
 //! What differs between platforms: GL contexts, files and threads.
+//!
+//! `desktop` and `web` offer the same names, so the rest of the crate needs no `cfg`.
+
+mod assets;
+#[cfg(not(target_arch = "wasm32"))]
+mod desktop;
+#[cfg(target_arch = "wasm32")]
+mod web;
+
+pub use assets::{Assets, Load};
+#[cfg(not(target_arch = "wasm32"))]
+pub use desktop::*;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use web::*;
+
+/// The flavour of GL behind a context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// OpenGL 3.3 core, or later.
+    Gl,
+    /// OpenGL ES 3.0, or later.
+    Gles,
+    /// WebGL2.
+    WebGl,
+}
+
+/// Tells the user, through `log` if the program has a logger and directly if it has none.
+pub(crate) fn warn(message: &str) {
+    if log::max_level() == log::LevelFilter::Off {
+        print_warning(&format!("mini3d: {message}"));
+    } else {
+        log::warn!(target: "mini3d", "{message}");
+    }
+}

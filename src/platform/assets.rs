@@ -1,0 +1,83 @@
+//! Loading files the same way on the desktop and in the browser.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use crate::error::{Error, Result, fail};
+
+/// The folder that a program's files are loaded from.
+///
+/// In the browser that is always the page's folder, and a load is a `fetch`.
+///
+/// ```
+/// let assets = mini3d::Assets::new(env!("CARGO_MANIFEST_DIR"));
+/// let bytes = mini3d::block_on(assets.load("Cargo.toml"))?;
+/// assert!(bytes.starts_with(b"[package]"));
+/// # mini3d::Result::<()>::Ok(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Assets {
+    folder: PathBuf,
+}
+
+impl Assets {
+    /// The size of the largest file that loads: 4 GiB on 64-bit machines, else (browsers too) 1 GiB.
+    pub const MAX_FILE_BYTES: u64 = if usize::BITS >= 64 { 4 << 30 } else { 1 << 30 };
+
+    /// Loads from `folder`. The default is the working directory.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        let folder = if cfg!(target_arch = "wasm32") {
+            PathBuf::new()
+        } else {
+            folder.into()
+        };
+        Self { folder }
+    }
+
+    /// Starts reading a file, and gives its bytes when awaited.
+    ///
+    /// `path` is a file's name, not a URL: `#`, `?` and `%` stand for themselves. An absolute path
+    /// is used as it is; in the browser it starts at the site's root.
+    #[doc(alias = "fetch")]
+    pub fn load(&self, path: impl AsRef<Path>) -> Load {
+        Load(Box::pin(super::read(self.resolve(path))))
+    }
+
+    pub(crate) fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.folder.join(path)
+    }
+}
+
+/// A file on its way, from [`Assets::load`]. It borrows nothing.
+#[must_use = "await it to get the bytes"]
+pub struct Load(Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>);
+
+impl Future for Load {
+    type Output = Result<Vec<u8>>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        self.0.as_mut().poll(context)
+    }
+}
+
+impl fmt::Debug for Load {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Load").finish_non_exhaustive()
+    }
+}
+
+/// Makes room for `more` bytes of the file at `path`, unless that passes the limit.
+pub(super) fn reserve(bytes: &mut Vec<u8>, more: u64, path: &Path) -> Result<()> {
+    if more.saturating_add(bytes.len() as u64) > Assets::MAX_FILE_BYTES {
+        let (path, limit) = (path.display(), Assets::MAX_FILE_BYTES >> 30);
+        fail!(Limit, "{path} is larger than the limit of {limit} GiB");
+    }
+    bytes
+        .try_reserve(more as usize)
+        .map_err(|error| Error::File {
+            path: path.into(),
+            source: error.into(),
+        })
+}

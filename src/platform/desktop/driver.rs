@@ -1,0 +1,152 @@
+//! One GL context, whichever system made it.
+
+use std::ffi::{CStr, c_void};
+use std::fmt::Display;
+use std::rc::Rc;
+
+use crate::error::{Error, Result, fail};
+use crate::platform::Backend;
+
+/// One GL context, released on drop.
+pub(crate) struct Driver {
+    backend: Backend,
+    /// `None` when the context is a host's.
+    native: Option<Rc<dyn Native>>,
+}
+
+/// What EGL, CGL and WGL each do in their own way.
+pub(super) trait Native {
+    /// Asks the system, because other code on this thread may have switched contexts.
+    fn make_current(&self) -> Result<()>;
+    fn proc_address(&self, name: &CStr) -> *const c_void;
+}
+
+impl Driver {
+    /// A context that needs no display. It is current on return.
+    pub(crate) fn headless() -> Result<Self> {
+        super::headless::create(wanted_backends()?)
+    }
+
+    /// Stands for a context that a host made, makes current and releases.
+    pub(crate) fn adopted(backend: Backend) -> Self {
+        Self {
+            backend,
+            native: None,
+        }
+    }
+
+    pub(super) fn owning(backend: Backend, native: Rc<dyn Native>) -> Result<Self> {
+        native.make_current()?;
+        Ok(Self {
+            backend,
+            native: Some(native),
+        })
+    }
+
+    pub(crate) fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    pub(crate) fn make_current(&self) -> Result<()> {
+        self.native.as_deref().map_or(Ok(()), Native::make_current)
+    }
+
+    /// The address of a GL function, or null. The context must be current.
+    pub(crate) fn proc_address(&self, name: &CStr) -> *const c_void {
+        let native = self.native.as_deref();
+        native.map_or(std::ptr::null(), |native| native.proc_address(name))
+    }
+
+    /// Only a browser takes a context away.
+    pub(crate) fn is_lost(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn restorations(&self) -> u32 {
+        0
+    }
+}
+
+/// The back ends to try, best first.
+pub(super) fn wanted_backends() -> Result<&'static [Backend]> {
+    let name = std::env::var_os("MINI3D_BACKEND").unwrap_or_default();
+    Ok(match name.to_ascii_lowercase().to_str() {
+        Some("") => &[Backend::Gl, Backend::Gles],
+        Some("gl") => &[Backend::Gl],
+        Some("gles") => &[Backend::Gles],
+        _ => fail!(Context, "MINI3D_BACKEND is {name:?}; use `gl` or `gles`"),
+    })
+}
+
+/// The version and profile that `backend` asks glutin for.
+#[cfg(any(feature = "window", not(target_os = "macos")))]
+pub(super) fn attributes(backend: Backend) -> glutin::context::ContextAttributesBuilder {
+    use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
+
+    let builder = ContextAttributesBuilder::new();
+    match backend {
+        Backend::Gl => builder
+            .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
+            .with_profile(GlProfile::Core),
+        _ => builder.with_context_api(ContextApi::Gles(Some(Version::new(3, 0)))),
+    }
+}
+
+/// Says that none of `backends` could be had, and what to install.
+pub(super) fn no_driver(backends: &[Backend], cause: impl Display) -> Error {
+    let wanted = match backends {
+        [Backend::Gl] => "OpenGL 3.3",
+        [Backend::Gles] => "OpenGL ES 3.0",
+        _ => "OpenGL 3.3 or OpenGL ES 3.0",
+    };
+    let advice = if cfg!(target_os = "macos") {
+        "macOS has OpenGL but no OpenGL ES: leave MINI3D_BACKEND unset."
+    } else if cfg!(windows) {
+        "Install the graphics card's driver, or put Mesa's opengl32.dll beside the program."
+    } else {
+        "Install Mesa, which works without a GPU: `apt install libegl1 libgl1-mesa-dri` \
+         (Debian, Ubuntu) or `dnf install mesa-libEGL mesa-dri-drivers` (Fedora)."
+    };
+    Error::Context(format!("No driver gives {wanted}: {cause}.\n{advice}"))
+}
+
+pub(super) fn not_current(cause: impl Display) -> Error {
+    Error::Context(format!("Cannot make the GL context current: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use glow::HasContext;
+
+    use super::*;
+
+    fn functions(driver: &Driver) -> glow::Context {
+        // SAFETY: a new driver's context is current.
+        unsafe { glow::Context::from_loader_function_cstr(|name| driver.proc_address(name)) }
+    }
+
+    fn two_contexts_take_turns() -> Result<()> {
+        let first = Driver::headless()?;
+        let gl = functions(&first);
+        assert_eq!(gl.version().is_embedded, first.backend() == Backend::Gles);
+        // SAFETY: a context is current at each call, and both come from one driver.
+        unsafe {
+            gl.enable(glow::BLEND);
+            let second = Driver::headless()?;
+            assert!(!gl.is_enabled(glow::BLEND));
+            first.make_current()?;
+            drop(second);
+            assert!(gl.is_enabled(glow::BLEND));
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn contexts_take_turns_on_many_threads_at_once() {
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| two_contexts_take_turns().unwrap());
+            }
+        });
+    }
+}

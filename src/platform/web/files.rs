@@ -1,0 +1,148 @@
+//! Fetching a file, or reading one that was dropped on the page.
+
+use std::cell::RefCell;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use js_sys::{Promise, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    File, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, Response,
+};
+
+use super::{page, thrown_text};
+use crate::error::{Error, Result};
+use crate::platform::assets::reserve;
+
+/// The files of drop number N have the paths `DROPPED/N/name`.
+const DROPPED: &str = "/dropped files/";
+
+thread_local! {
+    /// A `File` is only a handle, so keeping every drop costs next to nothing.
+    static DROPS: RefCell<Vec<Vec<File>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Gives files that were dropped together paths in one folder, which `read` understands.
+#[cfg(feature = "window")]
+pub(crate) fn keep_dropped(files: Vec<File>) -> Vec<PathBuf> {
+    DROPS.with_borrow_mut(|drops| {
+        let path = |file: &File| format!("{DROPPED}{}/{}", drops.len(), file.name()).into();
+        let paths = files.iter().map(path).collect();
+        drops.push(files);
+        paths
+    })
+}
+
+/// Starts fetching `path`.
+pub(in crate::platform) fn read(path: PathBuf) -> impl Future<Output = Result<Vec<u8>>> {
+    let text = path.to_string_lossy();
+    let dropped = text.strip_prefix(DROPPED).map(find_dropped);
+    let request =
+        dropped.ok_or_else(|| page().map(|(window, _)| window.fetch_with_str(&url(&text))));
+    // Handling the promise now keeps an early failure from being reported as unhandled.
+    let request = request.map_err(|fetch| fetch.map(JsFuture::from));
+    async move {
+        match request {
+            Ok(Some(file)) => read_stream(&file.stream(), file.size() as u64, &path).await,
+            Ok(None) => Err(missing(&path, "drop this file too, with the others".into())),
+            Err(fetch) => {
+                let response = fetch?.await.map_err(|thrown| failed(&path, &thrown))?;
+                read_response(response.unchecked_into(), &path).await
+            }
+        }
+    }
+}
+
+/// A drop has no folders, so a file is found by its name alone, in any case if need be.
+fn find_dropped(path: &str) -> Option<File> {
+    let number: usize = path.split('/').next()?.parse().ok()?;
+    let name = path.rsplit(['/', '\\']).next()?;
+    DROPS.with_borrow(|drops| {
+        let named = |file: &&File| file.name().eq_ignore_ascii_case(name);
+        let files = drops.get(number)?.iter().filter(named);
+        files.min_by_key(|file| file.name() != name).cloned()
+    })
+}
+
+/// The URL of `path` on the page's own site, whatever characters it holds.
+fn url(path: &str) -> String {
+    let mut url = String::from(if path.starts_with('/') { "" } else { "." });
+    for name in path.split('/').filter(|name| !name.is_empty()) {
+        url.push('/');
+        url.push_str(&String::from(js_sys::encode_uri_component(name)));
+    }
+    url
+}
+
+async fn read_response(response: Response, path: &Path) -> Result<Vec<u8>> {
+    let url = PathBuf::from(response.url());
+    let header = |name| response.headers().get(name).ok().flatten();
+    if !response.ok() {
+        let (status, text) = (response.status(), response.status_text());
+        let kind = match status {
+            404 | 410 => ErrorKind::NotFound,
+            401 | 403 => ErrorKind::PermissionDenied,
+            _ => ErrorKind::Other,
+        };
+        let source = io::Error::new(kind, format!("the server answered {status} {text}"));
+        return Err(Error::File { path: url, source });
+    }
+    // Development servers, trunk's among them, answer every unknown path with the index page.
+    let wants_page = matches!(path.extension(), Some(end) if end == "html" || end == "htm");
+    if !wants_page && header("content-type").is_some_and(|kind| kind.starts_with("text/html")) {
+        let cause = "not found: the server sent a web page in its place";
+        return Err(missing(&url, cause.into()));
+    }
+    let length = header("content-length").and_then(|length| length.parse().ok());
+    match response.body() {
+        Some(body) => read_stream(&body, length.unwrap_or(0), &url).await,
+        None => Ok(Vec::new()),
+    }
+}
+
+/// Copies chunk by chunk, so that the file is in memory once and an endless one meets the limit.
+async fn read_stream(stream: &ReadableStream, expected: u64, path: &Path) -> Result<Vec<u8>> {
+    let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
+    let read = async {
+        let mut bytes = Vec::new();
+        reserve(&mut bytes, expected, path)?;
+        loop {
+            let next: ReadableStreamReadResult = settle(reader.read(), path).await?;
+            if next.get_done() == Some(true) {
+                return Ok(bytes);
+            }
+            let chunk: Uint8Array = next.get_value().unchecked_into();
+            let start = bytes.len();
+            reserve(&mut bytes, chunk.length().into(), path)?;
+            bytes.resize(start + chunk.length() as usize, 0);
+            chunk.copy_to(&mut bytes[start..]);
+        }
+    };
+    let outcome = read.await;
+    if outcome.is_err() {
+        _ = JsFuture::from(reader.cancel()).await;
+    }
+    outcome
+}
+
+async fn settle<T: JsCast>(promise: Promise, path: &Path) -> Result<T> {
+    match JsFuture::from(promise).await {
+        Ok(value) => Ok(value.unchecked_into()),
+        Err(thrown) => Err(failed(path, &thrown)),
+    }
+}
+
+fn missing(path: &Path, cause: String) -> Error {
+    Error::File {
+        path: path.into(),
+        source: io::Error::new(ErrorKind::NotFound, cause),
+    }
+}
+
+fn failed(path: &Path, thrown: &JsValue) -> Error {
+    Error::File {
+        path: path.into(),
+        source: io::Error::other(thrown_text(thrown)),
+    }
+}
