@@ -8,6 +8,8 @@ mod files;
 mod headless;
 #[cfg(any(feature = "window", windows))]
 mod surface;
+#[cfg(feature = "window")]
+mod window;
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
