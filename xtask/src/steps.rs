@@ -1,0 +1,112 @@
+//! The steps of `cargo xtask test`.
+
+use std::env;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::cargo::cargo;
+use crate::{WASM, setup};
+
+/// A step's name, and what it does.
+type Step = (&'static str, fn() -> Result<()>);
+
+const STEPS: [Step; 12] = [
+    ("fmt", || crate::run(&mut cargo("fmt --all --check"))),
+    ("clippy", || {
+        clippy("--workspace --all-targets --all-features")?;
+        clippy("--no-default-features")?;
+        clippy_for(WASM, "--all-targets --all-features")?;
+        clippy_for(WASM, "--no-default-features")
+    }),
+    ("doc", || {
+        crate::run(cargo("doc --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings"))
+    }),
+    ("cross", || {
+        clippy_for("x86_64-pc-windows-msvc", "--all-features")?;
+        clippy_for("aarch64-apple-darwin", "--all-features")
+    }),
+    ("gl", || test(cargo("test").env("MINI3D_BACKEND", "gl"))),
+    ("gles", || test(cargo("test").env("MINI3D_BACKEND", "gles"))),
+    ("hot-reload", || {
+        test(&mut cargo("test --tests --features hot-reload"))
+    }),
+    ("real-obj", || {
+        ensure!(has_real_obj(), "set MINI3D_REAL_OBJ to a folder of models");
+        test(&mut cargo("test --test obj -- --ignored real_files"))
+    }),
+    ("wasm", || {
+        setup::target(WASM)?;
+        test(cargo("test --tests --target").arg(WASM))
+    }),
+    ("window", || outside_test("--test window")),
+    ("site", || outside_test("--test site")),
+    ("install", || outside_test("--test install")),
+];
+
+/// The names of the steps, for the help text.
+pub fn names() -> String {
+    STEPS.map(|(name, _)| name).join(" ")
+}
+
+/// Runs the steps named, or else all of them. One that fails does not stop the rest.
+pub fn run(wanted: &[&str]) -> Result<()> {
+    let mut steps = Vec::new();
+    for name in wanted {
+        let step = STEPS.into_iter().find(|(step, _)| step == name);
+        steps.push(step.with_context(|| format!("`{name}` is not one of: {}", names()))?);
+    }
+    if wanted.is_empty() {
+        steps.extend(
+            STEPS
+                .into_iter()
+                .filter(|&(name, _)| name != "real-obj" || has_real_obj()),
+        );
+    }
+
+    let (mut summary, mut passed) = (String::new(), true);
+    for (name, step) in steps {
+        println!("\n=== {name}");
+        let start = Instant::now();
+        let outcome = step().inspect_err(|error| eprintln!("error: {error:#}"));
+        let verdict = if outcome.is_ok() { "ok" } else { "FAILED" };
+        summary += &format!("\n{name:12}{verdict:8}{:4} s", start.elapsed().as_secs());
+        passed &= outcome.is_ok();
+    }
+    println!("{summary}");
+    ensure!(passed, "some steps failed");
+    Ok(())
+}
+
+fn has_real_obj() -> bool {
+    env::var_os("MINI3D_REAL_OBJ").is_some()
+}
+
+fn clippy(arguments: &str) -> Result<()> {
+    crate::run(&mut cargo(&format!(
+        "clippy {arguments} -- --deny warnings"
+    )))
+}
+
+fn clippy_for(target: &str, arguments: &str) -> Result<()> {
+    setup::target(target)?;
+    clippy(&format!("--target {target} {arguments}"))
+}
+
+/// Runs tests with Mesa held to the lowest versions that the library supports.
+fn test(command: &mut Command) -> Result<()> {
+    setup::debian_packages()?;
+    crate::run(command.envs([
+        ("MESA_GL_VERSION_OVERRIDE", "3.3"),
+        ("MESA_GLSL_VERSION_OVERRIDE", "330"),
+        ("MESA_GLES_VERSION_OVERRIDE", "3.0"),
+    ]))
+}
+
+/// The tests in `xtask/tests`, which use whole programs from outside.
+fn outside_test(which: &str) -> Result<()> {
+    test(&mut cargo(&format!(
+        "test --package xtask --profile xtask {which}"
+    )))
+}
