@@ -1,0 +1,136 @@
+//! Sorting elements into parts by object, group and material.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::weld::Vertex;
+use crate::geometry::Primitive;
+
+/// Added to the index of a normal that is not the file's, but a flat face's.
+pub(super) const FLAT: u32 = 1 << 30;
+/// Added to the index of a normal that was made from the faces around its position.
+pub(super) const SMOOTH: u32 = 2 << 30;
+
+/// A part whose vertices are still indices into the pool.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub object: Arc<str>,
+    pub group: Arc<str>,
+    pub material: Option<usize>,
+    pub primitive: Primitive,
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    /// Each smoothing group, with the number of indices before it starts.
+    pub smoothing: Vec<(usize, u32)>,
+}
+
+#[derive(Default)]
+pub(super) struct Drafts {
+    pub list: Vec<Draft>,
+    /// The names of the materials in use, each with the line that chose it.
+    pub materials: Vec<(u64, String)>,
+    /// The last `s` statement.
+    pub smoothing: Option<u32>,
+    object: Arc<str>,
+    group: Arc<str>,
+    material: Option<usize>,
+    /// A `usemtl` that no element has followed yet.
+    chosen: Option<(u64, String)>,
+    material_indices: FxHashMap<String, usize>,
+    /// The current group's index among those of the current object. The unnamed one is 0.
+    group_index: usize,
+    group_indices: FxHashMap<Arc<str>, usize>,
+    /// The parts of the current object, by group, material and primitive.
+    indices: FxHashMap<(usize, Option<usize>, Primitive), u32>,
+    current: Option<(Primitive, u32)>,
+}
+
+impl Drafts {
+    pub fn set_object(&mut self, name: String) {
+        // `g` may come just before its `o`; only a group with elements ends with its object.
+        if self
+            .list
+            .last()
+            .is_some_and(|last| Arc::ptr_eq(&last.group, &self.group))
+        {
+            self.group = Arc::default();
+        }
+        self.object = name.into();
+        // Dropped, not cleared: clearing costs as much as the largest object ever needed.
+        (
+            self.group_indices,
+            self.indices,
+            self.group_index,
+            self.current,
+        ) = Default::default();
+    }
+
+    pub fn set_group(&mut self, name: String) {
+        if *name != *self.group {
+            if self.group_indices.is_empty() {
+                self.group_indices.insert(self.group.clone(), 0);
+            }
+            let next = self.group_indices.len();
+            self.group = name.into();
+            self.group_index = *self.group_indices.entry(self.group.clone()).or_insert(next);
+            self.current = None;
+        }
+    }
+
+    pub fn set_material(&mut self, name: String, line: u64) {
+        (self.chosen, self.current) = (Some((line, name)), None);
+    }
+
+    /// Whether the last element was a face, and the next face would join its part.
+    pub fn is_on_triangles(&self) -> bool {
+        matches!(self.current, Some((Primitive::Triangles, _)))
+    }
+
+    /// The part that the next element belongs to, and its number.
+    #[inline]
+    pub fn current(&mut self, primitive: Primitive) -> (u32, &mut Draft) {
+        let index = match self.current {
+            Some((current, index)) if current == primitive => index,
+            _ => self.select(primitive),
+        };
+        let draft = &mut self.list[index as usize];
+        if let Some(group) = self.smoothing
+            && draft.smoothing.last().is_none_or(|last| last.1 != group)
+        {
+            draft.smoothing.push((draft.indices.len(), group));
+        }
+        (index, draft)
+    }
+
+    fn select(&mut self, primitive: Primitive) -> u32 {
+        if let Some((line, name)) = self.chosen.take() {
+            self.material = Some(
+                *self
+                    .material_indices
+                    .entry(name)
+                    .or_insert_with_key(|name| {
+                        self.materials.push((line, name.clone()));
+                        self.materials.len() - 1
+                    }),
+            );
+        }
+        let material = self.material;
+        let index = *self
+            .indices
+            .entry((self.group_index, material, primitive))
+            .or_insert_with(|| {
+                let (object, group) = (self.object.clone(), self.group.clone());
+                self.list.push(Draft {
+                    object,
+                    group,
+                    material,
+                    primitive,
+                    ..Draft::default()
+                });
+                self.list.len() as u32 - 1
+            });
+        self.current = Some((primitive, index));
+        index
+    }
+}

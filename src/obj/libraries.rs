@@ -1,0 +1,199 @@
+//! Giving the materials that an OBJ file uses their values, from the MTL files that it names.
+
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::files::{self, Files};
+use super::material::Material;
+use super::mtl::{self, Definition};
+use super::text::{quote, without_comment};
+use super::warning::Report;
+use crate::error::Result;
+
+/// The most bytes in all of a model's MTL files together.
+const MAX_BYTES: u64 = 64 << 20;
+/// The most names of MTL files that are looked for.
+const MAX_NAMES: usize = 10_000;
+
+/// The MTL files of the OBJ file at `path`.
+struct Libraries<'a, 'f> {
+    path: &'a Path,
+    files: Files<'f>,
+    report: &'a mut Report,
+    /// The names that were looked for, and whether they were found.
+    names: FxHashMap<String, bool>,
+    paths: Vec<PathBuf>,
+    bytes_left: u64,
+    /// The names in use, with and without their comments. No other definition is kept.
+    wanted: FxHashSet<&'a str>,
+    /// Each with the index of its file.
+    definitions: FxHashMap<String, (usize, Definition)>,
+}
+
+/// Loads the `used` materials from the files that `statements` name. Both come with their lines.
+pub(super) async fn load(
+    path: &Path,
+    statements: &[(u64, String)],
+    used: &[(u64, String)],
+    files: Files<'_>,
+    report: &mut Report,
+) -> Vec<Material> {
+    let mut libraries = Libraries {
+        path,
+        files,
+        report,
+        names: FxHashMap::default(),
+        paths: Vec::new(),
+        bytes_left: MAX_BYTES,
+        wanted: used
+            .iter()
+            .flat_map(|(_, name)| [name, without_comment(name)])
+            .collect(),
+        definitions: FxHashMap::default(),
+    };
+    let mut is_complete = true;
+    for (line, names) in statements {
+        is_complete &= libraries.read_statement(*line, names).await;
+    }
+    // A model and its MTL file are often renamed together, leaving the old name inside.
+    if let ([], [(line, _), ..], Some(stem)) = (&libraries.paths[..], used, path.file_stem()) {
+        let name = format!("{}.mtl", stem.display());
+        if libraries.read(&name).await.is_ok_and(|found| found) {
+            let message = format!(
+                "materials are taken from {}, beside this file",
+                quote(&name)
+            );
+            libraries.report.warn(*line, &message);
+        }
+    }
+
+    let mut materials: Vec<_> = used
+        .iter()
+        .map(|(line, name)| libraries.material(*line, name, is_complete))
+        .collect();
+    if let Some((line, _)) = used.first()
+        && materials.iter().all(|material| material.opacity == 0.0)
+    {
+        report.warn(
+            *line,
+            "every material is invisible (`d 0`); they are made opaque",
+        );
+        materials
+            .iter_mut()
+            .for_each(|material| material.opacity = 1.0);
+    }
+    materials
+}
+
+impl Libraries<'_, '_> {
+    /// Reads the files of one `mtllib` statement, and gives whether all were there.
+    async fn read_statement(&mut self, line: u64, names: &str) -> bool {
+        let error = match self.read(names).await {
+            Ok(found) => return found,
+            Err(error) => error,
+        };
+        let mut errors = Vec::new();
+        let mut any_found = false;
+        for name in files::split_libraries(names) {
+            match self.read(&name).await {
+                Ok(found) => any_found |= found,
+                Err(error) => errors.push((name, error)),
+            }
+        }
+        if !any_found {
+            errors = vec![(names.into(), error)];
+        }
+        for (name, error) in &errors {
+            let message = format!(
+                "cannot read {} ({error}); its materials get default values",
+                quote(name)
+            );
+            self.report
+                .warn(line, &message.replace(char::is_control, "\u{FFFD}"));
+        }
+        errors.is_empty()
+    }
+
+    /// Reads one MTL file. A name that has failed before gives `false`, not its error again.
+    async fn read(&mut self, name: &str) -> Result<bool> {
+        if let Some(&found) = self.names.get(name) {
+            return Ok(found);
+        }
+        if self.names.len() == MAX_NAMES {
+            self.report.warn(
+                1,
+                &format!("MTL files past the limit of {MAX_NAMES} are ignored"),
+            );
+            return Ok(false);
+        }
+        let candidates = files::candidates(name, &[folder(self.path)]);
+        let file = self.files.read(&candidates, self.bytes_left).await;
+        self.names.insert(name.into(), file.is_ok());
+        let (path, bytes) = file?;
+        self.bytes_left -= bytes.len() as u64;
+
+        let obj_file = mem::replace(&mut self.report.file, path.display().to_string());
+        mtl::parse(&bytes, self.report, |definition| {
+            // The first definition wins, and a whole name wins over one that lost its comment.
+            for name in [&definition.name, without_comment(&definition.name)] {
+                let is_better =
+                    |(_, old): &(usize, Definition)| old.name != name && definition.name == name;
+                if self.wanted.contains(name) && self.definitions.get(name).is_none_or(is_better) {
+                    self.definitions
+                        .insert(name.into(), (self.paths.len(), definition.clone()));
+                }
+            }
+        });
+        self.report.file = obj_file;
+        self.paths.push(path);
+        Ok(true)
+    }
+
+    fn material(&mut self, line: u64, name: &str, is_complete: bool) -> Material {
+        let found = self
+            .definitions
+            .get(name)
+            .or_else(|| self.definitions.get(without_comment(name)));
+        let Some((file, definition)) = found else {
+            // A missing file has had its own warning, and Blender writes these names for "none".
+            if is_complete && !matches!(name, "" | "None" | "(null)") {
+                let message = format!(
+                    "no MTL file defines {}; it gets default values",
+                    quote(name)
+                );
+                self.report.warn(line, &message);
+            }
+            return Material {
+                name: name.into(),
+                ..Material::default()
+            };
+        };
+        let file = &self.paths[*file];
+        let material = definition.material(|line, image| {
+            let mut paths = files::candidates(image, &[folder(file), folder(self.path)]);
+            self.files.narrow(&mut paths);
+            if paths.is_empty() {
+                let message = format!("cannot find the texture {}; it is left out", quote(image));
+                self.report
+                    .warnings
+                    .add(&file.display().to_string(), line, &message, 1);
+            }
+            paths
+        });
+        let name = if definition.name == name {
+            name
+        } else {
+            without_comment(name)
+        };
+        Material {
+            name: name.into(),
+            ..material
+        }
+    }
+}
+
+fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}

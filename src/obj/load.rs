@@ -1,0 +1,245 @@
+//! The ways to load a model. All of them drive one function, which can pause between small steps.
+
+use std::io::Read;
+use std::path::Path;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::task::{Context, Poll, Waker};
+use std::thread;
+
+use super::blocks::{BLOCK_BYTES, Blocks};
+use super::chunk::Chunk;
+use super::files::{self, Files, Listings};
+use super::mesher::Mesher;
+use super::{Obj, libraries, threads};
+use crate::error::{Result, fail};
+use crate::platform::{self, Assets};
+
+/// Blocks are joined by one thread at a time, so more threads than this would only wait.
+const MAX_THREADS: usize = 8;
+
+/// How to load a model.
+#[derive(Clone, Debug)]
+pub struct LoadOptions {
+    /// Where a file has neither normals nor smoothing groups, edges that bend by more than this
+    /// many radians are sharp. The default is 55°, which keeps a hexagonal prism's edges.
+    pub crease_angle: f32,
+    /// The most threads to use. The default, 0, is one per core. The result is the same.
+    pub threads: usize,
+    /// Keep a clone of this to watch the load.
+    pub progress: Progress,
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        Self {
+            crease_angle: 55f32.to_radians(),
+            threads: 0,
+            progress: Progress::default(),
+        }
+    }
+}
+
+/// How far a load has come. Clones share one value, across threads too.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<AtomicU32>);
+
+impl Progress {
+    /// From 0 at the start to 1 when the load has succeeded.
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.0.load(Ordering::Relaxed))
+    }
+
+    fn set(&self, fraction: f32) {
+        self.0.store(fraction.to_bits(), Ordering::Relaxed);
+    }
+
+    pub(super) fn set_parsed(&self, fraction: f32) {
+        self.set(0.9 * fraction);
+    }
+}
+
+impl Obj {
+    /// Loads a file and its MTL files, and finds their textures. Desktop only.
+    ///
+    /// What cannot be read is an error that names the file, line and cause.
+    /// What can be mended loads, and is listed in [`warnings`](Self::warnings).
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, LoadOptions::default())
+    }
+
+    /// [`load`](Self::load) with options.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
+        from_disk(path.as_ref(), options)
+    }
+
+    /// Loads a file and its MTL files without holding up the frame loop: on other threads on the
+    /// desktop, and in short steps in the browser. The future borrows nothing.
+    ///
+    /// ```no_run
+    /// # async fn load(assets: mini3d::Assets) -> mini3d::Result<()> {
+    /// use mini3d::obj::{LoadOptions, Obj};
+    ///
+    /// let obj = Obj::load_async(&assets, "chair.obj", LoadOptions::default()).await?;
+    /// for map in obj.materials.iter().flat_map(|material| &material.diffuse_map) {
+    ///     let image = mini3d::image::load_from_memory(&map.load().await?)?;
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub fn load_async<P: AsRef<Path>>(
+        assets: &Assets,
+        path: P,
+        options: LoadOptions,
+    ) -> impl Future<Output = Result<Self>> + use<P> {
+        let path = assets.resolve(path);
+        async move {
+            if cfg!(target_arch = "wasm32") {
+                let bytes = Assets::default().load(&path).await?;
+                read(
+                    &path,
+                    &bytes[..],
+                    bytes.len() as u64,
+                    Files::Assets,
+                    options,
+                )
+                .await
+            } else {
+                platform::background(move || from_disk(&path, options)).await
+            }
+        }
+    }
+
+    /// Parses the contents of an OBJ file. No other file is read, so materials have only names.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_bytes_with(bytes, LoadOptions::default(), |_| None)
+    }
+
+    /// Parses the contents of an OBJ file, and asks `read_file` for its MTL files, by paths that
+    /// are relative to it. After a `None` it may ask for another spelling.
+    ///
+    /// ```
+    /// use mini3d::obj::{LoadOptions, Obj};
+    ///
+    /// let bytes = b"mtllib paint.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
+    /// let obj = Obj::from_bytes_with(bytes, LoadOptions::default(), |path| {
+    ///     path.ends_with("paint.mtl").then(|| b"newmtl red\nKd 1 0 0".to_vec())
+    /// })?;
+    /// assert_eq!(obj.materials[0].diffuse.to_array(), [1.0, 0.0, 0.0]);
+    /// # mini3d::Result::<()>::Ok(())
+    /// ```
+    pub fn from_bytes_with(
+        bytes: &[u8],
+        options: LoadOptions,
+        mut read_file: impl FnMut(&Path) -> Option<Vec<u8>>,
+    ) -> Result<Self> {
+        let (path, length) = (Path::new("model.obj"), bytes.len() as u64);
+        files::check_size(path, length, Assets::MAX_FILE_BYTES)?;
+        complete(read(
+            path,
+            bytes,
+            length,
+            Files::Caller(&mut read_file),
+            options,
+        ))
+    }
+}
+
+fn from_disk(path: &Path, options: LoadOptions) -> Result<Obj> {
+    let (file, length) = files::open(path, Assets::MAX_FILE_BYTES)?;
+    complete(read(
+        path,
+        file,
+        length,
+        Files::Disk(Listings::default()),
+        options,
+    ))
+}
+
+/// Runs a load whose files are all at hand, so that it never has to wait.
+fn complete<T>(load: impl Future<Output = T>) -> T {
+    let mut load = pin!(load);
+    loop {
+        if let Poll::Ready(outcome) = load.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return outcome;
+        }
+    }
+}
+
+async fn read(
+    path: &Path,
+    reader: impl Read + Send,
+    length: u64,
+    files: Files<'_>,
+    options: LoadOptions,
+) -> Result<Obj> {
+    let LoadOptions {
+        crease_angle,
+        threads,
+        progress,
+    } = options;
+    if crease_angle.is_nan() {
+        fail!(Mesh, "`crease_angle` is NaN; give radians from 0 to π");
+    }
+    let shares_thread = matches!(files, Files::Assets);
+    let pause = async || {
+        if shares_thread {
+            platform::yield_now().await;
+        }
+    };
+    let threads = thread_count(threads, length);
+    let mut blocks = Blocks::new(reader, length);
+    let mut mesher = Mesher::new(path.display().to_string());
+
+    progress.set(0.0);
+    if threads > 1 {
+        threads::feed(threads, &mut blocks, &mut mesher, &progress)?;
+    }
+    let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
+    while !blocks.is_finished() {
+        mesher.add(
+            blocks.next(&mut buffer).map(|block| chunk.parse(block)),
+            &mut chunk,
+        )?;
+        progress.set_parsed(blocks.fraction_read());
+        pause().await;
+    }
+    drop((blocks, buffer, chunk));
+    while mesher.add_waiting()? {
+        pause().await;
+    }
+
+    let origin = mesher.settle()?;
+    let smooth = mesher.smooth_normals(crease_angle);
+    progress.set(0.95);
+    pause().await;
+    let parts = mesher.take_parts(&smooth, threads);
+    let Mesher {
+        libraries,
+        drafts,
+        mut report,
+        ..
+    } = mesher;
+    report.warnings.0.sort_by_key(|warning| warning.line);
+    let materials = libraries::load(path, &libraries, &drafts.materials, files, &mut report).await;
+    progress.set(1.0);
+    Ok(Obj {
+        parts,
+        materials,
+        warnings: report.warnings.0,
+        origin,
+    })
+}
+
+fn thread_count(wanted: usize, length: u64) -> usize {
+    let blocks = (length / BLOCK_BYTES as u64) as usize;
+    let threads = match wanted {
+        // Even counting the cores takes longer than a small file.
+        _ if blocks < 2 || cfg!(target_arch = "wasm32") => 1,
+        0 => thread::available_parallelism().map_or(1, usize::from),
+        _ => wanted,
+    };
+    threads.min(blocks).clamp(1, MAX_THREADS)
+}

@@ -1,0 +1,73 @@
+//! What went wrong in a file, and where.
+
+use std::fmt;
+
+use crate::error::Error;
+
+/// A file with more kinds of fault than this is not helped by a longer list.
+const MAX_WARNINGS: usize = 100;
+
+/// A fault that was mended or passed over. It prints as `file:line: message`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The OBJ or MTL file.
+    pub file: String,
+    /// The first line with this fault, counted from 1.
+    pub line: u64,
+    /// What is wrong, and what was done about it.
+    pub message: String,
+    /// How often the file has this fault.
+    pub count: u64,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.message)?;
+        if self.count > 1 {
+            write!(f, " ({} times)", self.count)?;
+        }
+        Ok(())
+    }
+}
+
+/// Warnings with their repeats folded together.
+#[derive(Default)]
+pub(super) struct Warnings(pub Vec<Warning>);
+
+impl Warnings {
+    #[cold]
+    pub fn add(&mut self, file: &str, line: u64, message: &str, count: u64) {
+        let same = |warning: &&mut Warning| warning.message == message && warning.file == file;
+        if let Some(warning) = self.0.iter_mut().find(same) {
+            warning.count += count;
+        } else if self.0.len() < MAX_WARNINGS {
+            self.0.push(Warning {
+                file: file.into(),
+                line,
+                message: message.into(),
+                count,
+            });
+        }
+    }
+}
+
+/// The errors and warnings of the OBJ file itself.
+pub(super) struct Report {
+    pub file: String,
+    pub warnings: Warnings,
+}
+
+impl Report {
+    pub fn warn(&mut self, line: u64, message: &str) {
+        self.warnings.add(&self.file, line, message, 1);
+    }
+
+    pub fn error(&self, line: u64, cause: impl Into<String>) -> Error {
+        Error::Parse {
+            file: self.file.clone(),
+            line,
+            cause: cause.into(),
+        }
+    }
+}
