@@ -1,0 +1,22 @@
+//! How large a shader may be. Each figure is far above what real shaders use.
+
+/// Bytes in one stage's files together.
+pub const SOURCE_BYTES: usize = 1 << 20;
+/// Bytes that includes and macros may add to one stage, and that translation may then write.
+pub const EXPANDED_BYTES: usize = 4 << 20;
+/// Files in one stage.
+pub const FILES: usize = 256;
+/// Includes within includes.
+pub const INCLUDE_DEPTH: usize = 32;
+/// Brackets, statements or macro calls within each other.
+pub const NESTING: usize = 128;
+/// Structs within structs.
+pub const STRUCT_DEPTH: usize = 8;
+/// Members of a struct or block, parameters of a macro, and a stage's inputs, outputs or blocks.
+pub const MEMBERS: usize = 256;
+/// Characters in a name. Renaming can double it, and WebGL2 stops at 1,024.
+pub const NAME_LENGTH: usize = 500;
+/// Uniforms, with each member of each struct counted.
+pub const UNIFORMS: usize = 4096;
+/// Elements in an array, and in all uniforms together.
+pub const ELEMENTS: usize = 1 << 16;
