@@ -1,0 +1,207 @@
+//! The one place where draws reach GL.
+
+use glow::HasContext;
+
+use super::Draw;
+use super::queue::Run;
+use super::vertex_array::VertexArray;
+use crate::error::Result;
+use crate::geometry::Primitive;
+use crate::glsl::Scalar;
+use crate::gpu::MergeBreak;
+use crate::gpu::device::Device;
+use crate::gpu::gl::Gl;
+use crate::gpu::shader::{bits, shape_of};
+
+/// Shorter runs cost less than the upload and the change of program that merging takes.
+const MIN_RUN: u32 = 8;
+
+/// With more vertices a draw, fetching per-instance data costs more than the draw call saves.
+const MAX_VERTICES: u32 = 1024;
+
+impl Device {
+    /// Sends the run, which ended because of `why`. The context must be active.
+    #[inline]
+    pub fn submit(&mut self, why: MergeBreak) -> Result<()> {
+        match self.queue.run.take() {
+            Some(run) => self.submit_run(&run, why),
+            None => Ok(()),
+        }
+    }
+
+    fn submit_run(&mut self, run: &Run, why: MergeBreak) -> Result<()> {
+        let draw = &run.draw;
+        let vertices = u64::from(draw.count) * u64::from(draw.instance_count.unwrap_or(1));
+        self.stats.draws_requested += u64::from(run.len);
+        self.stats.vertices = self.stats.vertices.saturating_add(vertices.saturating_mul(run.len.into()));
+        self.stats.issue(1, why);
+        if vertices == 0 {
+            self.stats.issue(run.len - 1, MergeBreak::NoGain);
+            return Ok(());
+        }
+
+        self.bind_target_for_draws(run.outputs);
+        self.bind_textures_and_blocks(draw);
+        self.gl.set_restart(draw.restarts.then_some(if draw.wide_indices { u32::MAX } else { 0xffff }));
+        match self.choose_variant(run) {
+            Ok(variant) => self.draw_merged(run, variant)?,
+            Err(why) => {
+                self.stats.issue(run.len - 1, why);
+                self.draw_each(run);
+            }
+        }
+        Ok(())
+    }
+
+    fn choose_variant(&mut self, run: &Run) -> Result<usize, MergeBreak> {
+        let draw = &run.draw;
+        if !self.queue.merging {
+            return Err(MergeBreak::Off);
+        }
+        if draw.instance_count.is_some() || draw.capture.is_some() {
+            return Err(MergeBreak::Special);
+        }
+        if run.len < MIN_RUN || draw.count > MAX_VERTICES {
+            return Err(MergeBreak::NoGain);
+        }
+        let (program, varying) = (&mut self.programs[draw.inputs.program], self.queue.values.varying);
+        loop {
+            if let Some(variant) = program.find_variant(varying) {
+                return Ok(variant);
+            }
+            if !program.add_variant(&mut self.gl, varying) {
+                return Err(MergeBreak::NoVariant);
+            }
+            self.stats.programs_linked += 1;
+        }
+    }
+
+    fn bind_textures_and_blocks(&mut self, draw: &Draw) {
+        let program = &self.programs[draw.inputs.program];
+        // Last to first, because making mipmaps takes over unit 0.
+        for (unit, &(_, slot)) in program.units.iter().enumerate().rev() {
+            if let Some(texture) = &program.uniforms.textures[slot] {
+                let texture = &mut self.textures[texture.id];
+                texture.refresh_mipmaps(&mut self.gl);
+                self.gl.set_texture(unit as u32, texture.kind.gl_target(), texture.object);
+            }
+        }
+        if let Some(capture) = draw.capture {
+            self.buffers[capture].captured_into();
+            self.gl.release_buffer(self.buffers[capture].object);
+        }
+        for block in &program.blocks {
+            if let Some(((binding, _), buffer)) = block.active.zip(block.buffer.as_ref()) {
+                self.gl.set_block(binding, self.buffers[buffer.id].object);
+            }
+        }
+    }
+
+    fn bind_attributes(&mut self, draw: &Draw, vertex_array: VertexArray) {
+        let (gl, program) = (&mut self.gl, &self.programs[draw.inputs.program]);
+        gl.set_vertex_array(vertex_array.object);
+        // Constant attributes belong to the context, not to the vertex array.
+        for first in bits(vertex_array.constants.into()) {
+            let mut attributes = program.attributes.iter().zip(program.source.attributes());
+            let Some((attribute, declared)) = attributes.find(|it| it.0.location == Some(first as u32)) else {
+                continue;
+            };
+            let (scalar, columns, _) = shape_of(declared);
+            let locations = first as u32..first as u32 + columns;
+            for (at, words) in locations.zip(attribute.constant.unwrap_or_default()) {
+                set_constant(gl, at, scalar, words);
+            }
+        }
+    }
+
+    fn draw_merged(&mut self, run: &Run, variant: usize) -> Result<()> {
+        let draw = &run.draw;
+        let (program, values) = (&self.programs[draw.inputs.program], &mut self.queue.values);
+        values.widen(program, program.variants[variant].varying, run.len);
+        let rows = bytemuck::cast_slice(&values.rows);
+        self.buffers[self.queue.stream].store(&self.gl, rows, glow::STREAM_DRAW)?;
+        let vertex_array = self.vertex_array(draw, Some(variant))?;
+        self.bind_attributes(draw, vertex_array);
+
+        let program = &mut self.programs[draw.inputs.program];
+        let (uniforms, values) = (&program.uniforms, &self.queue.values);
+        if let Some(linked) = &mut program.variants[variant].linked {
+            self.gl.set_program(Some(linked.object));
+            linked.send(&self.gl, uniforms, |uniform| values.constant(&uniforms.words, uniform));
+            issue(&self.gl, draw, Some(run.len));
+        }
+        Ok(())
+    }
+
+    fn draw_each(&mut self, run: &Run) {
+        let draw = &run.draw;
+        self.bind_attributes(draw, run.vertex_array);
+        let (gl, program) = (&mut self.gl, &mut self.programs[draw.inputs.program]);
+        let (uniforms, values) = (&program.uniforms, &self.queue.values);
+        let Some(linked) = &mut program.plain else { return };
+        gl.set_program(Some(linked.object));
+
+        // `send` asks for uniforms in the order of their bits, which is their order in the rows.
+        let mut rows = &values.rows[..];
+        for _ in 0..run.len {
+            linked.send(gl, uniforms, |uniform| match values.varying & uniform.bit {
+                0 => values.constant(&uniforms.words, uniform),
+                _ => rows.split_off(..uniform.width()).unwrap_or_default(),
+            });
+            match draw.capture {
+                Some(buffer) => capture(gl, draw, self.buffers[buffer].object),
+                None => issue(gl, draw, draw.instance_count),
+            }
+        }
+    }
+}
+
+fn set_constant(gl: &Gl, location: u32, scalar: Scalar, words: [u32; 4]) {
+    // SAFETY: the context is current, and the location is within its limit.
+    unsafe {
+        match (scalar, words, bytemuck::cast(words), bytemuck::cast(words)) {
+            (Scalar::Float, _, [x, y, z, w], _) => gl.vertex_attrib_4_f32(location, x, y, z, w),
+            (Scalar::Uint, [x, y, z, w], ..) => gl.vertex_attrib_4_u32(location, x, y, z, w),
+            (.., [x, y, z, w]) => gl.vertex_attrib_4_i32(location, x, y, z, w),
+        }
+    }
+}
+
+fn mode(primitive: Primitive) -> u32 {
+    match primitive {
+        Primitive::Points => glow::POINTS,
+        Primitive::Lines => glow::LINES,
+        Primitive::LineStrip => glow::LINE_STRIP,
+        Primitive::LineLoop => glow::LINE_LOOP,
+        Primitive::Triangles => glow::TRIANGLES,
+        Primitive::TriangleStrip => glow::TRIANGLE_STRIP,
+        Primitive::TriangleFan => glow::TRIANGLE_FAN,
+    }
+}
+
+fn capture(gl: &Gl, draw: &Draw, buffer: Option<glow::Buffer>) {
+    // SAFETY: the context is current, and `check_capture` found room in the buffer.
+    unsafe {
+        gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+        gl.begin_transform_feedback(mode(draw.primitive));
+        issue(gl, draw, draw.instance_count);
+        gl.end_transform_feedback();
+        gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, 0, None);
+    }
+}
+
+#[inline]
+fn issue(gl: &Gl, draw: &Draw, instances: Option<u32>) {
+    let (mode, first, count) = (mode(draw.primitive), draw.first as i32, draw.count as i32);
+    let (ty, size) = if draw.wide_indices { (glow::UNSIGNED_INT, 4) } else { (glow::UNSIGNED_SHORT, 2) };
+    // SAFETY: the context is current. The range, every index and the number of instances were
+    // checked against the buffers, which cannot change size without sending this draw first.
+    unsafe {
+        match (draw.inputs.indices, instances.map(|count| count as i32)) {
+            (None, None) => gl.draw_arrays(mode, first, count),
+            (None, Some(n)) => gl.draw_arrays_instanced(mode, first, count, n),
+            (Some(_), None) => gl.draw_elements(mode, count, ty, first * size),
+            (Some(_), Some(n)) => gl.draw_elements_instanced(mode, count, ty, first * size, n),
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Vertices and indices on the GPU.
+
+use bytemuck::Pod;
+
+use super::buffer::BufferEntry;
+use super::{Buffer, Context};
+use crate::error::{Result, fail};
+use crate::geometry::{Element, Geometry, Primitive, VertexFormat, VertexSemantic, Vertices};
+
+/// Vertices in one interleaved buffer, and the indices that join them up.
+///
+/// Set the data, [`upload`](Self::upload), then [`render`](Self::render). To animate a mesh, set
+/// what changed and upload again.
+///
+/// ```
+/// use mini3d::prelude::*;
+///
+/// let gl = Context::headless(64, 64)?;
+/// let format = VertexFormat::new().with_attrib(VertexSemantic::Position, 2);
+/// let mut mesh = Mesh::new(&gl, format);
+/// mesh.set_vertex_data(VertexSemantic::Position, &[0.0, 0.0, 1.0, 0.0, 0.0, 1.0])?;
+/// mesh.set_triangles(&[0, 1, 2])?;
+/// mesh.upload()?;
+/// assert_eq!(mesh.vertex_count(), 3);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Mesh {
+    format: VertexFormat,
+    pub(super) vertices: Buffer,
+    pub(super) indices: Option<Indices>,
+    pub(super) primitive: Primitive,
+    vertex_count: u32,
+    /// Whether everything has been checked since it last changed.
+    pub(super) uploaded: bool,
+    staging: Option<Staging>,
+}
+
+#[derive(Debug)]
+pub(super) struct Indices {
+    pub buffer: Buffer,
+    pub count: u32,
+    pub wide: bool,
+    pub restarts: bool,
+    largest: Option<u32>,
+}
+
+/// Where attributes are woven together.
+#[derive(Debug)]
+struct Staging {
+    vertices: Vertices,
+    /// The version of the buffer that this is a copy of, or `None` while it awaits `upload`.
+    mirrors: Option<u64>,
+}
+
+impl Mesh {
+    /// The index that ends one strip, fan or loop and starts the next.
+    pub const RESTART: u32 = u32::MAX;
+
+    /// An empty mesh of triangles, whose vertices will have this format.
+    pub fn new(gl: &Context, format: VertexFormat) -> Self {
+        Self {
+            vertices: Buffer::from_entry(gl, BufferEntry::for_vertices(format.clone())),
+            staging: Some(Staging { vertices: Vertices::new(format.clone()), mirrors: None }),
+            format,
+            indices: None,
+            primitive: Primitive::Triangles,
+            vertex_count: 0,
+            uploaded: false,
+        }
+    }
+
+    /// An uploaded mesh with every attribute that the geometry has.
+    pub fn from_geometry(gl: &Context, geometry: &Geometry) -> Result<Self> {
+        use VertexSemantic::{Color, Normal, Position, Tangent, Uv0};
+        let attributes: [(_, _, &[f32]); 5] = [
+            (Position, 3, bytemuck::cast_slice(&geometry.positions)),
+            (Normal, 3, bytemuck::cast_slice(&geometry.normals)),
+            (Tangent, 4, bytemuck::cast_slice(&geometry.tangents)),
+            (Color, 4, bytemuck::cast_slice(&geometry.colors)),
+            (Uv0, 2, bytemuck::cast_slice(&geometry.uvs)),
+        ];
+        let present = attributes.iter().filter(|it| it.0 == Position || !it.2.is_empty());
+        let format = present.clone().fold(VertexFormat::new(), |f, it| f.with_attrib(it.0, it.1));
+        let mut mesh = Self::new(gl, format);
+        for &(semantic, _, data) in present {
+            mesh.set_vertex_data(semantic, data)?;
+        }
+        mesh.set_primitive(geometry.primitive);
+        mesh.set_indices(&geometry.indices)?;
+        mesh.upload()?;
+        Ok(mesh)
+    }
+
+    /// A mesh, ready to draw, for a shader that makes its vertices from `gl_VertexID`.
+    pub fn without_attributes(gl: &Context, vertex_count: u32) -> Self {
+        Self { vertex_count, uploaded: true, staging: None, ..Self::new(gl, VertexFormat::new()) }
+    }
+
+    /// Sets one attribute of every vertex, from flat numbers or from one element per vertex.
+    #[doc(alias = "setVertexData")]
+    pub fn set_vertex_data<T: Element>(
+        &mut self,
+        semantic: VertexSemantic,
+        data: &[T],
+    ) -> Result<()> {
+        let version = self.vertices.version();
+        let staging = match &mut self.staging {
+            Some(staging) if staging.mirrors.is_none_or(|mirrors| mirrors == version) => staging,
+            stale => stale.insert(Staging {
+                vertices: Vertices::from_bytes(self.format.clone(), self.vertices.read()?),
+                mirrors: Some(version),
+            }),
+        };
+        staging.vertices.set(semantic, data)?;
+        (staging.mirrors, self.uploaded) = (None, false);
+        Ok(())
+    }
+
+    /// Sets all attributes at once, from `#[repr(C)]` structs or from interleaved numbers.
+    pub fn set_vertices<T: Pod>(&mut self, vertices: &[T]) -> Result<()> {
+        self.format.check()?;
+        let (size, stride) = (size_of::<T>(), self.format.stride());
+        let flat = size == align_of::<T>() && stride.is_multiple_of(size) && size <= 4;
+        if size != stride && !flat || size_of_val(vertices).checked_rem(stride) != Some(0) {
+            fail!(
+                Mesh,
+                "A vertex of this format takes {stride} bytes, which does not fit {} values of \
+                 {size} bytes.",
+                vertices.len()
+            );
+        }
+        (self.staging, self.uploaded) = (None, false);
+        self.vertices.replace(bytemuck::cast_slice(vertices))
+    }
+
+    /// Makes this a mesh of triangles, three indices each.
+    #[doc(alias = "setTriangles")]
+    pub fn set_triangles(&mut self, indices: &[u32]) -> Result<()> {
+        if !indices.len().is_multiple_of(3) {
+            fail!(Mesh, "Triangles take three indices each, but there are {}.", indices.len());
+        }
+        self.set_primitive(Primitive::Triangles);
+        self.set_indices(indices)
+    }
+
+    /// Sets the order in which vertices are drawn. Without indices they are drawn as they stand.
+    pub fn set_indices(&mut self, indices: &[u32]) -> Result<()> {
+        // Adding one wraps `RESTART` round to zero, so one pass finds it and the largest index.
+        let (low, high) = indices.iter().fold((1, 0), |(low, high), index| {
+            (index.wrapping_add(1).min(low), index.wrapping_add(1).max(high))
+        });
+        // WebGL restarts at the type's top value, so that can never be a vertex.
+        let wide = high > u32::from(u16::MAX);
+        let buffer = match &self.indices {
+            Some(old) => old.buffer.clone(),
+            None => Buffer::from_entry(self.context(), BufferEntry::for_indices()),
+        };
+        self.uploaded = false;
+        let stored = if wide {
+            buffer.replace(bytemuck::cast_slice(indices))
+        } else {
+            let narrow: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
+            buffer.replace(bytemuck::cast_slice(&narrow))
+        };
+        let count = if stored.is_ok() { indices.len() as u32 } else { 0 };
+        let (restarts, largest) = (low == 0, high.checked_sub(1));
+        self.indices = Some(Indices { buffer, count, wide, restarts, largest });
+        stored
+    }
+
+    /// Sets how the vertices join up.
+    pub fn set_primitive(&mut self, primitive: Primitive) {
+        self.primitive = primitive;
+    }
+
+    /// Interleaves the attributes, checks the indices against them, and makes the mesh drawable.
+    pub fn upload(&mut self) -> Result<()> {
+        self.format.check()?;
+        if let Some(staging) = &mut self.staging
+            && staging.mirrors.is_none()
+        {
+            let first = self.vertices.version() == 0;
+            self.vertices.replace(staging.vertices.bytes()?)?;
+            staging.mirrors = Some(self.vertices.version());
+            // Most meshes never change, so only one that is uploaded again keeps its copy.
+            if first {
+                self.staging = None;
+            }
+        }
+        if let Some(count) = self.vertices.byte_len().checked_div(self.format.stride()) {
+            self.vertex_count = count as u32;
+        }
+        if let Some(Indices { largest: Some(largest), .. }) = self.indices
+            && largest >= self.vertex_count
+        {
+            fail!(
+                Mesh,
+                "Index {largest} is out of range: the mesh has {} vertices, counted from 0.",
+                self.vertex_count
+            );
+        }
+        self.uploaded = true;
+        Ok(())
+    }
+
+    /// The layout of the vertices.
+    pub fn format(&self) -> &VertexFormat {
+        &self.format
+    }
+
+    /// How many vertices were last uploaded.
+    pub fn vertex_count(&self) -> u32 {
+        self.vertex_count
+    }
+
+    /// The interleaved vertices, to overwrite in part, read back, or capture into.
+    pub fn buffer(&self) -> &Buffer {
+        &self.vertices
+    }
+
+    pub(super) fn context(&self) -> &Context {
+        self.vertices.handle.context()
+    }
+}

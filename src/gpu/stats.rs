@@ -1,0 +1,81 @@
+//! What a frame cost.
+
+use std::fmt;
+
+/// Why a draw call was not merged with the next one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MergeBreak {
+    /// The next draw had another shader.
+    Shader,
+    /// The next draw had another mesh or range.
+    Mesh,
+    /// A texture, a uniform block or a constant attribute changed.
+    Binding,
+    /// A uniform changed that cannot vary per instance: an array, or one too many.
+    Uniform,
+    /// The render state, the viewport or the target changed.
+    State,
+    /// An upload, clear, read-back, drop, raw access or the end of the frame came next.
+    Sync,
+    /// The queue was full.
+    Full,
+    /// The draw was already instanced, or captured its vertices.
+    Special,
+    /// The run was too short, or its mesh too large, for merging to pay.
+    NoGain,
+    /// No instanced variant of the shader could be made.
+    NoVariant,
+    /// Merging is switched off.
+    Off,
+}
+
+impl MergeBreak {
+    const ALL: [Self; 11] = [
+        Self::Shader,
+        Self::Mesh,
+        Self::Binding,
+        Self::Uniform,
+        Self::State,
+        Self::Sync,
+        Self::Full,
+        Self::Special,
+        Self::NoGain,
+        Self::NoVariant,
+        Self::Off,
+    ];
+}
+
+/// Counts of the work in one frame. `Display` gives them in a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameStats {
+    /// How many draws the program asked for.
+    pub draws_requested: u64,
+    /// How many draw calls reached GL.
+    pub draws_issued: u64,
+    /// How many vertices were drawn, counting each index and each instance.
+    pub vertices: u64,
+    /// How many GL programs were linked, instanced variants included.
+    pub programs_linked: u64,
+    breaks: [u64; MergeBreak::ALL.len()],
+}
+
+impl FrameStats {
+    /// Why draws did not merge further, with how often. The counts add up to `draws_issued`.
+    pub fn breaks(&self) -> impl Iterator<Item = (MergeBreak, u64)> + use<> {
+        MergeBreak::ALL.into_iter().zip(self.breaks).filter(|&(_, count)| count > 0)
+    }
+
+    pub(super) fn issue(&mut self, calls: u32, why: MergeBreak) {
+        self.draws_issued += u64::from(calls);
+        self.breaks[why as usize] += u64::from(calls);
+    }
+}
+
+impl fmt::Display for FrameStats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} draws in {} calls", self.draws_requested, self.draws_issued)?;
+        self.breaks().try_for_each(|(why, count)| write!(f, ", {why:?} × {count}"))
+    }
+}
