@@ -4,6 +4,8 @@
 #[cfg_attr(not(target_arch = "wasm32"), path = "desktop.rs")]
 mod bindings;
 mod host_state;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 

@@ -1,0 +1,17 @@
+//! Rendering tests. Each draws on the real driver and checks computed pixels, and all of them run
+//! on GL, on GLES and in the browser.
+
+mod buffers;
+mod contexts;
+#[cfg(target_arch = "wasm32")]
+mod lost_context;
+mod merging;
+mod meshes;
+mod mistakes;
+mod random_calls;
+mod random_scenes;
+mod state;
+mod support;
+mod targets;
+mod textures;
+mod uniforms;
