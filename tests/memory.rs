@@ -72,9 +72,12 @@ fn setting_uniforms_and_drawing_allocate_nothing_once_warm() {
 
 /// Counts the GL objects whose names are up to `highest`.
 fn objects(gl: &Context, highest: u32) -> usize {
+    assert_eq!(gl_error(gl), glow::NO_ERROR);
     let names = (1..=highest).filter_map(NonZeroU32::new);
     // SAFETY: `with_raw` makes the context current, and any name may be asked about.
     let count = |raw: &glow::Context, name| unsafe {
+        // glow cannot ask about a vertex array, but binding one that does not exist is an error.
+        raw.bind_vertex_array(Some(glow::NativeVertexArray(name)));
         let exists = [
             raw.is_buffer(glow::NativeBuffer(name)),
             raw.is_texture(glow::NativeTexture(name)),
@@ -82,7 +85,7 @@ fn objects(gl: &Context, highest: u32) -> usize {
             raw.is_shader(glow::NativeShader(name)),
             raw.is_framebuffer(glow::NativeFramebuffer(name)),
             raw.is_renderbuffer(glow::NativeRenderbuffer(name)),
-            raw.is_vertex_array(glow::NativeVertexArray(name)),
+            raw.get_error() == glow::NO_ERROR,
         ];
         exists.into_iter().filter(|&exists| exists).count()
     };

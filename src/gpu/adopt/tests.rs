@@ -1,7 +1,6 @@
 //! One of our own contexts plays the host, through raw calls.
 
 use glam::Vec4;
-use glow::HasContext;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 

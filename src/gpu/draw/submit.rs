@@ -157,12 +157,14 @@ impl Device {
 }
 
 fn set_constant(gl: &Gl, location: u32, scalar: Scalar, words: [u32; 4]) {
+    let [x, y, z, w] = words;
+    let float = f32::from_bits;
     // SAFETY: the context is current, and the location is within its limit.
     unsafe {
-        match (scalar, words, bytemuck::cast(words), bytemuck::cast(words)) {
-            (Scalar::Float, _, [x, y, z, w], _) => gl.vertex_attrib_4_f32(location, x, y, z, w),
-            (Scalar::Uint, [x, y, z, w], ..) => gl.vertex_attrib_4_u32(location, x, y, z, w),
-            (.., [x, y, z, w]) => gl.vertex_attrib_4_i32(location, x, y, z, w),
+        match scalar {
+            Scalar::Float => gl.vertex_attrib_4_f32(location, float(x), float(y), float(z), float(w)),
+            Scalar::Uint => gl.vertex_attrib_4_u32(location, x, y, z, w),
+            _ => gl.vertex_attrib_4_i32(location, x as i32, y as i32, z as i32, w as i32),
         }
     }
 }
