@@ -17,9 +17,10 @@ fn a_buffer_reads_back_what_was_written() {
 #[test]
 fn uniform_blocks_are_shared_between_shaders_and_updated_between_draws() {
     let gl = context(3, 1);
-    let blocks = "uniform Light { vec3 tint; float gain; }; uniform Extra { float a[2]; } extra;";
-    let mut first = painter(&gl, blocks, "vec4(tint * gain, extra.a[1])");
-    let mut second = painter(&gl, blocks, "vec4(tint.bgr * gain, 1)");
+    let light = "uniform Light { vec3 tint; float gain; };";
+    let both = format!("{light} uniform Extra {{ float a[2]; }} extra;");
+    let mut first = painter(&gl, &both, "vec4(tint * gain, extra.a[1])");
+    let mut second = painter(&gl, light, "vec4(tint.bgr * gain, 1)");
     let light = Buffer::new(&gl, &[0.5f32, 0.0, 0.0, 2.0]).unwrap();
     first.set_uniform("Light", &light).unwrap();
     first.set_uniform("Extra", Buffer::new(&gl, &[Vec4::ZERO, Vec4::X]).unwrap()).unwrap();

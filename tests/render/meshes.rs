@@ -247,7 +247,7 @@ fn a_plane_is_lifted_by_a_texture_in_the_vertex_shader() {
     let options = TextureOptions { wrap: [Wrap::Clamp; 3], ..Default::default() };
     let heights = Texture::from_pixels(&gl, (3, 1), TextureFormat::R32F, &[0.25, 1.0, 0.5], options);
     shader.set_uniform("u_heights", heights.unwrap()).unwrap();
-    let plane = Geometry::plane(Vec2::new(2.0, 7.0), [30, 1]);
+    let plane = Geometry::plane(Vec2::new(2.0, 7.0), [30, 1]).unwrap();
     Mesh::from_geometry(&gl, &plane).unwrap().render(&shader).unwrap();
     assert_eq!(drawn(&gl), ".#. .#. .## ###");
 }

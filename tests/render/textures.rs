@@ -114,7 +114,7 @@ fn luminance_alpha_srgb_and_premultiplying_act_as_in_webgl() {
 #[test]
 fn filters_and_wraps_can_be_chosen_and_changed() {
     let gl = context(1, 1);
-    let texture = with(&gl, (2, 1), &[BLACK, WHITE], TextureOptions { anisotropy: 99, ..Default::default() });
+    let texture = with(&gl, (2, 1), &[BLACK, WHITE], Default::default());
     assert_near(sample_at(&gl, &texture, 0.375, 0.0), [64, 64, 64, 255]);
     for (wrap, wanted) in [(Wrap::Repeat, [BLACK, WHITE]), (Wrap::Mirror, [WHITE, BLACK]), (Wrap::Clamp, [WHITE, WHITE])] {
         texture.set_options(TextureOptions { wrap: [wrap; 3], ..nearest() }).unwrap();

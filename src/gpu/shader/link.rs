@@ -10,7 +10,7 @@ use crate::platform::Backend;
 
 /// What is settled before a program is linked.
 #[derive(Default)]
-pub(in crate::gpu) struct LinkOptions<'a> {
+pub(super) struct LinkOptions<'a> {
     /// The uniforms that become per-instance attributes.
     pub merged: &'a [Merged],
     /// Attributes, by the driver's name for them, that must have these locations.
@@ -20,7 +20,7 @@ pub(in crate::gpu) struct LinkOptions<'a> {
 }
 
 /// A GL program for the source, or `None` while the context is lost.
-pub(in crate::gpu) fn link(
+pub(super) fn link(
     gl: &Gl,
     source: &glsl::Program,
     options: &LinkOptions,

@@ -9,7 +9,7 @@ mod uniforms;
 mod value;
 mod variant;
 
-pub(super) use link::{LinkOptions, link};
+pub(super) use link::Linked;
 pub(super) use program::{ProgramEntry, shape_of};
 pub(super) use uniforms::Uniform;
 use uniforms::Uniforms;

@@ -62,7 +62,15 @@ impl ProgramEntry {
         // Covering what has varied before makes the variants grow towards one that serves all
         // runs, instead of there being one for each combination.
         let all = self.variants.iter().fold(varying, |all, variant| all | variant.varying);
-        let varying = if self.has_room_for(all) && !refused(all) { all } else { varying };
+        let mut varying = if self.has_room_for(all) && !refused(all) { all } else { varying };
+        // With half of the tries gone, stop guessing and take every uniform that there is room for.
+        if self.variants.len() >= MAX_VARIANTS / 2 {
+            for more in (0..self.mergeable.len()).map(|bit| 1 << bit) {
+                if self.has_room_for(varying | more) && !refused(varying | more) {
+                    varying |= more;
+                }
+            }
+        }
 
         let merged = self.place_attributes(varying);
         let linked = merged.as_ref().and_then(|merged| self.link_variant(gl, merged));

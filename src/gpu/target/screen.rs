@@ -12,7 +12,7 @@ use crate::glsl::{Program, Source};
 use crate::gpu::device::Device;
 use crate::gpu::gl::Gl;
 use crate::gpu::handle::{Owned, TargetId};
-use crate::gpu::shader::{LinkOptions, link};
+use crate::gpu::shader::{Linked, ProgramEntry};
 use crate::gpu::texture::TextureEntry;
 use crate::gpu::{Context, Rect, TextureFormat};
 
@@ -20,7 +20,7 @@ pub(in crate::gpu) struct Screen {
     target: Option<Owned<TargetId>>,
     samples: u32,
     /// The program of `draw_picture`, made when first needed.
-    copier: Option<glow::Program>,
+    copier: Option<Linked>,
 }
 
 impl Screen {
@@ -38,8 +38,7 @@ impl Screen {
     }
 
     pub fn delete(&mut self, gl: &Gl) {
-        // SAFETY: the context is current, and the object is its own.
-        self.copier.take().inspect(|&copier| unsafe { gl.delete_program(copier) });
+        self.copier.take().inspect(|copier| copier.delete(gl));
     }
 }
 
@@ -68,20 +67,24 @@ impl Device {
         if self.screen.copier.is_none() {
             let vertex = Source::new("copy.vert", include_str!("../../../shaders_glsl/copy.vert"));
             let fragment = Source::new("copy.frag", include_str!("../../../shaders_glsl/copy.frag"));
-            self.screen.copier = link(&self.gl, &Program::new(&vertex, &fragment)?, &LinkOptions::default())?;
+            let mut program = ProgramEntry::new(Program::new(&vertex, &fragment)?)?;
+            program.link(&mut self.gl)?;
+            self.screen.copier = program.plain;
         }
         self.bind_spare_vertex_array()?;
-        let Some(copier) = self.screen.copier else { return Ok(()) };
+        let Some(copier) = &self.screen.copier else { return Ok(()) };
+        // In the order of their declarations.
+        let [(_, u_part), _, (_, u_opaque)] = &copier.locations[..] else { return Ok(()) };
         let texture = &mut self.textures[self.targets[id].colors[0].texture.id];
         let gl = &mut self.gl;
         texture.refresh_mipmaps(gl);
         gl.set_texture(0, glow::TEXTURE_2D, texture.object);
-        gl.set_program(Some(copier));
+        gl.set_program(Some(copier.object));
         let [x, y, width, height] = part.to_gl().map(|n| n as f32);
         // SAFETY: the context is current, and the draw reads no attributes.
         unsafe {
-            gl.uniform_4_f32(gl.get_uniform_location(copier, "u_part").as_ref(), x, y, width, height);
-            gl.uniform_1_i32(gl.get_uniform_location(copier, "u_opaque").as_ref(), opaque.into());
+            gl.uniform_4_f32(Some(u_part), x, y, width, height);
+            gl.uniform_1_i32(Some(u_opaque), opaque.into());
             gl.draw_arrays(glow::TRIANGLES, 0, 3);
         }
         Ok(())
