@@ -45,7 +45,9 @@ impl Buffer {
     pub(super) fn from_entry(gl: &Context, entry: BufferEntry) -> Self {
         let mut device = gl.device();
         let id = device.buffers.insert(entry);
-        Self { handle: Handle::new(gl, device.unowned.claim(id, Resource::Buffer)) }
+        Self {
+            handle: Handle::new(gl, device.unowned.claim(id, Resource::Buffer)),
+        }
     }
 
     /// The size in bytes.
@@ -65,7 +67,10 @@ impl Buffer {
     pub fn read<T: Pod>(&self) -> Result<Vec<T>> {
         let (len, size) = (self.byte_len(), size_of::<T>());
         if len.checked_rem(size) != Some(0) {
-            fail!(Buffer, "The buffer's {len} bytes are not a whole number of {size}-byte values.");
+            fail!(
+                Buffer,
+                "The buffer's {len} bytes are not a whole number of {size}-byte values."
+            );
         }
         let mut values = bytemuck::zeroed_vec(len / size);
         self.with_entry(|entry, gl| entry.read(gl, bytemuck::cast_slice_mut(&mut values)))?;
@@ -116,11 +121,17 @@ pub(super) struct BufferEntry {
 
 impl BufferEntry {
     pub fn for_vertices(format: VertexFormat) -> Self {
-        Self { format, ..Self::default() }
+        Self {
+            format,
+            ..Self::default()
+        }
     }
 
     pub fn for_indices() -> Self {
-        Self { holds_indices: true, ..Self::default() }
+        Self {
+            holds_indices: true,
+            ..Self::default()
+        }
     }
 
     /// Binds the buffer for filling, making it if need be.
@@ -142,9 +153,17 @@ impl BufferEntry {
 
     fn replace(&mut self, gl: &Gl, bytes: &[u8]) -> Result<()> {
         if bytes.len() > MAX_BYTES {
-            fail!(Limit, "A buffer of {} MiB is past the limit of 2 GiB.", bytes.len() >> 20);
+            fail!(
+                Limit,
+                "A buffer of {} MiB is past the limit of 2 GiB.",
+                bytes.len() >> 20
+            );
         }
-        let usage = if self.version == 0 { glow::STATIC_DRAW } else { glow::DYNAMIC_DRAW };
+        let usage = if self.version == 0 {
+            glow::STATIC_DRAW
+        } else {
+            glow::DYNAMIC_DRAW
+        };
         self.version += 1;
         (self.len, self.kept) = (0, self.kept.take().filter(|_| !bytes.is_empty()));
         self.store(gl, bytes, usage)?;
@@ -167,7 +186,11 @@ impl BufferEntry {
     fn write(&mut self, gl: &Gl, offset: usize, bytes: &[u8]) -> Result<()> {
         let end = offset.saturating_add(bytes.len());
         if end > self.len {
-            fail!(Buffer, "Bytes {offset}..{end} are outside the buffer, which has {}.", self.len);
+            fail!(
+                Buffer,
+                "Bytes {offset}..{end} are outside the buffer, which has {}.",
+                self.len
+            );
         }
         if bytes.is_empty() {
             return Ok(());
@@ -193,7 +216,8 @@ impl BufferEntry {
                 if cfg!(target_arch = "wasm32") {
                     gl.get_buffer_sub_data(target, 0, bytes);
                 } else {
-                    let mapped = gl.map_buffer_range(target, 0, self.len as i32, glow::MAP_READ_BIT);
+                    let mapped =
+                        gl.map_buffer_range(target, 0, self.len as i32, glow::MAP_READ_BIT);
                     if mapped.is_null() {
                         fail!(Limit, "The GL driver has no room to read the buffer back.");
                     }
@@ -230,6 +254,7 @@ impl BufferEntry {
 
     pub fn delete(&self, gl: &Gl) {
         // SAFETY: the context is current, and the object is its own.
-        self.object.inspect(|&object| unsafe { gl.delete_buffer(object) });
+        self.object
+            .inspect(|&object| unsafe { gl.delete_buffer(object) });
     }
 }

@@ -10,8 +10,14 @@ fn a_buffer_reads_back_what_was_written() {
     let gl = context(1, 1);
     let buffer = Buffer::new(&gl, &[1u16, 2, 3, 4]).unwrap();
     buffer.write(2, &[9u16]).unwrap();
-    assert_eq!((buffer.read::<u16>().unwrap(), buffer.byte_len()), (vec![1, 2, 9, 4], 8));
-    assert_eq!(Buffer::new::<u8>(&gl, &[]).unwrap().read::<u32>().unwrap(), []);
+    assert_eq!(
+        (buffer.read::<u16>().unwrap(), buffer.byte_len()),
+        (vec![1, 2, 9, 4], 8)
+    );
+    assert_eq!(
+        Buffer::new::<u8>(&gl, &[]).unwrap().read::<u32>().unwrap(),
+        []
+    );
 }
 
 #[test]
@@ -23,7 +29,9 @@ fn uniform_blocks_are_shared_between_shaders_and_updated_between_draws() {
     let mut second = painter(&gl, light, "vec4(tint.bgr * gain, 1)");
     let light = Buffer::new(&gl, &[0.5f32, 0.0, 0.0, 2.0]).unwrap();
     first.set_uniform("Light", &light).unwrap();
-    first.set_uniform("Extra", Buffer::new(&gl, &[Vec4::ZERO, Vec4::X]).unwrap()).unwrap();
+    first
+        .set_uniform("Extra", Buffer::new(&gl, &[Vec4::ZERO, Vec4::X]).unwrap())
+        .unwrap();
     second.set_uniform("Light", &light).unwrap();
 
     let quad = quad(&gl);
@@ -47,8 +55,14 @@ fn transform_feedback_steps_particles_that_then_draw() {
     step.set_uniform("u_time", 0.5).unwrap();
     step.capture_varyings(&["position", "speed"]).unwrap();
     let [mut now, mut next] = [(); 2].map(|()| {
-        let mut mesh = Mesh::new(&gl, VertexFormat::new().with_attrib(Position, 2).with_attrib(Custom("a_speed"), 1));
-        mesh.set_vertices(&[-0.75f32, 0.0, 1.0, 0.25, 0.0, -1.0 / 3.0]).unwrap();
+        let mut mesh = Mesh::new(
+            &gl,
+            VertexFormat::new()
+                .with_attrib(Position, 2)
+                .with_attrib(Custom("a_speed"), 1),
+        );
+        mesh.set_vertices(&[-0.75f32, 0.0, 1.0, 0.25, 0.0, -1.0 / 3.0])
+            .unwrap();
         mesh.set_primitive(Primitive::Points);
         mesh.upload().unwrap();
         mesh
@@ -56,15 +70,28 @@ fn transform_feedback_steps_particles_that_then_draw() {
 
     let dots = flat(&gl);
     for _ in 0..3 {
-        gl.set_state(RenderState { rasterizer_discard: true, ..Default::default() });
+        gl.set_state(RenderState {
+            rasterizer_discard: true,
+            ..Default::default()
+        });
         gl.clear(color(BLUE));
-        now.render_with(&step, DrawOptions { capture: Some(next.buffer()), ..Default::default() }).unwrap();
+        now.render_with(
+            &step,
+            DrawOptions {
+                capture: Some(next.buffer()),
+                ..Default::default()
+            },
+        )
+        .unwrap();
         std::mem::swap(&mut now, &mut next);
         gl.set_state(RenderState::default());
         now.render(&dots).unwrap();
     }
     assert_eq!(pixels(&gl), [BLUE, WHITE, BLUE, WHITE]);
-    assert_eq!(now.buffer().read::<Vec3>().unwrap()[0], Vec3::new(0.75, 0.0, 1.0));
+    assert_eq!(
+        now.buffer().read::<Vec3>().unwrap()[0],
+        Vec3::new(0.75, 0.0, 1.0)
+    );
 }
 
 #[test]
@@ -80,7 +107,11 @@ fn a_captured_buffer_can_fill_a_uniform_block_turn_by_turn() {
     let (point, quad) = (Mesh::without_attributes(&gl, 1), quad(&gl));
     for rgba in [RED, GREEN] {
         writer.set_uniform("u_value", color(rgba)).unwrap();
-        let options = DrawOptions { capture: Some(&buffer), primitive: Some(Primitive::Points), ..Default::default() };
+        let options = DrawOptions {
+            capture: Some(&buffer),
+            primitive: Some(Primitive::Points),
+            ..Default::default()
+        };
         point.render_with(&writer, options).unwrap();
         quad.render(&reader).unwrap();
         assert_eq!(pixel(&gl, 0, 0), rgba);

@@ -9,7 +9,8 @@ const N: u64 = 32;
 /// The matrix that puts the screen quad on pixel `x` of a row of `N`.
 fn column(x: u64) -> Mat4 {
     let scale = 1.0 / N as f32;
-    Mat4::from_translation(Vec3::X * ((2 * x + 1) as f32 * scale - 1.0)) * Mat4::from_scale(Vec3::new(scale, 1.0, 1.0))
+    Mat4::from_translation(Vec3::X * ((2 * x + 1) as f32 * scale - 1.0))
+        * Mat4::from_scale(Vec3::new(scale, 1.0, 1.0))
 }
 
 fn shade(x: u64) -> Rgba {
@@ -29,7 +30,10 @@ fn row(gl: &Context, shader: &mut Shader, mut between: impl FnMut(u64, &mut Shad
     }
     let stats = gl.take_stats();
     assert_eq!(pixels(gl), (0..N).map(shade).collect::<Vec<_>>());
-    assert_eq!(stats.breaks().map(|it| it.1).sum::<u64>(), stats.draws_issued);
+    assert_eq!(
+        stats.breaks().map(|it| it.1).sum::<u64>(),
+        stats.draws_issued
+    );
     stats
 }
 
@@ -42,7 +46,11 @@ fn with_extras(gl: &Context, declarations: &str, zero: &str) -> Shader {
         "in vec4 a_position; uniform mat4 u_matrix; {declarations}
          void main() {{ gl_Position = u_matrix * a_position; gl_Position.z = {zero}; }}"
     );
-    shader(gl, &vertex, "uniform vec4 u_color; void main() { color = u_color; }")
+    shader(
+        gl,
+        &vertex,
+        "uniform vec4 u_color; void main() { color = u_color; }",
+    )
 }
 
 #[test]
@@ -56,7 +64,10 @@ fn a_plain_loop_is_one_call_and_compiles_once() {
 
     gl.set_merging(false);
     let stats = row(&gl, &mut shader, |_, _| {});
-    assert_eq!((stats.draws_issued, count(stats, MergeBreak::Off)), (N, N - 1));
+    assert_eq!(
+        (stats.draws_issued, count(stats, MergeBreak::Off)),
+        (N, N - 1)
+    );
 }
 
 #[test]
@@ -83,20 +94,35 @@ fn each_break_is_counted_under_its_reason() {
     let mut shader = with_extras(&gl, declarations, "texture(u_map, vec2(u_list[1])).r");
     let [first, second] = [(); 2].map(|()| texture_of(&gl, (1, 1), &[BLACK]));
     shader.set_uniform("u_map", &first).unwrap();
-    let (other, nothing) = (flat(&gl), mesh_of(&gl, VertexSemantic::Position, &[Vec2::ZERO; 3]));
-    let no_depth_write = RenderState { depth_write: false, ..Default::default() };
+    let (other, nothing) = (
+        flat(&gl),
+        mesh_of(&gl, VertexSemantic::Position, &[Vec2::ZERO; 3]),
+    );
+    let no_depth_write = RenderState {
+        depth_write: false,
+        ..Default::default()
+    };
 
     let breaks: [(MergeBreak, &dyn Fn(&mut Shader)); 6] = [
-        (MergeBreak::Uniform, &|shader| shader.set_uniform("u_list[1]", 0.5).unwrap()),
-        (MergeBreak::Binding, &|shader| shader.set_uniform("u_map", &second).unwrap()),
+        (MergeBreak::Uniform, &|shader| {
+            shader.set_uniform("u_list[1]", 0.5).unwrap()
+        }),
+        (MergeBreak::Binding, &|shader| {
+            shader.set_uniform("u_map", &second).unwrap()
+        }),
         (MergeBreak::State, &|_| gl.set_state(no_depth_write)),
         (MergeBreak::Mesh, &|shader| nothing.render(shader).unwrap()),
         (MergeBreak::Shader, &|_| nothing.render(&other).unwrap()),
         (MergeBreak::Sync, &|_| drop(pixels(&gl))),
     ];
     for (why, interrupt) in breaks {
-        let stats = row(&gl, &mut shader, |x, shader| (x == N / 2).then(|| interrupt(shader)).unwrap_or(()));
-        assert!(count(stats, why) > 0 && stats.draws_issued <= 3, "{why:?}: {stats}");
+        let stats = row(&gl, &mut shader, |x, shader| {
+            (x == N / 2).then(|| interrupt(shader)).unwrap_or(())
+        });
+        assert!(
+            count(stats, why) > 0 && stats.draws_issued <= 3,
+            "{why:?}: {stats}"
+        );
     }
 }
 
@@ -111,7 +137,10 @@ fn uniforms_past_the_attribute_slots_go_one_by_one() {
     };
     set(9, &mut shader);
     let stats = row(&gl, &mut shader, set);
-    assert_eq!((count(stats, MergeBreak::Uniform), stats.programs_linked), (N, 0));
+    assert_eq!(
+        (count(stats, MergeBreak::Uniform), stats.programs_linked),
+        (N, 0)
+    );
 }
 
 #[test]
@@ -125,7 +154,9 @@ fn changing_which_uniforms_vary_stops_compiling() {
     for round in 0..60 {
         for step in 0..20 {
             values[round % 12] = step;
-            shader.set_uniform(names[round % 12], f32::from(step)).unwrap();
+            shader
+                .set_uniform(names[round % 12], f32::from(step))
+                .unwrap();
             quad.render(&shader).unwrap();
         }
         assert_eq!(pixel(&gl, 0, 0)[0], values.iter().sum::<u8>());
@@ -140,10 +171,15 @@ fn a_long_run_is_sent_in_parts() {
     let gl = context(1, 1);
     let (mut shader, quad) = (flat(&gl), quad(&gl));
     for step in 1..=9000 {
-        shader.set_uniform("u_color", Vec4::splat(step as f32 / 9000.0)).unwrap();
+        shader
+            .set_uniform("u_color", Vec4::splat(step as f32 / 9000.0))
+            .unwrap();
         quad.render(&shader).unwrap();
     }
-    assert_eq!((gl.take_stats().to_string().as_str(), pixel(&gl, 0, 0)), ("9000 draws in 3 calls, Sync × 1, Full × 2", WHITE));
+    assert_eq!(
+        (gl.take_stats().to_string().as_str(), pixel(&gl, 0, 0)),
+        ("9000 draws in 3 calls, Sync × 1, Full × 2", WHITE)
+    );
 }
 
 #[test]
@@ -151,19 +187,33 @@ fn a_second_pass_meets_the_same_depth_when_only_one_pass_merges() {
     let gl = context(64, 64);
     let vertex = "in vec3 a_position; uniform mat4 u_projection, u_view, u_model;
         void main() { gl_Position = u_projection * u_view * u_model * vec4(a_position, 1); }";
-    let mut shader = shader(&gl, vertex, "uniform vec4 u_color; void main() { color = u_color; }");
+    let mut shader = shader(
+        &gl,
+        vertex,
+        "uniform vec4 u_color; void main() { color = u_color; }",
+    );
     let projection = mini3d::glam::camera::rh::proj::opengl::perspective(1.0, 1.0, 0.1, 50.0);
     shader.set_uniform("u_projection", projection).unwrap();
-    shader.set_uniform("u_view", Mat4::from_translation(Vec3::new(0.13, 0.07, -4.1))).unwrap();
+    shader
+        .set_uniform(
+            "u_view",
+            Mat4::from_translation(Vec3::new(0.13, 0.07, -4.1)),
+        )
+        .unwrap();
     let cube = Mesh::from_geometry(&gl, &Geometry::cube(0.7)).unwrap();
 
     for (merging, compare, rgba) in [(true, Compare::Less, RED), (false, Compare::Equal, GREEN)] {
         gl.set_merging(merging);
-        gl.set_state(RenderState { depth_test: Some(compare), ..Default::default() });
+        gl.set_state(RenderState {
+            depth_test: Some(compare),
+            ..Default::default()
+        });
         shader.set_uniform("u_color", color(rgba)).unwrap();
         for turn in (0..40).map(|step| step as f32 * 0.37) {
             let rotation = Mat4::from_axis_angle(Vec3::new(1.0, turn, 2.0).normalize(), turn);
-            shader.set_uniform("u_model", rotation * Mat4::from_translation(Vec3::X * 1.3)).unwrap();
+            shader
+                .set_uniform("u_model", rotation * Mat4::from_translation(Vec3::X * 1.3))
+                .unwrap();
             cube.render(&shader).unwrap();
         }
         assert_eq!(gl.take_stats().draws_issued, if merging { 1 } else { 40 });

@@ -24,7 +24,12 @@ macro_rules! mistakes {
 }
 
 fn lit(gl: &Context) -> Mesh {
-    Mesh::new(gl, VertexFormat::new().with_attrib(Position, 3).with_attrib(Normal, 3))
+    Mesh::new(
+        gl,
+        VertexFormat::new()
+            .with_attrib(Position, 3)
+            .with_attrib(Normal, 3),
+    )
 }
 
 fn triangle(gl: &Context) -> Mesh {
@@ -32,11 +37,19 @@ fn triangle(gl: &Context) -> Mesh {
 }
 
 fn reading(gl: &Context, attribute: &str) -> Shader {
-    shader(gl, &format!("in {attribute} a; void main() {{ gl_Position = vec4(a[0]); }}"), "void main() {}")
+    shader(
+        gl,
+        &format!("in {attribute} a; void main() {{ gl_Position = vec4(a[0]); }}"),
+        "void main() {}",
+    )
 }
 
 fn sampling(gl: &Context, sampler: &str, at: &str) -> Shader {
-    painter(gl, &format!("uniform highp {sampler} u_map;"), &format!("vec4(texture(u_map, {at}(0)))"))
+    painter(
+        gl,
+        &format!("uniform highp {sampler} u_map;"),
+        &format!("vec4(texture(u_map, {at}(0)))"),
+    )
 }
 
 fn with_block(gl: &Context) -> Shader {
@@ -50,20 +63,43 @@ fn capturing(gl: &Context) -> Shader {
 }
 
 fn capture(mesh: &Mesh, shader: &Shader, buffer: &Buffer) -> Result<()> {
-    mesh.render_with(shader, DrawOptions { capture: Some(buffer), ..Default::default() })
+    mesh.render_with(
+        shader,
+        DrawOptions {
+            capture: Some(buffer),
+            ..Default::default()
+        },
+    )
 }
 
 fn filtered(gl: &Context, format: TextureFormat) -> Result<Texture> {
-    Texture::empty(gl, (2, 2), format, TextureOptions { mag_filter: Filter::Linear, ..Default::default() })
+    Texture::empty(
+        gl,
+        (2, 2),
+        format,
+        TextureOptions {
+            mag_filter: Filter::Linear,
+            ..Default::default()
+        },
+    )
 }
 
 fn target(gl: &Context, textures: &[Texture], samples: u32) -> Result<RenderTarget> {
-    RenderTarget::from_textures(gl, textures, TargetOptions { samples, ..Default::default() })
+    RenderTarget::from_textures(
+        gl,
+        textures,
+        TargetOptions {
+            samples,
+            ..Default::default()
+        },
+    )
 }
 
 fn png(width: u32) -> Vec<u8> {
     let mut file = std::io::Cursor::new(Vec::new());
-    image::GrayImage::new(width, 1).write_to(&mut file, image::ImageFormat::Png).unwrap();
+    image::GrayImage::new(width, 1)
+        .write_to(&mut file, image::ImageFormat::Png)
+        .unwrap();
     file.into_inner()
 }
 

@@ -11,7 +11,8 @@ const UNIFORMS: &str = "uniform vec4 u_color; uniform mat2 u_turn; uniform highp
     uniform bvec2 u_flags; uniform float u_list[2]; uniform sampler2D u_map;
     struct Material { float gain; highp uint bits; }; uniform Material u_material;
     uniform Block { vec4 tint; };";
-const VERTEX: &str = "in vec3 a_position; in vec4 a_color; uniform vec3 u_offset; out vec4 v; void main() {
+const VERTEX: &str =
+    "in vec3 a_position; in vec4 a_color; uniform vec3 u_offset; out vec4 v; void main() {
     vec3 p = a_position * 0.3 + u_offset + float(gl_InstanceID) * 0.2;
     gl_Position = vec4(u_turn * p.xy + float(u_shift) * 0.01, p.z, 1.0 + u_color.a * p.x * 0.3);
     gl_PointSize = 3.0;
@@ -69,7 +70,12 @@ impl Scene<'_> {
     fn new_mesh(&mut self) -> Mesh {
         let positions = [(); 6].map(|()| self.vector().truncate() * 2.0 - 1.0);
         let mut mesh = mesh_of(self.gl, VertexSemantic::Position, &positions);
-        let primitives = [Primitive::Triangles, Primitive::TriangleStrip, Primitive::LineLoop, Primitive::Points];
+        let primitives = [
+            Primitive::Triangles,
+            Primitive::TriangleStrip,
+            Primitive::LineLoop,
+            Primitive::Points,
+        ];
         mesh.set_primitive(primitives[self.rng.usize(..4)]);
         if self.rng.bool() {
             mesh.set_indices(&[5, 1, 3, 0, 2, 4, 1, 2, 3]).unwrap();
@@ -88,14 +94,25 @@ impl Scene<'_> {
                 cull: (self.rng.u32(..4) == 0).then_some(Face::Back),
                 ..Default::default()
             }),
-            1 => gl.set_target(self.rng.bool().then_some(&self.target)).unwrap(),
+            1 => gl
+                .set_target(self.rng.bool().then_some(&self.target))
+                .unwrap(),
             2 => gl.set_viewport(self.rng.bool().then_some(Rect::new(3, 5, 20, 24))),
-            3 => gl.clear_with(ClearOptions { depth: Some(1.0), ..Default::default() }),
-            4 => self.texture.write(Rect::new(1, 0, 1, 1), 0, &[texel]).unwrap(),
+            3 => gl.clear_with(ClearOptions {
+                depth: Some(1.0),
+                ..Default::default()
+            }),
+            4 => self
+                .texture
+                .write(Rect::new(1, 0, 1, 1), 0, &[texel])
+                .unwrap(),
             5 => self.texture = texture_of(gl, (2, 1), &[RED, texel]),
             6 => self.block.write(0, &[v]).unwrap(),
             7 => self.meshes[mesh] = self.new_mesh(),
-            8 => self.meshes[mesh].buffer().write(1, &[v.truncate()]).unwrap(),
+            8 => self.meshes[mesh]
+                .buffer()
+                .write(1, &[v.truncate()])
+                .unwrap(),
             9 => self.seen.push(pixels(gl)),
             _ => {
                 let uniform = self.rng.u32(..11);
@@ -109,9 +126,16 @@ impl Scene<'_> {
         let varying: Vec<u32> = (0..7).filter(|_| self.rng.bool()).collect();
         let instance_count = (self.rng.u32(..8) == 0).then_some(2);
         for _ in 0..self.rng.u32(1..60) {
-            varying.iter().for_each(|&uniform| self.set_one_of(which, uniform));
-            let options = DrawOptions { instance_count, ..Default::default() };
-            self.meshes[mesh].render_with(&self.shaders[which], options).unwrap();
+            varying
+                .iter()
+                .for_each(|&uniform| self.set_one_of(which, uniform));
+            let options = DrawOptions {
+                instance_count,
+                ..Default::default()
+            };
+            self.meshes[mesh]
+                .render_with(&self.shaders[which], options)
+                .unwrap();
             if mode == Mode::Immediate {
                 self.gl.finish().unwrap();
             }
@@ -124,7 +148,12 @@ impl Scene<'_> {
 }
 
 /// Every picture that one random program reads back, and its statistics.
-fn play(gl: &Context, shaders: &mut [Shader; 2], seed: u64, mode: Mode) -> (Vec<Vec<Rgba>>, FrameStats) {
+fn play(
+    gl: &Context,
+    shaders: &mut [Shader; 2],
+    seed: u64,
+    mode: Mode,
+) -> (Vec<Vec<Rgba>>, FrameStats) {
     gl.set_merging(mode == Mode::Merged);
     gl.set_state(RenderState::default());
     gl.set_viewport(None);
@@ -156,16 +185,29 @@ fn play(gl: &Context, shaders: &mut [Shader; 2], seed: u64, mode: Mode) -> (Vec<
 fn random_programs_draw_the_same_pixels_merged_queued_and_immediate() {
     let gl = context(32, 32);
     let mut shaders = FRAGMENTS.map(|body| {
-        shader(&gl, &format!("{UNIFORMS} {VERTEX}"), &format!("{UNIFORMS} in vec4 v; void main() {{ {body} }}"))
+        shader(
+            &gl,
+            &format!("{UNIFORMS} {VERTEX}"),
+            &format!("{UNIFORMS} in vec4 v; void main() {{ {body} }}"),
+        )
     });
     let (mut requested, mut issued) = (0, 0);
     for seed in 0..16 {
         let (wanted, _) = play(&gl, &mut shaders, seed, Mode::Immediate);
         assert!(wanted.concat().iter().any(|&pixel| pixel != CLEAR));
-        assert!(play(&gl, &mut shaders, seed, Mode::Queued).0 == wanted, "queued, seed {seed}");
+        assert!(
+            play(&gl, &mut shaders, seed, Mode::Queued).0 == wanted,
+            "queued, seed {seed}"
+        );
         let (merged, stats) = play(&gl, &mut shaders, seed, Mode::Merged);
         assert!(merged == wanted, "merged, seed {seed}");
-        (requested, issued) = (requested + stats.draws_requested, issued + stats.draws_issued);
+        (requested, issued) = (
+            requested + stats.draws_requested,
+            issued + stats.draws_issued,
+        );
     }
-    assert!(issued * 2 < requested, "too little merged to prove anything: {issued} of {requested}");
+    assert!(
+        issued * 2 < requested,
+        "too little merged to prove anything: {issued} of {requested}"
+    );
 }

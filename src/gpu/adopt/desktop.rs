@@ -30,7 +30,10 @@ pub(super) unsafe fn identify(loader: &mut impl FnMut(&CStr) -> *const c_void) -
     match version.strip_prefix("OpenGL ES") {
         Some(number) if number.starts_with(' ') && number >= " 3.0" => Ok(Backend::Gles),
         None if &*version >= "3.3" => Ok(Backend::Gl),
-        _ => fail!(Unsupported, "The host's context is {version}; ask it for GL 3.3 or ES 3.0."),
+        _ => fail!(
+            Unsupported,
+            "The host's context is {version}; ask it for GL 3.3 or ES 3.0."
+        ),
     }
 }
 
@@ -51,11 +54,25 @@ pub(super) fn bind(gl: &Gl, slot: Slot, object: &Object) {
         match slot {
             Slot::Program => gl.use_program(object.map(glow::NativeProgram)),
             Slot::VertexArray => gl.bind_vertex_array(object.map(glow::NativeVertexArray)),
-            Slot::Renderbuffer => gl.bind_renderbuffer(glow::RENDERBUFFER, object.map(glow::NativeRenderbuffer)),
-            Slot::Framebuffer(target) => gl.bind_framebuffer(target, object.map(glow::NativeFramebuffer)),
+            Slot::Renderbuffer => {
+                gl.bind_renderbuffer(glow::RENDERBUFFER, object.map(glow::NativeRenderbuffer))
+            }
+            Slot::Framebuffer(target) => {
+                gl.bind_framebuffer(target, object.map(glow::NativeFramebuffer))
+            }
             Slot::Buffer(target) => gl.bind_buffer(target, buffer),
-            Slot::Indexed { target, index, size: 0, .. } => gl.bind_buffer_base(target, index, buffer),
-            Slot::Indexed { target, index, start, size } => gl.bind_buffer_range(target, index, buffer, start, size),
+            Slot::Indexed {
+                target,
+                index,
+                size: 0,
+                ..
+            } => gl.bind_buffer_base(target, index, buffer),
+            Slot::Indexed {
+                target,
+                index,
+                start,
+                size,
+            } => gl.bind_buffer_range(target, index, buffer, start, size),
             Slot::Texture(target) => gl.bind_texture(target, object.map(glow::NativeTexture)),
             Slot::Sampler(unit) => gl.bind_sampler(unit, object.map(glow::NativeSampler)),
         }
@@ -68,9 +85,16 @@ pub(super) fn constant_attribute(gl: &Gl, location: u32) -> [f32; 4] {
     // A compatibility context has no such value for attribute 0, and reports an error if asked.
     // SAFETY: the context is current, and the value has four numbers.
     unsafe {
-        let core = || gl.get_parameter_i32(glow::CONTEXT_PROFILE_MASK) as u32 == glow::CONTEXT_CORE_PROFILE_BIT;
+        let core = || {
+            gl.get_parameter_i32(glow::CONTEXT_PROFILE_MASK) as u32
+                == glow::CONTEXT_CORE_PROFILE_BIT
+        };
         if location > 0 || gl.caps.backend != Backend::Gl || core() {
-            gl.get_vertex_attrib_parameter_f32_slice(location, glow::CURRENT_VERTEX_ATTRIB, &mut value);
+            gl.get_vertex_attrib_parameter_f32_slice(
+                location,
+                glow::CURRENT_VERTEX_ATTRIB,
+                &mut value,
+            );
         }
     }
     value

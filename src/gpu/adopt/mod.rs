@@ -29,7 +29,10 @@ pub struct AdoptOptions {
 
 impl Default for AdoptOptions {
     fn default() -> Self {
-        Self { samples: 4, transparent: false }
+        Self {
+            samples: 4,
+            transparent: false,
+        }
     }
 }
 
@@ -68,12 +71,28 @@ impl Context {
     /// # Safety
     /// The host must leave the library's objects alone, and not use the context during a `scope`.
     #[cfg(target_arch = "wasm32")]
-    pub unsafe fn adopt(webgl: web_sys::WebGl2RenderingContext, options: AdoptOptions) -> Result<Self> {
-        Ok(Self::as_guest(Gl::load(Rc::new(Driver::adopted(webgl)))?, options))
+    pub unsafe fn adopt(
+        webgl: web_sys::WebGl2RenderingContext,
+        options: AdoptOptions,
+    ) -> Result<Self> {
+        Ok(Self::as_guest(
+            Gl::load(Rc::new(Driver::adopted(webgl)))?,
+            options,
+        ))
     }
 
-    fn as_guest(gl: Gl, AdoptOptions { samples, transparent }: AdoptOptions) -> Self {
-        let guest = Guest { in_scope: false, transparent, detached: false };
+    fn as_guest(
+        gl: Gl,
+        AdoptOptions {
+            samples,
+            transparent,
+        }: AdoptOptions,
+    ) -> Self {
+        let guest = Guest {
+            in_scope: false,
+            transparent,
+            detached: false,
+        };
         Self::from_device(Device::new(gl, samples, Some(guest)))
     }
 
@@ -103,7 +122,10 @@ impl Context {
         let _scope = Scope::begin(self)?;
         let mut device = self.enter()?;
         device.delete_all();
-        device.guest.iter_mut().for_each(|guest| guest.detached = true);
+        device
+            .guest
+            .iter_mut()
+            .for_each(|guest| guest.detached = true);
         Ok(())
     }
 }
@@ -136,7 +158,10 @@ impl Drop for Scope<'_> {
             report(device.sync());
         }
         self.host.restore(&device.gl);
-        device.guest.iter_mut().for_each(|guest| guest.in_scope = false);
+        device
+            .guest
+            .iter_mut()
+            .for_each(|guest| guest.in_scope = false);
     }
 }
 
@@ -149,11 +174,19 @@ impl Device {
         self.resolve(screen);
         let transparent = self.guest.as_ref().is_some_and(|guest| guest.transparent);
         let blend = transparent.then_some(Blend::PREMULTIPLIED);
-        self.gl.set_state(&RenderState { blend, scissor: host.scissor(), ..RenderState::default() });
+        self.gl.set_state(&RenderState {
+            blend,
+            scissor: host.scissor(),
+            ..RenderState::default()
+        });
         self.gl.set_viewport(host.viewport());
         self.gl.forget_objects();
         host.bind_framebuffer(&self.gl);
         self.gl.set_srgb_encoding(false);
-        self.draw_picture(screen, Rect::of_size(self.targets[screen].size), !transparent)
+        self.draw_picture(
+            screen,
+            Rect::of_size(self.targets[screen].size),
+            !transparent,
+        )
     }
 }

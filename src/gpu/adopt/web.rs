@@ -9,11 +9,17 @@ use crate::gpu::gl::Gl;
 pub(super) type Object = JsValue;
 
 pub(super) fn get(gl: &Gl, name: u32) -> Object {
-    gl.driver.webgl().get_parameter(name).unwrap_or(JsValue::NULL)
+    gl.driver
+        .webgl()
+        .get_parameter(name)
+        .unwrap_or(JsValue::NULL)
 }
 
 pub(super) fn get_indexed(gl: &Gl, name: u32, index: u32) -> Object {
-    gl.driver.webgl().get_indexed_parameter(name, index).unwrap_or(JsValue::NULL)
+    gl.driver
+        .webgl()
+        .get_indexed_parameter(name, index)
+        .unwrap_or(JsValue::NULL)
 }
 
 pub(super) fn bind(gl: &Gl, slot: Slot, object: &Object) {
@@ -27,10 +33,18 @@ pub(super) fn bind(gl: &Gl, slot: Slot, object: &Object) {
         Slot::Renderbuffer => gl.bind_renderbuffer(glow::RENDERBUFFER, cast(object)),
         Slot::Framebuffer(target) => gl.bind_framebuffer(target, cast(object)),
         Slot::Buffer(target) => gl.bind_buffer(target, cast(object)),
-        Slot::Indexed { target, index, size: 0, .. } => gl.bind_buffer_base(target, index, cast(object)),
-        Slot::Indexed { target, index, start, size } => {
-            gl.bind_buffer_range_with_i32_and_i32(target, index, cast(object), start, size)
-        }
+        Slot::Indexed {
+            target,
+            index,
+            size: 0,
+            ..
+        } => gl.bind_buffer_base(target, index, cast(object)),
+        Slot::Indexed {
+            target,
+            index,
+            start,
+            size,
+        } => gl.bind_buffer_range_with_i32_and_i32(target, index, cast(object), start, size),
         Slot::Texture(target) => gl.bind_texture(target, cast(object)),
         Slot::Sampler(unit) => gl.bind_sampler(unit, cast(object)),
     }
@@ -40,6 +54,8 @@ pub(super) fn bind(gl: &Gl, slot: Slot, object: &Object) {
 pub(super) fn constant_attribute(gl: &Gl, location: u32) -> [f32; 4] {
     let mut value = [0.0, 0.0, 0.0, 1.0];
     // SAFETY: a WebGL context is always current.
-    unsafe { gl.get_vertex_attrib_parameter_f32_slice(location, glow::CURRENT_VERTEX_ATTRIB, &mut value) };
+    unsafe {
+        gl.get_vertex_attrib_parameter_f32_slice(location, glow::CURRENT_VERTEX_ATTRIB, &mut value)
+    };
     value
 }

@@ -17,9 +17,18 @@ impl Device {
             program.ready = true;
         }
         if let Some(count) = draw.instance_count.filter(|&count| count > i32::MAX as u32) {
-            fail!(Limit, "{count} instances are past GL's limit of {}.", i32::MAX);
+            fail!(
+                Limit,
+                "{count} instances are past GL's limit of {}.",
+                i32::MAX
+            );
         }
-        if draw.restarts && matches!(draw.primitive, Primitive::Points | Primitive::Lines | Primitive::Triangles) {
+        if draw.restarts
+            && matches!(
+                draw.primitive,
+                Primitive::Points | Primitive::Lines | Primitive::Triangles
+            )
+        {
             fail!(
                 Mesh,
                 "Index {} is out of range: it restarts strips, fans and loops, but these are {:?}.",
@@ -40,7 +49,9 @@ impl Device {
         let target = self.target.as_ref().map(|target| &self.targets[target.id]);
         for &(index, slot) in &program.units {
             let uniform = &program.uniforms.list[index];
-            let Some(texture) = &program.uniforms.textures[slot] else { continue };
+            let Some(texture) = &program.uniforms.textures[slot] else {
+                continue;
+            };
             uniform.check_texture(&self.textures[texture.id], true)?;
             if target.is_some_and(|it| it.images().any(|image| image.texture.id == texture.id)) {
                 fail!(
@@ -51,10 +62,18 @@ impl Device {
                 );
             }
         }
-        for (index, block) in program.blocks.iter().enumerate().filter(|it| it.1.active.is_some()) {
+        for (index, block) in program
+            .blocks
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.active.is_some())
+        {
             let Some(buffer) = &block.buffer else {
                 let name = &program.source.blocks()[index].name;
-                fail!(Uniform, "Uniform block `{name}` was never set; give `set_uniform` a `&Buffer`.");
+                fail!(
+                    Uniform,
+                    "Uniform block `{name}` was never set; give `set_uniform` a `&Buffer`."
+                );
             };
             program.check_block(index, self.buffers[buffer.id].len)?;
         }
@@ -62,42 +81,78 @@ impl Device {
     }
 
     fn check_capture(&self, draw: &Draw) -> Result<()> {
-        let Some(capture) = draw.capture else { return Ok(()) };
+        let Some(capture) = draw.capture else {
+            return Ok(());
+        };
         let program = &self.programs[draw.inputs.program];
         if program.captured.is_empty() {
-            fail!(Draw, "The shader captures nothing; call `capture_varyings` first.");
+            fail!(
+                Draw,
+                "The shader captures nothing; call `capture_varyings` first."
+            );
         }
         let corners = match draw.primitive {
             _ if draw.inputs.indices.is_some() => {
-                fail!(Draw, "WebGL cannot capture an indexed draw; use a mesh without indices.")
+                fail!(
+                    Draw,
+                    "WebGL cannot capture an indexed draw; use a mesh without indices."
+                )
             }
             Primitive::Points => 1,
             Primitive::Lines => 2,
             Primitive::Triangles => 3,
-            other => fail!(Draw, "WebGL cannot capture a {other:?}; use Points, Lines or Triangles."),
+            other => fail!(
+                Draw,
+                "WebGL cannot capture a {other:?}; use Points, Lines or Triangles."
+            ),
         };
-        let blocks = program.blocks.iter().filter_map(|block| Some(block.buffer.as_ref()?.id));
+        let blocks = program
+            .blocks
+            .iter()
+            .filter_map(|block| Some(block.buffer.as_ref()?.id));
         let instances = draw.inputs.instances.map(|instances| instances.0);
-        if blocks.chain(instances).chain([draw.vertices]).any(|read| read == capture) {
-            fail!(Draw, "A draw cannot capture into a buffer that it reads; use two and swap them.");
+        if blocks
+            .chain(instances)
+            .chain([draw.vertices])
+            .any(|read| read == capture)
+        {
+            fail!(
+                Draw,
+                "A draw cannot capture into a buffer that it reads; use two and swap them."
+            );
         }
-        let vertices = u64::from(draw.count / corners * corners) * u64::from(draw.instance_count.unwrap_or(1));
+        let vertices =
+            u64::from(draw.count / corners * corners) * u64::from(draw.instance_count.unwrap_or(1));
         let (stride, len) = (program.captured_stride(), self.buffers[capture].len as u64);
         if vertices.saturating_mul(stride) > len {
-            fail!(Draw, "{vertices} vertices of {stride} bytes do not fit the capture buffer's {len}.");
+            fail!(
+                Draw,
+                "{vertices} vertices of {stride} bytes do not fit the capture buffer's {len}."
+            );
         }
         Ok(())
     }
 
     fn check_blend(&self, blend: &Blend) -> Result<()> {
         use BlendFactor::*;
-        let uses = |a, b| [blend.color.src, blend.color.dst].iter().any(|&it| it == a || it == b);
-        if uses(ConstantColor, OneMinusConstantColor) && uses(ConstantAlpha, OneMinusConstantAlpha) {
-            fail!(Draw, "WebGL cannot blend with the constant colour and the constant alpha at once.");
+        let uses = |a, b| {
+            [blend.color.src, blend.color.dst]
+                .iter()
+                .any(|&it| it == a || it == b)
+        };
+        if uses(ConstantColor, OneMinusConstantColor) && uses(ConstantAlpha, OneMinusConstantAlpha)
+        {
+            fail!(
+                Draw,
+                "WebGL cannot blend with the constant colour and the constant alpha at once."
+            );
         }
         let mut colors = self.targets[self.current_target()].colors.iter();
         if !self.gl.caps.float32_blending && colors.any(|it| it.format.class() == Class::Float32) {
-            fail!(Unsupported, "This device cannot blend into 32-bit floats; use a 16-bit format.");
+            fail!(
+                Unsupported,
+                "This device cannot blend into 32-bit floats; use a 16-bit format."
+            );
         }
         Ok(())
     }

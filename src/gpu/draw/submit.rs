@@ -33,7 +33,10 @@ impl Device {
         let draw = &run.draw;
         let vertices = u64::from(draw.count) * u64::from(draw.instance_count.unwrap_or(1));
         self.stats.draws_requested += u64::from(run.len);
-        self.stats.vertices = self.stats.vertices.saturating_add(vertices.saturating_mul(run.len.into()));
+        self.stats.vertices = self
+            .stats
+            .vertices
+            .saturating_add(vertices.saturating_mul(run.len.into()));
         self.stats.issue(1, why);
         if vertices == 0 {
             self.stats.issue(run.len - 1, MergeBreak::NoGain);
@@ -42,7 +45,12 @@ impl Device {
 
         self.bind_target_for_draws(run.outputs);
         self.bind_textures_and_blocks(draw);
-        self.gl.set_restart(draw.restarts.then_some(if draw.wide_indices { u32::MAX } else { 0xffff }));
+        self.gl
+            .set_restart(draw.restarts.then_some(if draw.wide_indices {
+                u32::MAX
+            } else {
+                0xffff
+            }));
         match self.choose_variant(run) {
             Ok(variant) => self.draw_merged(run, variant)?,
             Err(why) => {
@@ -64,7 +72,10 @@ impl Device {
         if run.len < MIN_RUN || draw.count > MAX_VERTICES {
             return Err(MergeBreak::NoGain);
         }
-        let (program, varying) = (&mut self.programs[draw.inputs.program], self.queue.values.varying);
+        let (program, varying) = (
+            &mut self.programs[draw.inputs.program],
+            self.queue.values.varying,
+        );
         loop {
             if let Some(variant) = program.find_variant(varying) {
                 return Ok(variant);
@@ -83,7 +94,8 @@ impl Device {
             if let Some(texture) = &program.uniforms.textures[slot] {
                 let texture = &mut self.textures[texture.id];
                 texture.refresh_mipmaps(&mut self.gl);
-                self.gl.set_texture(unit as u32, texture.kind.gl_target(), texture.object);
+                self.gl
+                    .set_texture(unit as u32, texture.kind.gl_target(), texture.object);
             }
         }
         if let Some(capture) = draw.capture {
@@ -103,7 +115,9 @@ impl Device {
         // Constant attributes belong to the context, not to the vertex array.
         for first in bits(vertex_array.constants.into()) {
             let mut attributes = program.attributes.iter().zip(program.source.attributes());
-            let Some((attribute, declared)) = attributes.find(|it| it.0.location == Some(first as u32)) else {
+            let Some((attribute, declared)) =
+                attributes.find(|it| it.0.location == Some(first as u32))
+            else {
                 continue;
             };
             let (scalar, columns, _) = shape_of(declared);
@@ -127,7 +141,9 @@ impl Device {
         let (uniforms, values) = (&program.uniforms, &self.queue.values);
         if let Some(linked) = &mut program.variants[variant].linked {
             self.gl.set_program(Some(linked.object));
-            linked.send(&self.gl, uniforms, |uniform| values.constant(&uniforms.words, uniform));
+            linked.send(&self.gl, uniforms, |uniform| {
+                values.constant(&uniforms.words, uniform)
+            });
             issue(&self.gl, draw, Some(run.len));
         }
         Ok(())
@@ -138,7 +154,9 @@ impl Device {
         self.bind_attributes(draw, run.vertex_array);
         let (gl, program) = (&mut self.gl, &mut self.programs[draw.inputs.program]);
         let (uniforms, values) = (&program.uniforms, &self.queue.values);
-        let Some(linked) = &mut program.plain else { return };
+        let Some(linked) = &mut program.plain else {
+            return;
+        };
         gl.set_program(Some(linked.object));
 
         // `send` asks for uniforms in the order of their bits, which is their order in the rows.
@@ -162,7 +180,9 @@ fn set_constant(gl: &Gl, location: u32, scalar: Scalar, words: [u32; 4]) {
     // SAFETY: the context is current, and the location is within its limit.
     unsafe {
         match scalar {
-            Scalar::Float => gl.vertex_attrib_4_f32(location, float(x), float(y), float(z), float(w)),
+            Scalar::Float => {
+                gl.vertex_attrib_4_f32(location, float(x), float(y), float(z), float(w))
+            }
             Scalar::Uint => gl.vertex_attrib_4_u32(location, x, y, z, w),
             _ => gl.vertex_attrib_4_i32(location, x as i32, y as i32, z as i32, w as i32),
         }
@@ -195,7 +215,11 @@ fn capture(gl: &Gl, draw: &Draw, buffer: Option<glow::Buffer>) {
 #[inline]
 fn issue(gl: &Gl, draw: &Draw, instances: Option<u32>) {
     let (mode, first, count) = (mode(draw.primitive), draw.first as i32, draw.count as i32);
-    let (ty, size) = if draw.wide_indices { (glow::UNSIGNED_INT, 4) } else { (glow::UNSIGNED_SHORT, 2) };
+    let (ty, size) = if draw.wide_indices {
+        (glow::UNSIGNED_INT, 4)
+    } else {
+        (glow::UNSIGNED_SHORT, 2)
+    };
     // SAFETY: the context is current. The range, every index and the number of instances were
     // checked against the buffers, which cannot change size without sending this draw first.
     unsafe {

@@ -25,7 +25,11 @@ pub(super) fn link(
     source: &glsl::Program,
     options: &LinkOptions,
 ) -> Result<Option<glow::Program>> {
-    let dialect = if gl.caps.backend == Backend::Gl { Dialect::Gl330 } else { Dialect::Es300 };
+    let dialect = if gl.caps.backend == Backend::Gl {
+        Dialect::Gl330
+    } else {
+        Dialect::Es300
+    };
     let text = source.translate(dialect, options.merged);
     let stages = [
         (Stage::Vertex, glow::VERTEX_SHADER, &text.vertex),
@@ -33,7 +37,9 @@ pub(super) fn link(
     ];
     // SAFETY: the context is current, and every object is one that it has just made.
     unsafe {
-        let Some(program) = gl.created(gl.create_program())? else { return Ok(None) };
+        let Some(program) = gl.created(gl.create_program())? else {
+            return Ok(None);
+        };
         let mut shaders = Vec::new();
         for (stage, kind, text) in stages {
             if let Ok(shader) = gl.create_shader(kind) {
@@ -55,13 +61,22 @@ pub(super) fn link(
         let result = match gl.get_program_link_status(program) {
             true => Ok(Some(program)),
             false if gl.driver.is_lost() => Ok(None),
-            false => Err(match shaders.iter().find(|it| !gl.get_shader_compile_status(it.1)) {
-                Some(&(stage, shader)) => source.compile_error(stage, &gl.get_shader_info_log(shader)),
-                None => source.link_error(&gl.get_program_info_log(program)),
-            }),
+            false => Err(
+                match shaders
+                    .iter()
+                    .find(|it| !gl.get_shader_compile_status(it.1))
+                {
+                    Some(&(stage, shader)) => {
+                        source.compile_error(stage, &gl.get_shader_info_log(shader))
+                    }
+                    None => source.link_error(&gl.get_program_info_log(program)),
+                },
+            ),
         };
         // They go when the program does.
-        shaders.iter().for_each(|&(_, shader)| gl.delete_shader(shader));
+        shaders
+            .iter()
+            .for_each(|&(_, shader)| gl.delete_shader(shader));
         if !matches!(result, Ok(Some(_))) {
             gl.delete_program(program);
         }
@@ -79,23 +94,50 @@ pub(in crate::gpu) struct Linked {
 }
 
 impl Linked {
-    pub fn new(gl: &Gl, object: glow::Program, source: &glsl::Program, uniforms: &Uniforms) -> Self {
+    pub fn new(
+        gl: &Gl,
+        object: glow::Program,
+        source: &glsl::Program,
+        uniforms: &Uniforms,
+    ) -> Self {
         // SAFETY: the context is current, and the program is linked.
         let locate = |it: &glsl::Uniform| unsafe { gl.get_uniform_location(object, &it.gl_name) };
         let located = source.uniforms().iter().enumerate();
-        let locations = located.filter_map(|(index, it)| Some((index, locate(it)?))).collect();
-        Self { object, locations, sent: vec![0; uniforms.words.len()] }
+        let locations = located
+            .filter_map(|(index, it)| Some((index, locate(it)?)))
+            .collect();
+        Self {
+            object,
+            locations,
+            sent: vec![0; uniforms.words.len()],
+        }
     }
 
     /// Sends the values that differ from those that the program holds. It must be in use.
     #[inline]
-    pub fn send<'a>(&mut self, gl: &Gl, uniforms: &Uniforms, mut value_of: impl FnMut(&Uniform) -> &'a [u32]) {
+    pub fn send<'a>(
+        &mut self,
+        gl: &Gl,
+        uniforms: &Uniforms,
+        mut value_of: impl FnMut(&Uniform) -> &'a [u32],
+    ) {
         for (index, location) in &self.locations {
             let uniform = &uniforms.list[*index];
-            let Type::Data { scalar, columns, rows } = uniform.ty else { continue };
+            let Type::Data {
+                scalar,
+                columns,
+                rows,
+            } = uniform.ty
+            else {
+                continue;
+            };
             let (sent, value) = (&mut self.sent[uniform.range.clone()], value_of(uniform));
             // What an initialiser left in GL is unknown here, so there is nothing to compare with.
-            if if uniform.has_initializer { uniform.set } else { sent != value } {
+            if if uniform.has_initializer {
+                uniform.set
+            } else {
+                sent != value
+            } {
                 sent.copy_from_slice(value);
                 send_value(gl, Some(location), scalar, (columns, rows), value);
             }
@@ -108,7 +150,13 @@ impl Linked {
     }
 }
 
-fn send_value(gl: &Gl, at: Option<&glow::UniformLocation>, scalar: Scalar, shape: (u8, u8), words: &[u32]) {
+fn send_value(
+    gl: &Gl,
+    at: Option<&glow::UniformLocation>,
+    scalar: Scalar,
+    shape: (u8, u8),
+    words: &[u32],
+) {
     let (floats, ints) = (bytemuck::cast_slice(words), bytemuck::cast_slice(words));
     // SAFETY: the context is current, the program is in use, and the slice holds whole elements.
     unsafe {

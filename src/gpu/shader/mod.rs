@@ -13,8 +13,8 @@ pub(super) use link::Linked;
 pub(super) use program::{ProgramEntry, shape_of};
 pub(super) use uniforms::Uniform;
 use uniforms::Uniforms;
-use value::{Collect, Collected};
 pub use value::UniformValue;
+use value::{Collect, Collected};
 use variant::Variant;
 pub(super) use variant::bits;
 
@@ -64,7 +64,10 @@ impl Shader {
     /// With the `hot-reload` feature, on the desktop, the shader follows changes to the files.
     pub async fn load(gl: &Context, assets: &Assets, vertex: &str, fragment: &str) -> Result<Self> {
         let read = async |path: &str| assets.load(path).await;
-        let sources = [Source::load(vertex, read).await?, Source::load(fragment, read).await?];
+        let sources = [
+            Source::load(vertex, read).await?,
+            Source::load(fragment, read).await?,
+        ];
         let shader = Self::from_sources(gl, &sources)?;
         #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
         shader.watch(assets, [vertex, fragment], &sources);
@@ -78,7 +81,10 @@ impl Shader {
         device.stats.programs_linked += 1;
         let id = device.programs.insert(program);
         let handle = Handle::new(gl, device.unowned.claim(id, Resource::Program));
-        Ok(Self { handle, value: Collected::default() })
+        Ok(Self {
+            handle,
+            value: Collected::default(),
+        })
     }
 
     /// Feeds an attribute from this semantic. Usual names, such as `a_position`, need no call.
@@ -99,25 +105,51 @@ impl Shader {
     /// Names are GLSL's: `"u_color"`, `"u_weights[2]"`, `"u_lights[0].position"`, or a uniform
     /// block's. One that is declared but unused is accepted; one that is not declared is an error.
     #[inline]
-    #[doc(alias = "setUniform", alias = "getUniformLocation", alias = "uniformMatrix4fv")]
-    #[doc(alias = "uniform1f", alias = "uniform1i", alias = "uniform4fv", alias = "bindTexture")]
-    #[doc(alias = "activeTexture", alias = "uniformBlockBinding", alias = "bindBufferBase")]
+    #[doc(
+        alias = "setUniform",
+        alias = "getUniformLocation",
+        alias = "uniformMatrix4fv"
+    )]
+    #[doc(
+        alias = "uniform1f",
+        alias = "uniform1i",
+        alias = "uniform4fv",
+        alias = "bindTexture"
+    )]
+    #[doc(
+        alias = "activeTexture",
+        alias = "uniformBlockBinding",
+        alias = "bindBufferBase"
+    )]
     pub fn set_uniform<T: UniformValue>(&mut self, name: &str, value: T) -> Result<()> {
         let (context, id) = (self.handle.context(), self.handle.id());
-        self.value.with(value, |value| context.device().set_uniform(context, id, name, T::KIND, value))
+        self.value.with(value, |value| {
+            context
+                .device()
+                .set_uniform(context, id, name, T::KIND, value)
+        })
     }
 
     /// Whether [`set_uniform`](Self::set_uniform) knows this name.
     pub fn has_uniform(&self, name: &str) -> bool {
         let program = &self.handle.context().device().programs[self.handle.id()];
-        program.uniforms.find(name).is_some() || program.source.blocks().iter().any(|it| it.name == name)
+        program.uniforms.find(name).is_some()
+            || program.source.blocks().iter().any(|it| it.name == name)
     }
 
     /// Gives an attribute one value for all vertices of a mesh that lacks it.
-    #[doc(alias = "vertexAttrib3f", alias = "vertexAttrib4f", alias = "disableVertexAttribArray")]
+    #[doc(
+        alias = "vertexAttrib3f",
+        alias = "vertexAttrib4f",
+        alias = "disableVertexAttribArray"
+    )]
     pub fn set_attribute<T: UniformValue>(&mut self, name: &str, value: T) -> Result<()> {
         let (context, id) = (self.handle.context(), self.handle.id());
-        self.value.with(value, |value| context.device().set_constant(id, name, T::KIND, &value.words))
+        self.value.with(value, |value| {
+            context
+                .device()
+                .set_constant(id, name, T::KIND, &value.words)
+        })
     }
 
     /// Chooses the vertex shader's outputs that [`DrawOptions::capture`](crate::DrawOptions::capture)
@@ -138,7 +170,8 @@ impl ProgramEntry {
         let declared = self.source.varyings().iter().map(|varying| &*varying.name);
         let find = |name: &&str| {
             let index = declared.clone().position(|declared| declared == *name);
-            index.ok_or_else(|| Error::Shader(unknown_name("vertex output", name, declared.clone())))
+            index
+                .ok_or_else(|| Error::Shader(unknown_name("vertex output", name, declared.clone())))
         };
         let captured = names.iter().map(find).collect::<Result<_>>()?;
         let before = std::mem::replace(&mut self.captured, captured);

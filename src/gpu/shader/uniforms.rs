@@ -61,16 +61,32 @@ impl Uniform {
     /// Refuses a value of another type. Flat numbers fit any shape that they fill.
     #[inline]
     pub fn check_type(&self, given: Type, words: usize) -> Result<()> {
-        if given == self.ty { Ok(()) } else { self.check_conversion(given, words) }
+        if given == self.ty {
+            Ok(())
+        } else {
+            self.check_conversion(given, words)
+        }
     }
 
     fn check_conversion(&self, given: Type, words: usize) -> Result<()> {
         let advice = match (self.ty, given) {
-            (Type::Data { scalar, columns, rows }, Type::Data { scalar: from, columns: c, rows: r }) => {
+            (
+                Type::Data {
+                    scalar,
+                    columns,
+                    rows,
+                },
+                Type::Data {
+                    scalar: from,
+                    columns: c,
+                    rows: r,
+                },
+            ) => {
                 let flat = (c, r) == (1, 1);
                 // WebGL code sets a bool from an integer, and an int from a bool.
                 let converts = scalar == from
-                    || [scalar, from].contains(&Scalar::Bool) && ![scalar, from].contains(&Scalar::Float);
+                    || [scalar, from].contains(&Scalar::Bool)
+                        && ![scalar, from].contains(&Scalar::Float);
                 match converts {
                     true if (c, r) == (columns, rows) => return Ok(()),
                     true if flat && words.is_multiple_of(self.width()) => return Ok(()),
@@ -83,7 +99,11 @@ impl Uniform {
             _ => "; pass the `&Texture` itself, and the library picks the unit",
         };
         let given = match given {
-            Type::Data { columns: 1, rows: 1, .. } if words > 1 => format!("{given}[{words}]"),
+            Type::Data {
+                columns: 1,
+                rows: 1,
+                ..
+            } if words > 1 => format!("{given}[{words}]"),
             _ => given.to_string(),
         };
         Err(self.mistyped(&format!("{given}{advice}")))
@@ -93,10 +113,21 @@ impl Uniform {
     /// change until it is drawn with, so that is held against it only when `drawing`.
     #[inline]
     pub fn check_texture(&self, texture: &TextureEntry, drawing: bool) -> Result<()> {
-        let Type::Sampler { shape, scalar, shadow } = self.ty else { return Ok(()) };
+        let Type::Sampler {
+            shape,
+            scalar,
+            shadow,
+        } = self.ty
+        else {
+            return Ok(());
+        };
         let (kind, format) = (texture.kind, texture.format);
         if (shape, scalar) != (kind.shape(), format.shader_scalar()) {
-            let needed = Type::Sampler { shape: kind.shape(), scalar: format.shader_scalar(), shadow: false };
+            let needed = Type::Sampler {
+                shape: kind.shape(),
+                scalar: format.shader_scalar(),
+                shadow: false,
+            };
             return Err(self.mistyped(&format!("a {kind:?} of {format:?}, which needs a {needed}")));
         }
         match (shadow, texture.options.compare) {
@@ -112,13 +143,19 @@ impl Uniform {
 
     #[cold]
     pub fn mistyped(&self, given: &str) -> Error {
-        Error::Uniform(format!("Uniform `{}` is {}, but was given {given}.", self.name, self.declared()))
+        Error::Uniform(format!(
+            "Uniform `{}` is {}, but was given {given}.",
+            self.name,
+            self.declared()
+        ))
     }
 
     /// Where `count` words or textures go, from element `first` on.
     #[inline]
     pub fn place(&self, first: usize, count: usize) -> Result<Range<usize>> {
-        let start = first.saturating_mul(self.width()).saturating_add(self.range.start);
+        let start = first
+            .saturating_mul(self.width())
+            .saturating_add(self.range.start);
         if start >= self.range.end || count > self.range.end - start {
             let given = count / self.width();
             return Err(self.mistyped(&format!("{given} of them, starting at index {first}")));
@@ -143,17 +180,32 @@ impl Uniforms {
                 has_initializer: declared.has_initializer,
                 family: *families.entry(family).or_insert(index),
             };
-            let end = if let Type::Data { .. } = declared.ty { &mut words } else { &mut textures };
-            let size = declared.array_len.unwrap_or(1).saturating_mul(uniform.width());
+            let end = if let Type::Data { .. } = declared.ty {
+                &mut words
+            } else {
+                &mut textures
+            };
+            let size = declared
+                .array_len
+                .unwrap_or(1)
+                .saturating_mul(uniform.width());
             if size > MAX_WORDS - *end {
-                fail!(Limit, "With `{}`, the shader's uniforms are past 1 MiB.", declared.name);
+                fail!(
+                    Limit,
+                    "With `{}`, the shader's uniforms are past 1 MiB.",
+                    declared.name
+                );
             }
             uniform.range = *end..*end + size;
             *end += size;
             list.push(uniform);
         }
         Ok(Self {
-            by_name: list.iter().map(|uniform| uniform.name.clone()).zip(0..).collect(),
+            by_name: list
+                .iter()
+                .map(|uniform| uniform.name.clone())
+                .zip(0..)
+                .collect(),
             list,
             words: vec![0; words],
             textures: vec![None; textures],
@@ -173,7 +225,14 @@ impl Uniforms {
         };
         let (name, range) = (other.name.clone(), end - len..end);
         self.by_name.insert(name.clone(), index);
-        self.list.push(Uniform { name, range, active: false, bit: 0, family: index, ..*other });
+        self.list.push(Uniform {
+            name,
+            range,
+            active: false,
+            bit: 0,
+            family: index,
+            ..*other
+        });
         index
     }
 
@@ -189,15 +248,26 @@ impl Uniforms {
 
     #[cold]
     pub fn unknown(&self, name: &str, blocks: &[glsl::Block]) -> Error {
-        let is_member = |it: &&Uniform| it.name.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']));
+        let is_member = |it: &&Uniform| {
+            it.name
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.starts_with(['.', '[']))
+        };
         Error::Uniform(match self.list.iter().find(is_member) {
             _ if blocks.iter().any(|block| block.name == name) => {
                 format!("`{name}` is a uniform block; pass it a `&Buffer`.")
             }
-            Some(member) => format!("`{name}` is a struct; set its members, such as `{}`.", member.name),
+            Some(member) => format!(
+                "`{name}` is a struct; set its members, such as `{}`.",
+                member.name
+            ),
             None => {
                 let names = self.list.iter().map(|uniform| &*uniform.name);
-                unknown_name("uniform", name, names.chain(blocks.iter().map(|block| &*block.name)))
+                unknown_name(
+                    "uniform",
+                    name,
+                    names.chain(blocks.iter().map(|block| &*block.name)),
+                )
             }
         })
     }
@@ -223,12 +293,18 @@ impl Uniforms {
         for uniform in self.list.iter().filter(|it| it.active && !given[it.family]) {
             let (name, ty) = (&uniform.name, uniform.ty);
             if !matches!(ty, Type::Data { columns: 1, .. }) {
-                fail!(Uniform, "Uniform `{name}`, a {ty}, was never set; call `set_uniform` first.");
+                fail!(
+                    Uniform,
+                    "Uniform `{name}`, a {ty}, was never set; call `set_uniform` first."
+                );
             }
             zeros.push(format!("`{name}`"));
         }
         if !zeros.is_empty() {
-            warn(&format!("Drawing with uniforms that were never set, so are zero: {}.", zeros.join(", ")));
+            warn(&format!(
+                "Drawing with uniforms that were never set, so are zero: {}.",
+                zeros.join(", ")
+            ));
         }
         Ok(())
     }

@@ -27,7 +27,12 @@ pub struct ClearOptions {
 
 impl ClearOptions {
     pub(super) fn all(color: Vec4) -> Self {
-        Self { color: Some(color), attachment: None, depth: Some(1.0), stencil: Some(0) }
+        Self {
+            color: Some(color),
+            attachment: None,
+            depth: Some(1.0),
+            stencil: Some(0),
+        }
     }
 }
 
@@ -46,7 +51,15 @@ impl Context {
             let (id, scissor) = (device.current_target(), device.state.scissor);
             let everything = matches!(
                 (options, scissor),
-                (ClearOptions { color: Some(_), attachment: None, depth: Some(_), stencil: Some(_) }, None)
+                (
+                    ClearOptions {
+                        color: Some(_),
+                        attachment: None,
+                        depth: Some(_),
+                        stencil: Some(_)
+                    },
+                    None
+                )
             );
             device.targets[id].expired &= !everything;
             device.bind_for_writing(id, u8::MAX);
@@ -77,7 +90,10 @@ impl TargetEntry {
         unsafe {
             if let Some(color) = options.color {
                 for (index, image) in (0..).zip(&self.colors) {
-                    if options.attachment.is_some_and(|only| only != index as usize) {
+                    if options
+                        .attachment
+                        .is_some_and(|only| only != index as usize)
+                    {
                         continue;
                     }
                     match image.format.shader_scalar() {

@@ -44,7 +44,12 @@ impl Device {
         Ok(RgbaImage::from_raw(width, height, bytes).expect("one pixel was read for each"))
     }
 
-    pub(super) fn read<T: Element>(&mut self, id: TargetId, rect: Rect, index: usize) -> Result<Vec<T>> {
+    pub(super) fn read<T: Element>(
+        &mut self,
+        id: TargetId,
+        rect: Rect,
+        index: usize,
+    ) -> Result<Vec<T>> {
         let target = &self.targets[id];
         let Some(image) = target.colors.get(index) else {
             fail!(
@@ -56,7 +61,10 @@ impl Device {
         };
         if !rect.fits(target.size) {
             let (width, height) = target.size;
-            fail!(Target, "{rect:?} is outside the target, which is {width} × {height}.");
+            fail!(
+                Target,
+                "{rect:?} is outside the target, which is {width} × {height}."
+            );
         }
         // The one combination per class that ES and WebGL promise.
         let (scalar, format, ty) = match image.format.class() {

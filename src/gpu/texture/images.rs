@@ -22,7 +22,8 @@ pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage> {
 fn decode(bytes: &[u8], max_side: u32) -> Result<DynamicImage> {
     let format = image::guess_format(bytes).ok();
     // TGA alone has no signature.
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
+    let mut reader =
+        ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(MAX_BYTES as u64);
     reader.limits(limits);
@@ -68,7 +69,13 @@ impl Texture {
             let pixels = image.into_rgba32f();
             return Self::from_pixels(gl, size, TextureFormat::Rgba32F, pixels.as_raw(), options);
         }
-        Self::from_pixels(gl, size, color_format(&options), image.into_rgba8().as_raw(), options)
+        Self::from_pixels(
+            gl,
+            size,
+            color_format(&options),
+            image.into_rgba8().as_raw(),
+            options,
+        )
     }
 
     /// A cube map from six square images of one size, in the order +X, −X, +Y, −Y, +Z, −Z.
@@ -90,10 +97,20 @@ impl Texture {
             }
             pixels.extend_from_slice(&face.into_rgba8());
         }
-        Self::from_pixels(gl, TextureKind::Cube { size }, color_format(&options), &pixels, options)
+        Self::from_pixels(
+            gl,
+            TextureKind::Cube { size },
+            color_format(&options),
+            &pixels,
+            options,
+        )
     }
 }
 
 fn color_format(options: &TextureOptions) -> TextureFormat {
-    if options.srgb { TextureFormat::Srgba8 } else { TextureFormat::Rgba8 }
+    if options.srgb {
+        TextureFormat::Srgba8
+    } else {
+        TextureFormat::Rgba8
+    }
 }
