@@ -1,0 +1,183 @@
+//! Turning a camera around a point, by mouse, fingers and keys.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::ops::RangeInclusive;
+
+use glam::{Quat, Vec2, Vec3};
+
+use crate::{Bounds, Camera, Input, Key, Projection};
+
+/// How much one notch of the wheel magnifies.
+const ZOOM_PER_NOTCH: f32 = 1.15;
+/// A held key acts as a drag of this many window heights a second.
+const KEY_DRAG: f32 = 0.5;
+/// A held key acts as this many notches a second.
+const KEY_NOTCHES: f32 = 8.0;
+/// How far the user can zoom in and out, as a share of the bounds' radius.
+const ZOOM_RANGE: RangeInclusive<f32> = 1e-4..=1e3;
+/// The near plane is at least this share of the distance to the target, to keep depth precise.
+const NEAREST: f32 = 0.01;
+
+/// Moves a [`Camera`] around a target, and keeps its near and far planes around the scene.
+///
+/// | To | Mouse | Fingers | Keys |
+/// |---|---|---|---|
+/// | turn | left drag | one | arrows |
+/// | pan | right or middle drag, or Shift and drag | two | Shift and arrows |
+/// | zoom | wheel | pinch | `+` and `-` |
+///
+/// ```
+/// use mini3d::prelude::*;
+///
+/// let bounds = Geometry::torus(5000.0, 800.0, [24, 8])?.bounds();
+/// let mut camera = Camera::default();
+/// let mut orbit = OrbitControls::new(bounds);
+///
+/// # let (input, delta) = (&Input::default(), 0.0);
+/// orbit.update(&mut camera, input, delta); // each frame: `frame.input(), frame.delta()`
+/// assert!(camera.view_projection().project_point3(bounds.max).abs().max_element() < 1.0);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[doc(alias("arcball", "trackball"))]
+pub struct OrbitControls {
+    /// The point that the camera looks at and turns around.
+    pub target: Vec3,
+    /// The zoom: a ball of this radius around the target just fits the picture.
+    #[doc(alias = "distance")]
+    pub radius: f32,
+    /// The camera's angle around +Y, in radians: 0 looks from +Z, and π/2 from +X.
+    #[doc(alias = "azimuth")]
+    pub yaw: f32,
+    /// Its angle above the horizon, in radians.
+    #[doc(alias = "elevation")]
+    pub pitch: f32,
+    /// How low and how high the user can take `pitch`. By default, to both poles.
+    pub pitch_range: RangeInclusive<f32>,
+    /// The box around all that is drawn. The near and far planes stay outside it.
+    pub bounds: Bounds,
+}
+
+impl Default for OrbitControls {
+    /// Frames a ball of radius 1 at the origin, from a little to the right and above.
+    fn default() -> Self {
+        Self {
+            target: Vec3::ZERO,
+            radius: 1.0,
+            yaw: 0.6,
+            pitch: 0.35,
+            pitch_range: -FRAC_PI_2..=FRAC_PI_2,
+            bounds: Bounds {
+                min: Vec3::NEG_ONE,
+                max: Vec3::ONE,
+            },
+        }
+    }
+}
+
+impl OrbitControls {
+    /// Controls that frame `bounds`, from a little to the right and above.
+    pub fn new(bounds: Bounds) -> Self {
+        let mut orbit = Self::default();
+        orbit.frame(bounds);
+        orbit
+    }
+
+    /// Centres on `bounds` and zooms until they fit, whatever their size. The angles stay.
+    #[doc(alias = "fit")]
+    pub fn frame(&mut self, bounds: Bounds) {
+        self.bounds = bounds;
+        self.target = bounds.center();
+        self.radius = self.scene_radius();
+    }
+
+    /// Follows `delta` seconds of `input`, then places `camera` and gives it the window's aspect.
+    ///
+    /// Returns whether the user moved it. An on-demand loop should then ask for another frame,
+    /// so that a held key keeps turning.
+    pub fn update(&mut self, camera: &mut Camera, input: &Input, delta: f32) -> bool {
+        let before = (self.target, self.radius, self.yaw, self.pitch);
+        let size = input.size.max(Vec2::ONE);
+        camera.aspect = size.x / size.y;
+
+        let held = |key| f32::from(input.key_down(key));
+        let arrows = Vec2::new(
+            held(Key::ArrowRight) - held(Key::ArrowLeft),
+            held(Key::ArrowDown) - held(Key::ArrowUp),
+        );
+        // From here on, gestures are in window heights.
+        let drag = input.drag / size.y + arrows * KEY_DRAG * delta;
+        let mut pan = input.pan / size.y;
+        if input.key_down(Key::ShiftLeft) || input.key_down(Key::ShiftRight) {
+            pan += drag;
+        } else if drag != Vec2::ZERO {
+            self.yaw = (self.yaw - drag.x * PI) % TAU;
+            let (lowest, highest) = self.pitch_range.clone().into_inner();
+            self.pitch = (self.pitch + drag.y * PI).max(lowest).min(highest);
+        }
+
+        let notches = input.wheel.y + (held(Key::Equal) - held(Key::Minus)) * KEY_NOTCHES * delta;
+        let zoom = input.pinch * ZOOM_PER_NOTCH.powf(notches);
+        if zoom != 1.0 {
+            let scene = self.scene_radius();
+            let (least, most) = (scene * ZOOM_RANGE.start(), scene * ZOOM_RANGE.end());
+            self.radius = (self.radius / zoom).max(least).min(most);
+        }
+
+        // What is at the target's depth stays under the pointer.
+        let (_, height) = self.distance_and_height(camera);
+        self.target += self.rotation() * Vec3::new(-pan.x, pan.y, 0.0) * height;
+
+        self.place(camera);
+        before != (self.target, self.radius, self.yaw, self.pitch)
+    }
+
+    /// Sets the position, rotation, near and far planes of `camera`, and an orthographic one's
+    /// height, for the aspect that it has.
+    pub fn place(&self, camera: &mut Camera) {
+        let (distance, seen) = self.distance_and_height(camera);
+        camera.rotation = self.rotation();
+        camera.position = self.target - camera.forward() * distance;
+
+        let depth = (self.bounds.center() - camera.position).dot(camera.forward());
+        let margin = self.scene_radius() * 1.05;
+        camera.near = depth - margin;
+        camera.far = depth + margin;
+        match &mut camera.lens {
+            Projection::Perspective { .. } => {
+                camera.near = camera.near.max(distance * NEAREST);
+                camera.far = camera.far.max(camera.near * 2.0);
+            }
+            Projection::Orthographic { height } => *height = seen,
+        }
+    }
+
+    fn rotation(&self) -> Quat {
+        Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch)
+    }
+
+    /// How far from the target the camera stands, and how much it sees there from bottom to top.
+    fn distance_and_height(&self, camera: &Camera) -> (f32, f32) {
+        match camera.lens {
+            Projection::Perspective { .. } => {
+                let half = camera.half_view();
+                let distance = self.radius / half.min_element().atan().sin();
+                (distance, 2.0 * half.y * distance)
+            }
+            Projection::Orthographic { .. } => (
+                2.0 * self.scene_radius(),
+                2.0 * self.radius / camera.aspect.min(1.0),
+            ),
+        }
+    }
+
+    /// The radius of the bounds. A single point, or nothing, still needs a scale.
+    fn scene_radius(&self) -> f32 {
+        let radius = self.bounds.radius();
+        if radius.is_normal() {
+            radius
+        } else {
+            self.bounds.center().abs().max_element().max(1.0)
+        }
+    }
+}
