@@ -40,7 +40,9 @@ const STEPS: [Step; 12] = [
         setup::target(WASM)?;
         test(cargo("test --tests --target").arg(WASM))
     }),
-    ("window", || outside_test("--test window")),
+    ("window", || {
+        outside_test("--test screenshots --test window")
+    }),
     ("site", || outside_test("--test site")),
     ("install", || outside_test("--test install")),
 ];

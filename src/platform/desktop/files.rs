@@ -34,3 +34,47 @@ fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
         .map_err(error)?;
     Ok(bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::{Assets, block_on};
+
+    #[test]
+    fn a_load_borrows_nothing_and_takes_names_as_they_are() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let name = "häuschen #1%20.txt";
+        fs::write(folder.path().join(name), b"\xef\xbb\xbf\r\n")?;
+        let relative = Assets::new(folder.path()).load(String::from(name).as_str());
+        let absolute = Assets::new("elsewhere").load(folder.path().join(name));
+        assert_eq!(block_on(relative)?, b"\xef\xbb\xbf\r\n");
+        assert_eq!(block_on(absolute)?, b"\xef\xbb\xbf\r\n");
+        Ok(())
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_refused_with_the_path_tried() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        fs::create_dir(folder.path().join("folder"))?;
+        File::create(folder.path().join("huge"))?.set_len(Assets::MAX_FILE_BYTES + 1)?;
+        let mut cases = vec![
+            ("absent", "os error"),
+            ("folder", "not a file"),
+            ("huge", "limit"),
+        ];
+        if cfg!(unix) {
+            std::process::Command::new("mkfifo")
+                .arg(folder.path().join("pipe"))
+                .status()?;
+            cases.push(("pipe", "not a file"));
+        }
+        for (name, cause) in cases {
+            let said = block_on(Assets::new(folder.path()).load(name))
+                .unwrap_err()
+                .to_string();
+            let path = folder.path().join(name).display().to_string();
+            assert!(said.contains(&path) && said.contains(cause), "{said}");
+        }
+        Ok(())
+    }
+}

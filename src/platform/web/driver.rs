@@ -27,14 +27,18 @@ impl Driver {
     /// A context on a canvas that is in no page.
     pub(crate) fn headless() -> Result<Self> {
         let canvas = page()?.1.create_element("canvas").map_err(dom_error)?;
-        Self::on_canvas(canvas.unchecked_ref(), false)
+        Self::on_canvas(canvas.unchecked_ref(), false, false)
     }
 
     /// With `preserve`, the picture can still be read from the canvas after it has been shown.
-    pub(crate) fn on_canvas(canvas: &HtmlCanvasElement, preserve: bool) -> Result<Self> {
-        // Depth and multisampling belong to the library's own framebuffer. Alpha stays on,
-        // because a blit between formats that differ is an error and RGB is slow on some devices.
+    pub(crate) fn on_canvas(
+        canvas: &HtmlCanvasElement,
+        transparent: bool,
+        preserve: bool,
+    ) -> Result<Self> {
+        // Depth and multisampling belong to the library's own framebuffer.
         let attributes = WebGlContextAttributes::new();
+        attributes.set_alpha(transparent);
         attributes.set_antialias(false);
         attributes.set_depth(false);
         attributes.set_preserve_drawing_buffer(preserve);

@@ -1,0 +1,69 @@
+//! Runs a program with no window, and saves one frame.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use image::{DynamicImage, ImageError, Rgba, RgbaImage};
+
+use super::variable;
+use crate::app::program::{Program, Start};
+use crate::app::{Config, fixed_loop};
+use crate::error::{Error, Result};
+use crate::platform::{Driver, block_on};
+
+/// With no `path`, saves to a new temporary file and says so.
+pub(super) fn take(config: &Config, start: Start, path: Option<PathBuf>) -> Result<()> {
+    let frames = match variable("MINI3D_FRAMES") {
+        Some(text) => fixed_loop::frame_count("MINI3D_FRAMES", &text.to_string_lossy())?,
+        None => NonZeroU32::MIN,
+    };
+    let mut program = Program::new(Driver::headless()?, config.size, config, start)?;
+    block_on(fixed_loop::draw(&mut program, frames))?;
+    let picture = as_shown(program.gl.read_screen()?, config.transparent);
+    if let Some(path) = path {
+        save(picture, &path)?;
+    } else {
+        let path = new_temporary_file()?;
+        save(picture, &path)?;
+        println!(
+            "Neither DISPLAY nor WAYLAND_DISPLAY is set, so frame {frames} was saved to {}",
+            path.display()
+        );
+    }
+    block_on(fixed_loop::finish(&mut program))
+}
+
+/// A window is opaque, or else takes the colours as premultiplied, which a file's are not.
+fn as_shown(mut picture: RgbaImage, transparent: bool) -> RgbaImage {
+    for Rgba([colour @ .., alpha]) in picture.pixels_mut() {
+        if transparent {
+            let cover = f32::from(*alpha) / 255.0;
+            *colour = colour.map(|channel| (f32::from(channel) / cover).round() as u8);
+        } else {
+            *alpha = u8::MAX;
+        }
+    }
+    picture
+}
+
+fn save(picture: RgbaImage, path: &Path) -> Result<()> {
+    DynamicImage::from(picture).save(path).map_err(|error| {
+        let source = match error {
+            ImageError::IoError(error) => error,
+            other => std::io::Error::other(format!("{other}; name a .png file")),
+        };
+        Error::File {
+            path: path.into(),
+            source,
+        }
+    })
+}
+
+fn new_temporary_file() -> Result<PathBuf> {
+    let file = tempfile::Builder::new()
+        .prefix("mini3d-")
+        .suffix(".png")
+        .disable_cleanup(true)
+        .tempfile()?;
+    Ok(file.path().into())
+}

@@ -1,0 +1,190 @@
+//! Frames on a fixed clock and with no input, for screenshots.
+
+use std::future::poll_fn;
+use std::num::NonZeroU32;
+use std::task::Poll;
+
+use super::program::{Program, TICK};
+use crate::error::{Error, Result};
+use crate::platform::yield_now;
+
+/// Reads the number of frames from the variable or query parameter `name`.
+pub(super) fn frame_count(name: &str, text: &str) -> Result<NonZeroU32> {
+    text.trim().parse().map_err(|_| {
+        Error::Context(format!(
+            "{name} is `{text}`; give a whole number, 1 or more"
+        ))
+    })
+}
+
+/// Runs `program` until its screen holds frame number `frames`, or its last.
+pub(super) async fn draw(program: &mut Program, frames: NonZeroU32) -> Result<()> {
+    for index in 0..frames.get() {
+        run_until(program, |program| {
+            program.is_waiting() && !program.has_tasks()
+        })
+        .await?;
+        if program.has_returned() {
+            break;
+        }
+        program.end_frame();
+        yield_now().await;
+        program.start_frame(f64::from(index) * TICK, TICK, 1.0);
+    }
+    run_until(program, Program::is_waiting).await?;
+    program.gl.check_errors()
+}
+
+/// Ends the program's frame loop, and runs whatever follows it.
+pub(super) async fn finish(program: &mut Program) -> Result<()> {
+    program.close();
+    run_until(program, Program::has_returned).await
+}
+
+async fn run_until(program: &mut Program, reached: impl Fn(&Program) -> bool) -> Result<()> {
+    poll_fn(|context| {
+        program.poll(context)?;
+        if reached(program) || program.has_returned() {
+            Poll::Ready(Ok(()))
+        } else {
+            Poll::Pending
+        }
+    })
+    .await
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use std::cell::Cell;
+    use std::rc::Rc;
+
+    use futures_util::FutureExt;
+    use glam::Vec4;
+
+    use super::*;
+    use crate::app::{App, Config, Redraw};
+    use crate::platform::{Driver, block_on};
+
+    /// Runs `function` to its end, and returns the red of frame number `frames`.
+    fn red(
+        redraw: Redraw,
+        frames: u32,
+        function: impl AsyncFnOnce(App) -> Result<()> + 'static,
+    ) -> Result<u8> {
+        let assets = env!("CARGO_MANIFEST_DIR").into();
+        let config = Config {
+            redraw,
+            assets,
+            ..Config::default()
+        };
+        let start = Box::new(|app| async { function(app).await }.boxed_local());
+        let mut program = Program::new(Driver::headless()?, (8, 4), &config, start)?;
+        block_on(draw(
+            &mut program,
+            frame_count("frames", &frames.to_string())?,
+        ))?;
+        let red = program.gl.read_screen()?[(0, 0)][0];
+        block_on(finish(&mut program)).map(|()| red)
+    }
+
+    fn paint(app: &App, red: u64) {
+        app.gl().clear(Vec4::X * red as f32 / 255.0);
+    }
+
+    async fn count_frames(mut app: App) -> Result<()> {
+        while let Some(frame) = app.next_frame().await {
+            let first = frame.index() == 0;
+            assert!((frame.time() - frame.index() as f32 / 60.0).abs() < 1e-6);
+            assert_eq!(frame.delta(), if first { 0.0 } else { TICK as f32 });
+            assert_eq!(
+                (frame.size(), frame.scale(), frame.resized()),
+                ((8, 4), 1.0, first)
+            );
+            assert_eq!(
+                app.gl().read_pixels()?[(0, 0)].0,
+                [0; 4],
+                "a frame starts cleared"
+            );
+            paint(&app, frame.index() + 1);
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn frames_follow_the_fixed_clock_and_never_wait_for_input() -> Result<()> {
+        assert_eq!(red(Redraw::Continuous, 1, count_frames)?, 1);
+        assert_eq!(red(Redraw::OnDemand, 30, count_frames)?, 30);
+        assert_eq!(red(Redraw::Once, 30, count_frames)?, 1);
+        Ok(())
+    }
+
+    #[test]
+    fn the_last_picture_outlives_a_return_a_quit_and_frames_that_draw_nothing() -> Result<()> {
+        let returns = async |app| {
+            paint(&app, 7);
+            Ok(())
+        };
+        let idles = async |mut app| {
+            paint(&app, 7);
+            while app.next_frame().await.is_some() {}
+            Ok(())
+        };
+        let quits = async |mut app: App| {
+            while app.next_frame().await.is_some() {
+                paint(&app, 7);
+                app.quit();
+            }
+            Ok(())
+        };
+        assert_eq!(red(Redraw::Continuous, 5, returns)?, 7);
+        assert_eq!(red(Redraw::Continuous, 5, idles)?, 7);
+        assert_eq!(red(Redraw::Continuous, 5, quits)?, 7);
+        Ok(())
+    }
+
+    #[test]
+    fn a_frame_waits_for_tasks_but_not_for_dropped_ones() -> Result<()> {
+        let function = async |mut app: App| {
+            drop(app.spawn(std::future::pending::<()>()));
+            let mut loads: Vec<_> = (0..200).map(|_| app.load("Cargo.toml")).collect();
+            app.next_frame().await;
+            paint(
+                &app,
+                loads
+                    .iter_mut()
+                    .filter_map(|load| load.take()?.ok())
+                    .count() as u64,
+            );
+            assert!(loads[0].take().is_none());
+            app.load("Cargo.toml").await.map(drop)
+        };
+        assert_eq!(red(Redraw::Continuous, 1, function)?, 200);
+        Ok(())
+    }
+
+    #[test]
+    fn the_code_after_the_loop_runs_and_can_fail() {
+        let function = async |mut app: App| {
+            while app.next_frame().await.is_some() {}
+            app.load("absent").await.map(drop)
+        };
+        assert!(matches!(
+            red(Redraw::Continuous, 2, function),
+            Err(Error::File { .. })
+        ));
+    }
+
+    #[test]
+    fn a_program_that_ignores_the_end_is_stopped() -> Result<()> {
+        let frames = Rc::new(Cell::new(0));
+        let seen = frames.clone();
+        red(Redraw::Continuous, 3, async move |mut app| {
+            loop {
+                let given = app.next_frame().await.is_some();
+                seen.set(seen.get() + u32::from(given));
+            }
+        })?;
+        assert_eq!((frames.get(), Rc::strong_count(&frames)), (3, 1));
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! The canvas element: CSS decides its size, and its pixels follow.
+
+use wasm_bindgen::JsCast;
+use web_sys::{CssStyleDeclaration, HtmlCanvasElement};
+
+use crate::app::Config;
+use crate::error::{Error, Result, fail};
+use crate::gpu::Context;
+use crate::platform::{dom_error, page};
+
+const FILL_THE_PAGE: &str = "position:fixed;left:0;top:0;width:100%;height:100%;outline:none";
+
+pub(super) struct Canvas {
+    pub(super) element: HtmlCanvasElement,
+    /// Whether the canvas was made here, and is not one of the page's own.
+    pub(super) fills_page: bool,
+    /// The computed style, which the browser keeps up to date.
+    computed: CssStyleDeclaration,
+    transparent: bool,
+}
+
+impl Canvas {
+    pub(super) fn new(config: &Config) -> Result<Self> {
+        let (window, document) = page()?;
+        let element = if let Some(id) = &config.canvas {
+            let Some(element) = document.get_element_by_id(id) else {
+                fail!(
+                    Context,
+                    "The page has no element with the id `{id}`. Add <canvas id=\"{id}\"></canvas>, \
+                     or leave Config::canvas unset to fill the page."
+                );
+            };
+            element.dyn_into::<HtmlCanvasElement>().map_err(|other| {
+                let tag = other.local_name();
+                Error::Context(format!("The element `{id}` is a <{tag}>, not a <canvas>"))
+            })?
+        } else {
+            let Some(body) = document.body() else {
+                fail!(
+                    Context,
+                    "The page has no <body> yet; start from <script type=\"module\">"
+                );
+            };
+            let element = document.create_element("canvas").map_err(dom_error)?;
+            let element: HtmlCanvasElement = element.unchecked_into();
+            element.style().set_css_text(FILL_THE_PAGE);
+            // First, so that the page's own positioned elements lie over it.
+            body.prepend_with_node_1(&element).map_err(dom_error)?;
+            document.set_title(&config.title);
+            element
+        };
+        let Ok(Some(computed)) = window.get_computed_style(&element) else {
+            fail!(Context, "The canvas has no style: is its frame hidden?");
+        };
+        let canvas = Self {
+            element,
+            fills_page: config.canvas.is_none(),
+            computed,
+            transparent: config.transparent,
+        };
+        canvas.cut_layout_from_pixels(config.size);
+        canvas.set_style("touch-action", "none");
+        Ok(canvas)
+    }
+
+    /// A canvas with no CSS size is laid out by its pixel count, which follows the layout times
+    /// the pixel ratio, and so would grow for ever. This pins what the page first gave it.
+    fn cut_layout_from_pixels(&self, default_size: (u32, u32)) {
+        let element = &self.element;
+        let (width, height) = if element.has_attribute("width") || element.has_attribute("height") {
+            (element.width(), element.height())
+        } else {
+            default_size
+        };
+        if self.computed("aspect-ratio").starts_with("auto") {
+            self.set_style("aspect-ratio", &format!("auto {width} / {height}"));
+        }
+        self.set_style("contain", "size");
+        self.set_style("contain-intrinsic-size", &format!("{width}px {height}px"));
+    }
+
+    pub(super) fn fix_css_size(&self, (width, height): (u32, u32)) {
+        self.set_style("width", &format!("{width}px"));
+        self.set_style("height", &format!("{height}px"));
+    }
+
+    /// The size of the content box in CSS pixels, which is zero if the canvas is not displayed.
+    pub(super) fn css_size(&self) -> [f64; 2] {
+        if self.element.client_width() == 0 {
+            return [0.0; 2];
+        }
+        // The browser's parser, because Rust's would add its tables to every program.
+        let pixels = |property: &str| js_sys::parse_float(&self.computed(property));
+        let border_box = self.computed("box-sizing") == "border-box";
+        let edge =
+            |side| pixels(&format!("padding-{side}")) + pixels(&format!("border-{side}-width"));
+        [("width", ["left", "right"]), ("height", ["top", "bottom"])].map(|(length, sides)| {
+            let edges = sides.into_iter().filter(|_| border_box).map(edge);
+            pixels(length) - edges.sum::<f64>()
+        })
+    }
+
+    pub(super) fn present(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
+        // Setting a size clears the canvas, so it waits until there is a picture to show.
+        if (self.element.width(), self.element.height()) != size {
+            self.element.set_width(size.0);
+            self.element.set_height(size.1);
+        }
+        // Past its limits a browser gives a smaller buffer than the canvas asks for.
+        let (width, height) = self.buffer_size().unwrap_or(size);
+        gl.present(width, height, self.transparent)
+    }
+
+    fn buffer_size(&self) -> Option<(u32, u32)> {
+        let webgl = self.element.get_context("webgl2").ok()??;
+        let webgl: web_sys::WebGl2RenderingContext = webgl.unchecked_into();
+        let size = (webgl.drawing_buffer_width(), webgl.drawing_buffer_height());
+        (size.0 > 0 && size.1 > 0).then_some((size.0 as u32, size.1 as u32))
+    }
+
+    pub(super) fn set_title(&self, title: &str) {
+        if let Some(document) = self.element.owner_document() {
+            document.set_title(title);
+        }
+    }
+
+    fn computed(&self, property: &str) -> String {
+        self.computed
+            .get_property_value(property)
+            .unwrap_or_default()
+    }
+
+    fn set_style(&self, property: &str, value: &str) {
+        // This fails only on a read-only style, which an element's own is not.
+        _ = self.element.style().set_property(property, value);
+    }
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        if self.fills_page {
+            self.element.remove();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Small `run` programs for the window and browser tests in `xtask/tests`.
+//!
+//! The first argument, or the page's `#fragment`, names the one to run.
+
+use mini3d::prelude::*;
+
+const GREEN: Vec4 = Vec4::new(0.0, 1.0, 0.0, 1.0);
+const VERTEX_SHADER: &str = "
+    attribute vec2 a_Position;
+    varying vec2 v_uv;
+    void main() { v_uv = a_Position * 0.5 + 0.5; gl_Position = vec4(a_Position, 0, 1); }";
+const FRAGMENT_SHADER: &str = "
+    precision mediump float;
+    uniform sampler2D u_Sampler;
+    uniform float u_Gain;
+    varying vec2 v_uv;
+    void main() { gl_FragColor = texture2D(u_Sampler, v_uv) * u_Gain; }";
+
+fn main() -> Result<()> {
+    #[cfg(target_arch = "wasm32")]
+    let name =
+        web_sys::window().and_then(|window| Some(window.location().hash().ok()?[1..].into()));
+    #[cfg(not(target_arch = "wasm32"))]
+    let name = std::env::args().nth(1);
+
+    let name: String = name.ok_or("name a program")?;
+    let config = Config {
+        size: (320, 240),
+        redraw: match &*name {
+            "continuous" => Redraw::Continuous,
+            _ => Redraw::OnDemand,
+        },
+        canvas: (name == "embedded").then(|| "view".into()),
+        transparent: name == "transparent",
+        ..Config::new("probe")
+    };
+    mini3d::run(config, async move |app| match &*name {
+        "input" | "continuous" | "embedded" => report_input(app).await,
+        "contexts" => share_the_thread(app).await,
+        "textured" => draw_texture(app, true).await,
+        "once" => draw_texture(app, false).await,
+        "translucent" | "transparent" => {
+            app.gl().clear(Vec4::new(0.0, 0.2, 0.0, 0.2));
+            Ok(())
+        }
+        "quit" => {
+            app.quit();
+            report_input(app).await
+        }
+        "missing" => app.load("no such #1.png").await.map(drop),
+        "bad_shader" => {
+            Shader::new(&app.gl(), VERTEX_SHADER, "void main() {\n<b>bold</b>;\n}").map(drop)
+        }
+        "panic" => panic!("<b>on purpose</b>"),
+        other => Err(format!("no program is called {other}").into()),
+    })
+}
+
+/// Keeps in the title, as `name=value;` pairs, all that has happened so far.
+async fn report_input(mut app: App) -> Result<()> {
+    let (mut total, mut files) = (Input::default(), String::new());
+    while let Some(frame) = app.next_frame().await {
+        let input = frame.input();
+        total.drag += input.drag;
+        total.pan += input.pan;
+        total.wheel += input.wheel;
+        total.pinch *= input.pinch;
+        total.keys_pressed.extend(&input.keys_pressed);
+        total.text += &input.text;
+
+        // The clear comes before the loads, whose awaits must not lose it.
+        app.gl().clear(GREEN);
+        if let Some(first) = input.dropped_files.first() {
+            for path in [first.clone(), first.with_file_name("maps/Sibling.txt")] {
+                files += &String::from_utf8_lossy(&app.load(path).await?);
+            }
+        }
+        let Input {
+            drag,
+            pan,
+            wheel,
+            pinch,
+            keys_pressed,
+            text,
+            ..
+        } = &total;
+        let (frames, size, scale) = (frame.index() + 1, frame.size(), frame.scale());
+        app.set_title(format!(
+            "frames={frames};size={size:?};scale={scale};drag={drag:.0};pan={pan:.0};\
+             wheel={wheel:.0};pinch={pinch:.1};keys={keys_pressed:?};text={text};files={files};"
+        ));
+    }
+    println!("after the loop");
+    Ok(())
+}
+
+/// Draws to the window and to two headless contexts by turns.
+async fn share_the_thread(mut app: App) -> Result<()> {
+    let others = [Context::headless(4, 4)?, Context::headless(4, 4)?];
+    while let Some(frame) = app.next_frame().await {
+        others[0].clear(Vec4::X);
+        app.gl().clear(GREEN);
+        others[1].clear(Vec4::Z);
+        assert_eq!(others[0].read_pixels()?[(0, 0)].0, [255, 0, 0, 0]);
+        assert_eq!(others[1].read_pixels()?[(0, 0)].0, [0, 0, 255, 0]);
+        if frame.index() < 2 {
+            app.request_redraw();
+        }
+        app.set_title(format!("frames={};", frame.index() + 1));
+    }
+    Ok(())
+}
+
+/// Fills the screen with green, by way of a mesh, a texture and a uniform that is set once.
+async fn draw_texture(mut app: App, keep_drawing: bool) -> Result<()> {
+    let gl = app.gl();
+    let mut shader = Shader::new(&gl, VERTEX_SHADER, FRAGMENT_SHADER)?;
+    let dim_green = mini3d::image::RgbaImage::from_pixel(2, 2, [0, 51, 0, 51].into());
+    let texture = Texture::from_image(&gl, dim_green, Default::default())?;
+    shader.set_uniform("u_Sampler", &texture)?;
+    shader.set_uniform("u_Gain", 5.0)?;
+    let quad = Mesh::from_geometry(&gl, &Geometry::screen_quad())?;
+
+    let mut restored = 0;
+    while let Some(frame) = app.next_frame().await {
+        quad.render(&shader)?;
+        restored += u32::from(frame.context_restored());
+        app.set_title(format!("restored={restored};"));
+        if !keep_drawing {
+            break;
+        }
+    }
+    Ok(())
+}

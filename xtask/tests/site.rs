@@ -1,0 +1,346 @@
+//! The built site, and the probe's programs, in Chromium.
+
+mod support;
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use flate2::{Compression, write::GzEncoder};
+use serde_json::json;
+use support::browser::Browser;
+use support::*;
+use xtask::cargo::{self, cargo};
+use xtask::examples::Example;
+use xtask::server::Server;
+use xtask::{WASM, site};
+
+/// A folder, and a server of it.
+type Served = LazyLock<(PathBuf, Server)>;
+
+fn serve(folder: Result<PathBuf>) -> (PathBuf, Server) {
+    let folder = folder.expect("the pages build");
+    let server = Server::start(&folder, 0).expect("the server starts");
+    (folder, server)
+}
+
+static SITE: Served = LazyLock::new(|| serve(site::write()));
+static PROBE: Served = LazyLock::new(|| serve(write_probe()));
+
+fn write_probe() -> Result<PathBuf> {
+    xtask::setup::target(WASM)?;
+    let wasm = cargo::program(cargo("build --test probe --target").arg(WASM))?;
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("probe");
+    site::write_page(&wasm, "probe", &folder)?;
+    Ok(folder)
+}
+
+/// Runs the probe's program `name`, in a page whose body starts with `html`.
+fn open_probe(browser: &Browser, name: &str, html: &str) -> Result<()> {
+    let (folder, server) = &*PROBE;
+    let page = fs::read_to_string(folder.join("index.html"))?
+        .replace("<script", &format!("{html}<script"));
+    let file = tempfile::Builder::new()
+        .suffix(".html")
+        .tempfile_in(folder)?;
+    fs::write(&file, page)?;
+    browser.open(&server.url(&format!(
+        "{}#{name}",
+        file.path().strip_prefix(folder)?.display()
+    )))
+}
+
+fn probe(name: &str, html: &str) -> Result<Browser> {
+    LazyLock::force(&PROBE);
+    let browser = Browser::start()?;
+    open_probe(&browser, name, html)?;
+    Ok(browser)
+}
+
+fn expect_no_errors(browser: &Browser) -> Result<()> {
+    assert_eq!(browser.errors()?, [""; 0]);
+    Ok(())
+}
+
+#[test]
+fn the_gallery_leads_to_a_cube_that_is_dragged_and_resized() -> Result<()> {
+    let (url, browser) = (SITE.1.url(""), Browser::start()?);
+    browser.open(&url)?;
+    let cards = browser.run(
+        "return Promise.all([...document.querySelectorAll('article')].map(async card => {
+            const pages = await Promise.all([...card.querySelectorAll('a')].map(a => fetch(a.href)));
+            return card.querySelector('img').naturalWidth > 0 && pages.every(page => page.ok)
+                && card.querySelector('p').innerText != '';
+        }))",
+    )?;
+    assert_eq!(cards, json!(vec![true; Example::all()?.len()]));
+
+    browser.run("document.querySelector('article a').click()")?;
+    browser.expect_colours((800, 600), &[FRONT, RIGHT, TOP])?;
+    assert_eq!(browser.title()?, "Colour cube");
+    browser.drag(0, (300, 300), (420, 300))?;
+    browser.expect_colours((800, 600), &[FRONT, LEFT, TOP])?;
+
+    browser.resize((500, 400), 2.0)?;
+    let pixels =
+        "const { width, height } = document.querySelector('canvas'); return [width, height]";
+    until_equal(|| browser.run(pixels), json!([1000, 800]))?;
+    browser.expect_colours((1000, 800), &[FRONT, LEFT, TOP])?;
+    expect_no_errors(&browser)
+}
+
+#[test]
+fn every_example_shows_its_desktop_picture() -> Result<()> {
+    let ((folder, server), browser) = (&*SITE, Browser::start()?);
+    let mut worst: f64 = 0.0;
+    for Example { name, .. } in Example::all()? {
+        let desktop = image::open(folder.join(&name).join("picture.png"))?.into_rgba8();
+        assert!(
+            desktop.pixels().any(|pixel| *pixel != desktop[(0, 0)]),
+            "{name} is blank"
+        );
+        browser.resize(desktop.dimensions(), 1.0)?;
+        browser.open(&server.url(&format!("{name}/?mini3d_frames={}", site::PICTURE_FRAME)))?;
+        let ended = "return !!document.querySelector('[data-mini3d=done], .mini3d-error')";
+        until_equal(|| browser.run(ended), json!(true))?;
+        expect_no_errors(&browser)?;
+        let share = difference(&browser.picture()?, &desktop);
+        println!("{name}: {:.3}% of pixels differ", share * 100.0);
+        worst = worst.max(share);
+    }
+    assert!(worst < 0.01);
+    Ok(())
+}
+
+#[test]
+fn the_colour_cube_is_small_and_carries_no_decoder() -> Result<()> {
+    let read = |path: &str| fs::read(SITE.0.join(path));
+    let mut size = 0;
+    for path in ["color_cube/color_cube_bg.wasm", "color_cube/color_cube.js"] {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        gzip.write_all(&read(path)?)?;
+        size += gzip.finish()?.len();
+    }
+    println!("color_cube: {size} bytes gzipped");
+    assert!(size <= 250_000);
+
+    // A crate's code comes with the paths of its source, for panic messages.
+    let decoders = |path| -> Result<usize> {
+        let text = String::from_utf8_lossy(&read(path)?).into_owned();
+        Ok(["zune-jpeg-", "fdeflate-", "weezl-"]
+            .iter()
+            .filter(|name| text.contains(**name))
+            .count())
+    };
+    assert_eq!(decoders("color_cube/color_cube_bg.wasm")?, 0);
+    assert_eq!(decoders("textured_lit/textured_lit_bg.wasm")?, 3);
+    Ok(())
+}
+
+#[test]
+fn the_server_gives_nothing_outside_its_folder() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    fs::create_dir(folder.path().join("site"))?;
+    fs::write(folder.path().join("site/index.html"), "inside")?;
+    fs::write(folder.path().join("outside"), "outside")?;
+    let server = Server::start(&folder.path().join("site"), 0)?;
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    assert_eq!(
+        agent
+            .get(server.url("?query"))
+            .call()?
+            .body_mut()
+            .read_to_string()?,
+        "inside"
+    );
+    for path in ["../outside", "%2e%2e/outside", "..%2foutside"] {
+        assert!(matches!(
+            agent.get(server.url(path)).call(),
+            Err(ureq::Error::StatusCode(404))
+        ));
+    }
+    Ok(())
+}
+
+#[test]
+fn input_arrives_and_the_page_stays_still() -> Result<()> {
+    let page =
+        "<canvas id=view style='width: 600px; height: 400px'></canvas><p style='height: 9999px'>";
+    let browser = probe("embedded", page)?;
+    browser.resize((800, 600), 2.0)?;
+    browser.expect("size", "(1200, 800)")?;
+    browser.expect("scale", "2")?;
+
+    browser.drag(0, (100, 100), (700, 80))?;
+    browser.expect("drag", "[600, -20]")?;
+    browser.drag(2, (100, 100), (110, 130))?;
+    browser.expect("pan", "[10, 30]")?;
+    let wheel = |modifiers, step| {
+        let event = json!({ "type": "mouseWheel", "x": 50, "y": 50, "deltaX": 0, "deltaY": step, "modifiers": modifiers });
+        browser.devtools("Input.dispatchMouseEvent", event)
+    };
+    wheel(0, 200)?;
+    browser.expect("wheel", "[0, -2]")?;
+    let press = |key| {
+        [
+            json!({ "type": "keyDown", "value": key }),
+            json!({ "type": "keyUp", "value": key }),
+        ]
+    };
+    browser.act("key", json!([press("w"), press(" ")].concat()))?;
+    browser.expect("keys", "[W, Space]")?;
+    browser.expect("text", "w")?;
+
+    browser.touch(&[(300, 300)], &[(300, 200)])?;
+    browser.expect("drag", "[600, -120]")?;
+    browser.touch(&[(250, 200), (350, 200)], &[(200, 240), (400, 240)])?;
+    browser.expect("pinch", "2.0")?;
+    browser.expect("pan", "[10, 70]")?;
+    // A trackpad's pinch: the wheel with Control.
+    wheel(2, -100)?;
+    browser.expect("pinch", "2.4")?;
+    browser.expect("wheel", "[0, -2]")?;
+
+    assert_eq!(
+        browser.run("return [scrollY, visualViewport.scale]")?,
+        json!([0, 1])
+    );
+    let reload_is_allowed =
+        "return view.dispatchEvent(new KeyboardEvent('keydown', { code: 'F5', cancelable: true }))";
+    assert_eq!(browser.run(reload_is_allowed)?, true);
+    browser.run("view.blur()")?;
+    until_equal(|| browser.frames_in_a_while(), 0)?;
+    expect_no_errors(&browser)
+}
+
+#[test]
+fn files_dropped_together_are_siblings() -> Result<()> {
+    let browser = probe("input", "")?;
+    browser.expect("files", "")?;
+    browser.run(
+        "const dataTransfer = new DataTransfer();
+         dataTransfer.items.add(new File(['one '], 'häuschen #1.obj'));
+         dataTransfer.items.add(new File(['two'], 'sibling.TXT'));
+         document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer }))",
+    )?;
+    browser.expect("files", "one two")?;
+    browser.expect_colours((800, 600), &[GREEN])?;
+    expect_no_errors(&browser)
+}
+
+#[test]
+fn css_decides_the_size_and_the_canvas_never_grows() -> Result<()> {
+    let browser = probe("input", "")?;
+    for (attributes, css_size) in [
+        ("", (320, 240)),
+        ("width=200 height=100", (200, 100)),
+        ("width=400 height=100 style='width: 100%'", (800, 200)),
+        ("style='width: 300px; aspect-ratio: 3'", (300, 100)),
+        (
+            "style='box-sizing: border-box; width: 230px; height: 130px; padding: 10px; border: 5px solid'",
+            (200, 100),
+        ),
+    ] {
+        open_probe(
+            &browser,
+            "embedded",
+            &format!("<canvas id=view {attributes}></canvas>"),
+        )?;
+        for ratio in [2, 3, 1] {
+            browser.resize((800, 600), ratio.into())?;
+            browser.expect(
+                "size",
+                &format!("{:?}", (css_size.0 * ratio, css_size.1 * ratio)),
+            )?;
+        }
+        until_equal(|| browser.frames_in_a_while(), 0)?;
+    }
+    expect_no_errors(&browser)
+}
+
+#[test]
+fn a_hidden_or_empty_canvas_rests_and_comes_back() -> Result<()> {
+    let browser = probe("continuous", "")?;
+    for style in ["display: none", "height: 0", "top: 5000px"] {
+        until(|| browser.frames_in_a_while(), |&frames| frames > 0)?;
+        let canvas = "const { style } = document.querySelector('canvas');";
+        browser.run(&format!(
+            "{canvas} window.before = style.cssText; style.cssText += '{style}'"
+        ))?;
+        until_equal(|| browser.frames_in_a_while(), 0)?;
+        browser.run(&format!("{canvas} style.cssText = before"))?;
+    }
+    browser.expect_colours((800, 600), &[GREEN])?;
+    expect_no_errors(&browser)
+}
+
+#[test]
+fn the_page_shows_through_only_a_transparent_canvas() -> Result<()> {
+    let page = "<style>body { background: #f00 !important }</style>";
+    let browser = probe("translucent", page)?;
+    browser.expect_colours((800, 600), &[[0, 51, 0, 255]])?;
+    open_probe(&browser, "transparent", page)?;
+    browser.expect_colours((800, 600), &[[204, 51, 0, 255]])
+}
+
+#[test]
+fn a_program_survives_twenty_lost_contexts_even_after_it_returned() -> Result<()> {
+    let lose_and_restore = "
+        const canvas = document.querySelector('canvas');
+        const switches = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+        return new Promise(restored => {
+            const once = { once: true };
+            canvas.addEventListener('webglcontextlost', () => setTimeout(() => switches.restoreContext(), 30), once);
+            canvas.addEventListener('webglcontextrestored', () => restored(), once);
+            switches.loseContext();
+        })";
+    for name in ["textured", "once"] {
+        let browser = probe(name, "")?;
+        browser.expect("restored", "0")?;
+        for count in 1..=20 {
+            browser.run(lose_and_restore)?;
+            browser.expect(
+                "restored",
+                &if name == "once" { 0 } else { count }.to_string(),
+            )?;
+            browser.expect_colours((800, 600), &[GREEN])?;
+        }
+        expect_no_errors(&browser)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn each_mistake_is_a_message_on_the_page() -> Result<()> {
+    let no_webgl2 = "<script>HTMLCanvasElement.prototype.getContext = () => null</script>";
+    let index_page_for_all = "<script>
+        const real = fetch;
+        window.fetch = url => real(String(url).endsWith('.png') ? 'index.html' : url)</script>";
+    let browser = probe("input", "")?;
+    for (name, html, expected) in [
+        ("input", no_webgl2, "no WebGL2"),
+        ("embedded", "", "no element with the id `view`"),
+        (
+            "embedded",
+            "<div id=view></div>",
+            "is a <div>, not a <canvas>",
+        ),
+        (
+            "missing",
+            "",
+            "/no%20such%20%231.png: the server answered 404",
+        ),
+        ("missing", index_page_for_all, "the server sent a web page"),
+        ("bad_shader", "", "<b>bold</b>;"),
+        ("panic", "", "<b>on purpose</b>"),
+    ] {
+        open_probe(&browser, name, html)?;
+        let banner = browser.banner()?;
+        assert!(banner.contains(expected), "{banner}");
+    }
+    browser.open(&PROBE.1.url("?mini3d_frames=<i>#input"))?;
+    assert!(browser.banner()?.contains("mini3d_frames is `<i>`"));
+    Ok(())
+}

@@ -1,0 +1,168 @@
+//! Real windows, under Xvfb.
+
+#![cfg(target_os = "linux")]
+
+mod support;
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use anyhow::Result;
+use support::x11::Window;
+use support::*;
+
+fn probe(name: &str) -> Result<Window> {
+    Window::open(program("probe").arg(name))
+}
+
+/// Waits for a second in which the program uses next to no processor time.
+fn expect_rest(window: &Window) -> Result<()> {
+    let ticks_in_a_second = || {
+        let before = window.cpu_ticks()?;
+        sleep(Duration::from_secs(1));
+        Ok(window.cpu_ticks()? - before)
+    };
+    until_equal(ticks_in_a_second, 0)
+}
+
+#[test]
+fn the_colour_cube_is_dragged_resized_left_idle_and_closed() -> Result<()> {
+    for backend in ["gl", "gles"] {
+        let window = Window::open(program("color_cube").env("MINI3D_BACKEND", backend))?;
+        window.expect_colours((800, 600), &[FRONT, RIGHT, TOP])?;
+        let off_screen = screenshot(program("color_cube").env("MINI3D_BACKEND", backend), 1)?;
+        assert!(
+            window.picture()? == off_screen,
+            "the window and the screenshot differ"
+        );
+
+        // 120 pixels turn it from -0.6 to 0.6 radians about Y.
+        window.xdotool("mousemove 300 300 mousedown 1 mousemove 420 300 mouseup 1")?;
+        window.expect_colours((800, 600), &[FRONT, LEFT, TOP])?;
+
+        // The height decides the cube's size, and it stays in the middle.
+        let before = window.picture()?;
+        window.xdotool("windowsize $W 1200 600")?;
+        let middle =
+            || Ok(image::imageops::crop_imm(&window.picture()?, 200, 0, 800, 600).to_image());
+        until(
+            || middle().map(|middle| middle.width() == 800 && difference(&middle, &before) < 0.001),
+            |&same| same,
+        )?;
+
+        expect_rest(&window)?;
+        window.close()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn input_arrives_in_logical_pixels_at_a_scale_of_two() -> Result<()> {
+    let window = Window::open(
+        program("probe")
+            .arg("input")
+            .env("WINIT_X11_SCALE_FACTOR", "2"),
+    )?;
+    window.expect_colours((640, 480), &[GREEN])?;
+    window.expect("size", "(640, 480)")?;
+    window.expect("scale", "2")?;
+
+    window.xdotool("windowfocus --sync $W")?;
+    window.xdotool("mousemove 100 100 mousedown 1 mousemove 900 60 mouseup 1")?;
+    window.expect("drag", "[400, -20]")?;
+    window.xdotool("mousemove 100 100 mousedown 3 mousemove 120 160 mouseup 3")?;
+    window.expect("pan", "[10, 30]")?;
+    window.xdotool("click 4")?;
+    window.expect("wheel", "[0, 1]")?;
+    window.xdotool("key w shift+a Left")?;
+    window.expect("keys", "[W, ShiftLeft, A, ArrowLeft]")?;
+    window.expect("text", "wA")?;
+
+    until_equal(|| window.frames_in_a_while(), 0)?;
+    assert_eq!(window.close()?, "after the loop\n");
+    Ok(())
+}
+
+#[test]
+fn a_window_out_of_sight_rests_and_comes_back() -> Result<()> {
+    let window = probe("continuous")?;
+    let expect_frames = || {
+        until(
+            || window.frames_in_a_while(),
+            |frames| (1..50).contains(frames),
+        )
+    };
+    expect_frames()?;
+
+    window.xdotool("windowmove $W 3000 3000")?;
+    expect_rest(&window)?;
+    window.xdotool("windowmove $W 0 0")?;
+    expect_frames()?;
+
+    window.set_minimised(true)?;
+    expect_rest(&window)?;
+    window.set_minimised(false)?;
+    expect_frames()?;
+
+    window.xdotool("windowsize $W 1 1")?;
+    window.expect("size", "(1, 1)")?;
+    window.xdotool("windowsize $W 500 3")?;
+    window.expect_colours((500, 3), &[GREEN])?;
+
+    window.set_minimised(true)?;
+    window.close().map(drop)
+}
+
+#[test]
+fn a_window_and_two_headless_contexts_share_a_thread() -> Result<()> {
+    let window = probe("contexts")?;
+    until(
+        || Ok(window.value("frames")?.parse::<u32>()?),
+        |&frames| frames >= 3,
+    )?;
+    window.expect_colours((320, 240), &[GREEN])?;
+    window.close().map(drop)
+}
+
+#[test]
+fn the_picture_of_a_program_that_returned_stays() -> Result<()> {
+    let window = probe("once")?;
+    window.expect_colours((320, 240), &[GREEN])?;
+    window.xdotool("windowunmap --sync $W windowsize $W 640 480 windowmap --sync $W")?;
+    until_equal(
+        || {
+            Ok(window
+                .picture()?
+                .get_pixel_checked(639, 479)
+                .map(|pixel| pixel.0))
+        },
+        Some(GREEN),
+    )?;
+    expect_rest(&window)?;
+    window.close().map(drop)
+}
+
+#[test]
+fn a_window_destroyed_from_outside_ends_the_program_cleanly() -> Result<()> {
+    for name in ["input", "continuous"] {
+        let window = probe(name)?;
+        window.expect_colours((320, 240), &[GREEN])?;
+        window.xdotool("windowclose $W")?;
+        assert_eq!(window.ended()?, "after the loop\n");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_program_that_quits_or_fails_closes_its_window() -> Result<()> {
+    let host = probe("input")?;
+    let printed = xtask::output(program("probe").arg("quit").env("DISPLAY", host.display()))?;
+    assert_eq!(printed, "after the loop\n");
+    let said = complaint(
+        program("probe")
+            .arg("missing")
+            .env("DISPLAY", host.display()),
+    )?;
+    assert!(said.contains("no such #1.png"), "{said}");
+    Ok(())
+}
