@@ -3,6 +3,7 @@
 mod bounds;
 mod edit;
 pub(crate) mod normals;
+pub(crate) mod parallel;
 mod shapes;
 mod tangents;
 mod topology;

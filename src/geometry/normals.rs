@@ -2,9 +2,9 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec3, Vec3A};
+use glam::{Mat3A, Vec3, Vec3A, Vec3Swizzles};
 
-use super::Geometry;
+use super::{Geometry, parallel};
 use crate::error::{Result, fail};
 
 impl Geometry {
@@ -24,7 +24,11 @@ impl Geometry {
             .iter()
             .map(|&index| places[index as usize])
             .collect();
-        let normals = generate(&self.positions, &mut corners, crease_angle, |_| None);
+        let Smoothed { normals, creased } =
+            generate(&self.positions, &corners, crease_angle, &[], 1);
+        for (corner, normal) in creased {
+            corners[corner as usize] = normal;
+        }
         self.normals.clear();
         self.tangents.clear();
         self.normals = (self.split_vertices(corners).iter())
@@ -32,84 +36,181 @@ impl Geometry {
             .collect();
         Ok(())
     }
+
+    /// Takes normals that were generated from this geometry's own indices.
+    pub(crate) fn set_normals(&mut self, Smoothed { normals, creased }: Smoothed) {
+        let count = self.positions.len();
+        let mut sources = vec![0; normals.len() - count];
+        for (corner, normal) in creased {
+            sources[normal as usize - count] =
+                std::mem::replace(&mut self.indices[corner as usize], normal) as usize;
+        }
+        self.copy_vertices(&sources);
+        self.normals = normals;
+    }
 }
 
-/// Returns normals for a triangle list, and turns `corners` from indices of `positions` into
-/// indices of those normals. A corner on no crease keeps its index.
-///
-/// Triangles with a `group` are smooth with the others of that group whatever the angle.
+/// The normals of a surface.
+pub(crate) struct Smoothed {
+    /// One for each position, and then those for the other sides of creases.
+    pub normals: Vec<Vec3>,
+    /// The corners that have one of the further normals, each with its index.
+    pub creased: Vec<(u32, u32)>,
+}
+
+/// Makes normals for a triangle list. A triangle that has an entry in `groups` is smooth with the
+/// others of that group, whatever the angle.
 pub(crate) fn generate(
     positions: &[Vec3],
-    corners: &mut [u32],
+    corners: &[u32],
     crease_angle: f32,
-    group: impl Fn(usize) -> Option<u32>,
-) -> Vec<Vec3> {
+    groups: &[Option<u32>],
+    threads: usize,
+) -> Smoothed {
     // The slack keeps coplanar triangles together at an angle of zero.
-    let cosine = |angle: f32| angle.cos() - 1e-6;
-    let crease_angle = crease_angle.clamp(0.0, PI);
-    let triangles = corners.as_chunks::<3>().0;
+    let cosine = |share: f32| (share * crease_angle.clamp(0.0, PI)).cos() - 1e-6;
+    let surface = Surface {
+        positions,
+        triangles: corners.as_chunks().0,
+        groups,
+    };
+    let mut normals = bytemuck::zeroed_vec(positions.len());
+    let mut is_creased = vec![false; positions.len()];
 
-    let mut normals = vec![Vec3::ZERO; positions.len()];
-    for triangle in triangles {
-        let Some((normal, angles)) = measure(positions, triangle) else {
-            continue;
-        };
-        for (&vertex, angle) in triangle.iter().zip(angles) {
-            normals[vertex as usize] += Vec3::from(normal * angle);
-        }
+    // Each thread owns a range of vertices, so the sums do not depend on how many threads there are.
+    let share = positions.len().div_ceil(threads).max(1);
+    let ranges = (0..)
+        .step_by(share)
+        .zip(normals.chunks_mut(share))
+        .zip(is_creased.chunks_mut(share));
+    parallel::for_each(threads, ranges, |((first, normals), is_creased)| {
+        surface.average(first, normals);
+        surface.find_creases(first, normals, cosine(0.5), is_creased);
+    });
+
+    let mut smoothed = Smoothed {
+        normals,
+        creased: Vec::new(),
+    };
+    if !is_creased.contains(&true) {
+        return smoothed;
     }
-    normals
-        .iter_mut()
-        .for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
-
-    // Where all triangles are within half the crease angle of their mean, no two differ by more
-    // than the whole. That settles nearly every vertex of a scan.
-    let near = cosine(crease_angle / 2.0);
-    let mut groups = vec![None; positions.len()];
-    let mut creased = vec![false; positions.len()];
-    for (index, triangle) in triangles.iter().enumerate() {
-        let Some((normal, _)) = measure(positions, triangle) else {
-            continue;
-        };
-        let group = group(index);
-        for vertex in triangle.map(|vertex| vertex as usize) {
-            creased[vertex] |= *groups[vertex].get_or_insert(group) != group
-                || group.is_none() && normal.dot(normals[vertex].into()) < near;
-        }
-    }
-
-    let mut around: Vec<(u32, u32)> = (corners.iter().copied().zip(0..))
-        .filter(|&(vertex, _)| creased[vertex as usize])
+    let mut around: Vec<u64> = (corners.iter().zip(0..))
+        .filter(|&(&vertex, _)| is_creased[vertex as usize])
+        .map(|(&vertex, corner)| u64::from(vertex) << 32 | corner)
         .collect();
     around.sort_unstable();
-    let source = corners.to_vec();
     let mut fan = Fan::default();
-    for around in around.chunk_by(|a, b| a.0 == b.0) {
+    for around in around.chunk_by(|a, b| a >> 32 == b >> 32) {
         fan.clear();
-        for &(_, corner) in around {
+        for corner in around.iter().map(|&pair| pair as u32) {
             let (index, at) = (corner as usize / 3, corner as usize % 3);
-            let triangle = &source.as_chunks::<3>().0[index];
-            let Some((normal, angles)) = measure(positions, triangle) else {
-                continue;
-            };
-            let ends = [triangle[(at + 1) % 3], triangle[(at + 2) % 3]];
-            fan.add(corner, normal, angles[at], group(index), ends);
+            let triangle = &surface.triangles[index];
+            if let Some((normal, angles)) = surface.measure(triangle) {
+                let ends = [triangle[(at + 1) % 3], triangle[(at + 2) % 3]];
+                fan.add(corner, normal, angles[at], surface.group(index), ends);
+            }
         }
-        fan.join(cosine(crease_angle));
-        fan.write(around[0].0, &mut normals, corners);
+        fan.join(cosine(1.0));
+        fan.write((around[0] >> 32) as u32, &mut smoothed);
     }
-    normals
+    smoothed
 }
 
-/// A triangle's unit normal and the angles at its corners, unless it has no area.
-/// Weighing by angle makes a normal independent of how the faces around it were cut up.
+struct Surface<'a> {
+    positions: &'a [Vec3],
+    triangles: &'a [[u32; 3]],
+    groups: &'a [Option<u32>],
+}
+
+impl Surface<'_> {
+    fn group(&self, triangle: usize) -> Option<u32> {
+        self.groups.get(triangle).copied().flatten()
+    }
+
+    /// Calls `visit` with the triangle, vertex, normal and angle of each corner at the `count`
+    /// vertices from `first` on, which are numbered from 0.
+    #[inline(always)]
+    fn visit(&self, first: usize, count: usize, mut visit: impl FnMut(usize, usize, Vec3A, f32)) {
+        for (index, triangle) in self.triangles.iter().enumerate() {
+            let vertices = [0, 1, 2].map(|at| (triangle[at] as usize).wrapping_sub(first));
+            if vertices.iter().any(|&vertex| vertex < count)
+                && let Some((normal, angles)) = self.measure(triangle)
+            {
+                for at in 0..3 {
+                    if vertices[at] < count {
+                        visit(index, vertices[at], normal, angles[at]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Weighing by angle makes a normal independent of how the faces around it were cut up.
+    fn average(&self, first: usize, normals: &mut [Vec3]) {
+        self.visit(first, normals.len(), |_, vertex, normal, angle| {
+            normals[vertex] += Vec3::from(normal * angle)
+        });
+        for normal in normals {
+            *normal = unit((*normal).into()).map_or(Vec3::Y, Vec3::from);
+        }
+    }
+
+    /// Where all triangles are within half the crease angle of their mean, no two differ by more
+    /// than the whole. That settles nearly every vertex of a scan; this marks the others.
+    fn find_creases(&self, first: usize, means: &[Vec3], min_cosine: f32, is_creased: &mut [bool]) {
+        let mut groups = vec![
+            None;
+            if self.groups.is_empty() {
+                0
+            } else {
+                means.len()
+            }
+        ];
+        self.visit(
+            first,
+            means.len(),
+            #[inline(always)]
+            |triangle, vertex, normal, _| {
+                let group = self.group(triangle);
+                if groups
+                    .get_mut(vertex)
+                    .is_some_and(|first| *first.get_or_insert(group) != group)
+                    || group.is_none() && means[vertex].dot(normal.into()) < min_cosine
+                {
+                    is_creased[vertex] = true;
+                }
+            },
+        );
+    }
+
+    /// A triangle's unit normal and the angles at its corners, unless it has no area.
+    #[inline(always)]
+    fn measure(&self, triangle: &[u32; 3]) -> Option<(Vec3A, [f32; 3])> {
+        let point = |at: usize| Vec3A::from(self.positions[triangle[at] as usize]);
+        let (ab, bc, ca) = (
+            point(1) - point(0),
+            point(2) - point(1),
+            point(0) - point(2),
+        );
+        // A row per axis, so that one multiplication serves all three edges.
+        let edges = Mat3A::from_cols(ab, bc, ca).transpose();
+        let (x, y, z) = (edges.x_axis, edges.y_axis, edges.z_axis);
+        let lengths = (x * x + y * y + z * z).sqrt();
+        let cosines = -(x * x.zxy() + y * y.zxy() + z * z.zxy()) / (lengths * lengths.zxy());
+        // Dividing first keeps the square of a very large or small area within range.
+        let normal = unit(ab.cross(bc) / (lengths.x * lengths.y))?;
+        Some((normal, acos(cosines).to_array()))
+    }
+}
+
+/// Unlike `normalize`, this gives exactly 1 along an axis.
 #[inline(always)]
-fn measure(positions: &[Vec3], triangle: &[u32; 3]) -> Option<(Vec3A, [f32; 3])> {
-    let [a, b, c] = triangle.map(|vertex| Vec3A::from(positions[vertex as usize]));
-    let [ab, bc, ca] = [b - a, c - b, a - c].map(Vec3A::normalize);
-    let normal = ab.cross(bc).try_normalize()?;
-    let cosines = -Vec3A::new(ca.dot(ab), ab.dot(bc), bc.dot(ca));
-    Some((normal, acos(cosines).to_array()))
+fn unit(vector: Vec3A) -> Option<Vec3A> {
+    let length = vector.length();
+    (1e-15..f32::INFINITY)
+        .contains(&length)
+        .then(|| vector / length)
 }
 
 /// Three arc cosines to within 1e-4 (Abramowitz and Stegun, 4.4.45), far faster than `f32::acos`.
@@ -117,7 +218,7 @@ fn measure(positions: &[Vec3], triangle: &[u32; 3]) -> Option<(Vec3A, [f32; 3])>
 fn acos(cosines: Vec3A) -> Vec3A {
     let x = cosines.abs().min(Vec3A::splat(1.0 - f32::EPSILON));
     let series = ((x * -0.018_729_3 + 0.074_261) * x - 0.212_114_4) * x + 1.570_728_8;
-    let acute = series * (1.0 - x).map(f32::sqrt);
+    let acute = series * (1.0 - x).sqrt();
     Vec3A::select(cosines.cmplt(Vec3A::ZERO), PI - acute, acute)
 }
 
@@ -135,6 +236,8 @@ struct Blade {
     weighted: Vec3A,
     /// An earlier blade of the same set, or this one if it is the first.
     leader: usize,
+    /// The index of the set's normal, once it has one.
+    slot: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,6 +259,7 @@ impl Fan {
             normal,
             weighted: normal * angle,
             leader,
+            slot: 0,
         });
         match group {
             Some(group) => self.links.push((Link::Group(group), leader)),
@@ -191,8 +295,8 @@ impl Fan {
         blade
     }
 
-    /// Stores one normal per set, the first in the vertex's own place, and points corners at them.
-    fn write(&mut self, vertex: u32, normals: &mut Vec<Vec3>, corners: &mut [u32]) {
+    /// Stores one normal per set, the first in the vertex's own place.
+    fn write(&mut self, vertex: u32, Smoothed { normals, creased }: &mut Smoothed) {
         for blade in (0..self.blades.len()).rev() {
             let Blade {
                 leader, weighted, ..
@@ -201,17 +305,28 @@ impl Fan {
                 self.blades[leader].weighted += weighted;
             }
         }
-        for (index, blade) in self.blades.iter().enumerate() {
-            let normal = blade.weighted.normalize_or(blade.normal).into();
-            corners[blade.corner as usize] = if blade.leader != index {
-                corners[self.blades[blade.leader].corner as usize]
+        for index in 0..self.blades.len() {
+            let Blade {
+                corner,
+                normal,
+                weighted,
+                leader,
+                ..
+            } = self.blades[index];
+            let normal = || unit(weighted).unwrap_or(normal).into();
+            let slot = if leader != index {
+                self.blades[leader].slot
             } else if index == 0 {
-                normals[vertex as usize] = normal;
+                normals[vertex as usize] = normal();
                 vertex
             } else {
-                normals.push(normal);
+                normals.push(normal());
                 normals.len() as u32 - 1
             };
+            self.blades[index].slot = slot;
+            if slot != vertex {
+                creased.push((corner, slot));
+            }
         }
     }
 }

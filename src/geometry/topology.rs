@@ -133,18 +133,24 @@ impl Geometry {
                 });
             }
         }
+        self.copy_vertices(&sources);
+        owners
+    }
+
+    /// Adds a copy of each of the vertices `sources`.
+    pub(super) fn copy_vertices(&mut self, sources: &[usize]) {
         fn append<T: Copy>(values: &mut Vec<T>, sources: &[usize]) {
             if !values.is_empty() {
+                values.reserve_exact(sources.len());
                 sources
                     .iter()
                     .for_each(|&source| values.push(values[source]));
             }
         }
-        append(&mut self.positions, &sources);
-        append(&mut self.normals, &sources);
-        append(&mut self.tangents, &sources);
-        append(&mut self.colors, &sources);
-        append(&mut self.uvs, &sources);
-        owners
+        append(&mut self.positions, sources);
+        append(&mut self.normals, sources);
+        append(&mut self.tangents, sources);
+        append(&mut self.colors, sources);
+        append(&mut self.uvs, sources);
     }
 }

@@ -4,12 +4,12 @@ use bytemuck::zeroed_vec;
 use glam::{DVec3, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
+use super::Part;
 use super::drafts::{Draft, FLAT, SMOOTH};
 use super::mesher::Mesher;
-use super::weld::Vertex;
-use super::{Part, threads};
+use super::weld::{Vertex, Welder};
 use crate::error::Result;
-use crate::geometry::{Geometry, Primitive, normals};
+use crate::geometry::{Geometry, Primitive, normals, parallel};
 
 /// How many vertices one thread fills in at a time.
 const BATCH: usize = 1 << 15;
@@ -30,7 +30,12 @@ impl Mesher {
                 .report
                 .error(self.lines, "nothing in this file has finite positions"));
         }
+        self.settle_direct();
+        self.welder = Welder::default();
         self.pool.settle_colors();
+        if self.direct.is_some() {
+            return Ok(self.pool.settle_origin(1..=self.pool.counts()[0]));
+        }
         let vertices = self.drafts.list.iter().flat_map(|draft| &draft.vertices);
         Ok(self
             .pool
@@ -65,8 +70,32 @@ impl Mesher {
         Ok(())
     }
 
+    /// The finished parts.
+    pub fn assemble(&mut self, crease_angle: f32, threads: usize) -> Vec<Part> {
+        let Some(geometry) = self.take_direct() else {
+            let smooth = self.smooth_normals(crease_angle, threads);
+            return self.gather(&smooth, threads);
+        };
+        let (draft, mut groups) = (&mut self.drafts.list[0], Vec::new());
+        if geometry.normals.is_empty() {
+            add_groups(draft, 0, &mut groups);
+        }
+        let mut part = part(draft, geometry);
+        let Geometry {
+            positions,
+            indices,
+            normals,
+            ..
+        } = &part.geometry;
+        if normals.is_empty() {
+            let normals = normals::generate(positions, indices, crease_angle, &groups, threads);
+            part.geometry.set_normals(normals);
+        }
+        vec![part]
+    }
+
     /// Makes the normals that triangles lack. Parts that share positions are smooth together.
-    pub fn smooth_normals(&mut self, crease_angle: f32) -> Vec<Vec3> {
+    fn smooth_normals(&mut self, crease_angle: f32, threads: usize) -> Vec<Vec3> {
         let mut drafts: Vec<_> = (self.drafts.list.iter_mut())
             .filter(|draft| draft.primitive == Primitive::Triangles)
             .filter(|draft| draft.vertices.iter().any(|vertex| vertex.key[2] == 0))
@@ -77,22 +106,24 @@ impl Mesher {
         let mut corners = Vec::with_capacity(drafts.iter().map(|draft| draft.indices.len()).sum());
         let mut groups = Vec::new();
         for draft in &drafts {
-            let first = corners.len();
+            add_groups(draft, corners.len(), &mut groups);
             corners.extend(
                 draft
                     .indices
                     .iter()
                     .map(|&index| draft.vertices[index as usize].key[0]),
             );
-            let mut end = corners.len() / 3;
-            for &(start, group) in draft.smoothing.iter().rev() {
-                groups.resize(corners.len() / 3, None);
-                groups[(first + start) / 3..end].fill(Some(group));
-                end = (first + start) / 3;
-            }
         }
-        let group = |triangle: usize| groups.get(triangle).copied().flatten();
-        let smooth = normals::generate(&self.pool.positions, &mut corners, crease_angle, group);
+        let smooth = normals::generate(
+            &self.pool.positions,
+            &corners,
+            crease_angle,
+            &groups,
+            threads,
+        );
+        for &(corner, normal) in &smooth.creased {
+            corners[corner as usize] = normal;
+        }
 
         let mut corners = &corners[..];
         for draft in &mut drafts {
@@ -100,11 +131,11 @@ impl Mesher {
             (own, corners) = corners.split_at(draft.indices.len());
             assign_normals(draft, own);
         }
-        smooth
+        smooth.normals
     }
 
     /// Copies each part's attributes out of the pool.
-    pub fn take_parts(&mut self, smooth: &[Vec3], threads: usize) -> Vec<Part> {
+    fn gather(&mut self, smooth: &[Vec3], threads: usize) -> Vec<Part> {
         let mut drafts = std::mem::take(&mut self.drafts.list);
         let mut parts: Vec<Part> = drafts
             .iter_mut()
@@ -139,7 +170,7 @@ impl Mesher {
         });
         let pool = &self.pool;
         let sources = [&pool.normals[..], &self.flat_normals, smooth];
-        threads::for_each(
+        parallel::for_each(
             threads,
             batches,
             |(vertices, positions, uvs, normals, colors)| {
@@ -164,34 +195,53 @@ impl Mesher {
         parts
     }
 
-    /// A part with its indices, and room for the attributes that any of its vertices has.
+    /// A part with room for the attributes that any of its vertices has.
     fn blank_part(&self, draft: &mut Draft) -> Part {
         let keys = || draft.vertices.iter().map(|vertex| vertex.key);
         let room = |is_used: bool| if is_used { draft.vertices.len() } else { 0 };
         let has_uvs = self.pool.uvs.len() > 1 && keys().any(|key| key[1] != 0);
         let has_colors =
             !self.pool.colors.is_empty() && keys().any(|key| self.pool.color(key[0]).is_some());
-        let mut indices = std::mem::take(&mut draft.indices);
-        indices.shrink_to_fit();
-        let name = if draft.object.is_empty() {
-            &draft.group
-        } else {
-            &draft.object
+        let geometry = Geometry {
+            positions: zeroed_vec(room(true)),
+            normals: zeroed_vec(room(keys().any(|key| key[2] != 0))),
+            colors: zeroed_vec(room(has_colors)),
+            uvs: zeroed_vec(room(has_uvs)),
+            ..Geometry::default()
         };
-        Part {
-            name: name.to_string(),
-            group: draft.group.to_string(),
-            material: draft.material,
-            geometry: Geometry {
-                primitive: draft.primitive,
-                positions: zeroed_vec(room(true)),
-                normals: zeroed_vec(room(keys().any(|key| key[2] != 0))),
-                tangents: Vec::new(),
-                colors: zeroed_vec(room(has_colors)),
-                uvs: zeroed_vec(room(has_uvs)),
-                indices,
-            },
-        }
+        part(draft, geometry)
+    }
+}
+
+/// Joins a draft's names and indices with the attributes in `geometry`.
+fn part(draft: &mut Draft, geometry: Geometry) -> Part {
+    let mut indices = std::mem::take(&mut draft.indices);
+    indices.shrink_to_fit();
+    let name = if draft.object.is_empty() {
+        &draft.group
+    } else {
+        &draft.object
+    };
+    Part {
+        name: name.to_string(),
+        group: draft.group.to_string(),
+        material: draft.material,
+        geometry: Geometry {
+            primitive: draft.primitive,
+            indices,
+            ..geometry
+        },
+    }
+}
+
+/// Notes the smoothing group of each triangle of a draft whose corners are numbered from `first`.
+fn add_groups(draft: &Draft, first: usize, groups: &mut Vec<Option<u32>>) {
+    let mut current = None;
+    for &(start, group) in &draft.smoothing {
+        groups.resize((first + start) / 3, current.replace(group));
+    }
+    if current.is_some() {
+        groups.resize((first + draft.indices.len()) / 3, current);
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::blocks::MAX_STATEMENT_BYTES;
+use super::polygon::MAX_CORNERS;
 use super::scan;
 use super::text::{self, quote};
 use super::warning::Warnings;
@@ -34,14 +35,20 @@ pub(super) enum Change {
     Smoothing(u32),
 }
 
+/// How many of a block's elements and corners come before something.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub element: usize,
+    pub corner: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Elements {
     pub list: Vec<Element>,
     pub corners: Vec<Corner>,
-    /// Each with the number of elements before it.
-    pub changes: Vec<(usize, Change)>,
-    /// The highest index of each kind.
-    pub reach: Corner,
+    pub changes: Vec<(Place, Change)>,
+    /// Whether any element is not a face, or has too few or too many corners.
+    pub has_odd_elements: bool,
 }
 
 /// The contents of a block. Its memory is used again for the next one.
@@ -100,9 +107,6 @@ impl Chunk {
             }
             self.lines += lines - 1;
         }
-        let highest =
-            |reach: Corner, corner: &Corner| [0, 1, 2].map(|kind| reach[kind].max(corner[kind]));
-        self.elements.reach = self.elements.corners.iter().fold([0; 3], highest);
     }
 
     fn clear(&mut self) {
@@ -114,6 +118,7 @@ impl Chunk {
         self.elements.list.clear();
         self.elements.corners.clear();
         self.elements.changes.clear();
+        self.elements.has_odd_elements = false;
         self.libraries.clear();
         self.warnings.0.clear();
         (
@@ -257,9 +262,12 @@ impl Chunk {
             [self.positions.len(), self.uvs.len(), self.normals.len()].map(|count| count as u32);
         if (0..3).any(|kind| defined[kind] != self.defined[kind]) {
             self.defined = defined;
-            self.change(Change::Defined(defined));
+            self.change_at(start, Change::Defined(defined));
         }
         let corners = (self.elements.corners.len() - start) as u32;
+        if primitive != Primitive::Triangles || !(3..=MAX_CORNERS).contains(&(corners as usize)) {
+            self.elements.has_odd_elements = true;
+        }
         self.elements.list.push(Element {
             primitive,
             corners,
@@ -268,9 +276,14 @@ impl Chunk {
     }
 
     fn change(&mut self, change: Change) {
+        self.change_at(self.elements.corners.len(), change);
+    }
+
+    fn change_at(&mut self, corner: usize, change: Change) {
+        let element = self.elements.list.len();
         self.elements
             .changes
-            .push((self.elements.list.len(), change));
+            .push((Place { element, corner }, change));
     }
 
     #[inline(always)]

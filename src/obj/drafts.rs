@@ -1,5 +1,6 @@
 //! Sorting elements into parts by object, group and material.
 
+use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -34,6 +35,7 @@ pub(super) struct Drafts {
     pub smoothing: Option<u32>,
     object: Arc<str>,
     group: Arc<str>,
+    group_has_elements: bool,
     material: Option<usize>,
     /// A `usemtl` that no element has followed yet.
     chosen: Option<(u64, String)>,
@@ -49,11 +51,7 @@ pub(super) struct Drafts {
 impl Drafts {
     pub fn set_object(&mut self, name: String) {
         // `g` may come just before its `o`; only a group with elements ends with its object.
-        if self
-            .list
-            .last()
-            .is_some_and(|last| Arc::ptr_eq(&last.group, &self.group))
-        {
+        if mem::take(&mut self.group_has_elements) {
             self.group = Arc::default();
         }
         self.object = name.into();
@@ -67,6 +65,7 @@ impl Drafts {
     }
 
     pub fn set_group(&mut self, name: String) {
+        self.group_has_elements = false;
         if *name != *self.group {
             if self.group_indices.is_empty() {
                 self.group_indices.insert(self.group.clone(), 0);
@@ -82,11 +81,6 @@ impl Drafts {
         (self.chosen, self.current) = (Some((line, name)), None);
     }
 
-    /// Whether the last element was a face, and the next face would join its part.
-    pub fn is_on_triangles(&self) -> bool {
-        matches!(self.current, Some((Primitive::Triangles, _)))
-    }
-
     /// The part that the next element belongs to, and its number.
     #[inline]
     pub fn current(&mut self, primitive: Primitive) -> (u32, &mut Draft) {
@@ -94,6 +88,7 @@ impl Drafts {
             Some((current, index)) if current == primitive => index,
             _ => self.select(primitive),
         };
+        self.group_has_elements = true;
         let draft = &mut self.list[index as usize];
         if let Some(group) = self.smoothing
             && draft.smoothing.last().is_none_or(|last| last.1 != group)

@@ -33,13 +33,14 @@ struct Libraries<'a, 'f> {
 }
 
 /// Loads the `used` materials from the files that `statements` name. Both come with their lines.
+/// A name that stands for no material gives `None`.
 pub(super) async fn load(
     path: &Path,
     statements: &[(u64, String)],
     used: &[(u64, String)],
     files: Files<'_>,
     report: &mut Report,
-) -> Vec<Material> {
+) -> Vec<Option<Material>> {
     let mut libraries = Libraries {
         path,
         files,
@@ -74,7 +75,11 @@ pub(super) async fn load(
         .map(|(line, name)| libraries.material(*line, name, is_complete))
         .collect();
     if let Some((line, _)) = used.first()
-        && materials.iter().all(|material| material.opacity == 0.0)
+        && materials.iter().all(|material| {
+            material
+                .as_ref()
+                .is_some_and(|material| material.opacity == 0.0)
+        })
     {
         report.warn(
             *line,
@@ -82,6 +87,7 @@ pub(super) async fn load(
         );
         materials
             .iter_mut()
+            .flatten()
             .for_each(|material| material.opacity = 1.0);
     }
     materials
@@ -151,24 +157,28 @@ impl Libraries<'_, '_> {
         Ok(true)
     }
 
-    fn material(&mut self, line: u64, name: &str, is_complete: bool) -> Material {
+    fn material(&mut self, line: u64, name: &str, is_complete: bool) -> Option<Material> {
         let found = self
             .definitions
             .get(name)
             .or_else(|| self.definitions.get(without_comment(name)));
         let Some((file, definition)) = found else {
-            // A missing file has had its own warning, and Blender writes these names for "none".
-            if is_complete && !matches!(name, "" | "None" | "(null)") {
+            // Blender and MeshLab write these for "no material".
+            if matches!(name, "" | "None" | "(null)") {
+                return None;
+            }
+            // A missing file has had its own warning.
+            if is_complete {
                 let message = format!(
                     "no MTL file defines {}; it gets default values",
                     quote(name)
                 );
                 self.report.warn(line, &message);
             }
-            return Material {
+            return Some(Material {
                 name: name.into(),
                 ..Material::default()
-            };
+            });
         };
         let file = &self.paths[*file];
         let material = definition.material(|line, image| {
@@ -187,10 +197,10 @@ impl Libraries<'_, '_> {
         } else {
             without_comment(name)
         };
-        Material {
+        Some(Material {
             name: name.into(),
             ..material
-        }
+        })
     }
 }
 

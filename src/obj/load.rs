@@ -12,7 +12,7 @@ use super::blocks::{BLOCK_BYTES, Blocks};
 use super::chunk::Chunk;
 use super::files::{self, Files, Listings};
 use super::mesher::Mesher;
-use super::{Obj, libraries, threads};
+use super::{Obj, libraries, pipeline};
 use crate::error::{Result, fail};
 use crate::platform::{self, Assets};
 
@@ -195,7 +195,7 @@ async fn read(
 
     progress.set(0.0);
     if threads > 1 {
-        threads::feed(threads, &mut blocks, &mut mesher, &progress)?;
+        pipeline::feed(threads, &mut blocks, &mut mesher, &progress)?;
     }
     let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
     while !blocks.is_finished() {
@@ -212,10 +212,8 @@ async fn read(
     }
 
     let origin = mesher.settle()?;
-    let smooth = mesher.smooth_normals(crease_angle);
-    progress.set(0.95);
     pause().await;
-    let parts = mesher.take_parts(&smooth, threads);
+    let mut parts = mesher.assemble(crease_angle, threads);
     let Mesher {
         libraries,
         drafts,
@@ -223,7 +221,17 @@ async fn read(
         ..
     } = mesher;
     report.warnings.0.sort_by_key(|warning| warning.line);
-    let materials = libraries::load(path, &libraries, &drafts.materials, files, &mut report).await;
+    let found = libraries::load(path, &libraries, &drafts.materials, files, &mut report).await;
+    let mut materials = Vec::new();
+    let indices: Vec<_> = (found.into_iter())
+        .map(|material| {
+            materials.push(material?);
+            Some(materials.len() - 1)
+        })
+        .collect();
+    for part in &mut parts {
+        part.material = part.material.and_then(|index| indices[index]);
+    }
     progress.set(1.0);
     Ok(Obj {
         parts,

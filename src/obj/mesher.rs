@@ -1,11 +1,12 @@
 //! Joining chunks, in the file's order, into indexed parts.
 
 use std::collections::VecDeque;
-use std::{io, mem};
+use std::{array, io, mem};
 
 use glam::{DVec3, Vec3};
 
-use super::chunk::{Change, Chunk, Corner, Element, Elements, Unknown};
+use super::chunk::{Change, Chunk, Corner, Element, Elements, Place, Unknown};
+use super::direct::Form;
 use super::drafts::{Draft, Drafts, FLAT};
 use super::polygon::{self, Cutter, MAX_CORNERS};
 use super::pool::Pool;
@@ -24,6 +25,15 @@ struct Start {
     defined: [u32; 3],
 }
 
+impl Start {
+    fn after(self, more: [u32; 3]) -> Self {
+        Self {
+            defined: [0, 1, 2].map(|kind| self.defined[kind] + more[kind]),
+            ..self
+        }
+    }
+}
+
 pub(super) struct Mesher {
     pub pool: Pool,
     pub drafts: Drafts,
@@ -37,7 +47,9 @@ pub(super) struct Mesher {
     pub corners: usize,
     /// Elements from the first block that refers to something further down the file.
     waiting: VecDeque<(Start, Elements)>,
-    welder: Welder,
+    /// The form of all corners so far, while the file takes the [`direct`](super::direct) way.
+    pub direct: Option<Form>,
+    pub welder: Welder,
     cutter: Cutter,
     keys: Vec<Key>,
 }
@@ -57,6 +69,7 @@ impl Mesher {
             lines: 0,
             corners: 0,
             waiting: VecDeque::new(),
+            direct: None,
             welder: Welder::default(),
             cutter: Cutter::default(),
             keys: Vec::new(),
@@ -85,9 +98,12 @@ impl Mesher {
             );
         }
 
-        let is_ready = (0..3).all(|kind| chunk.elements.reach[kind] as u32 <= counts[kind]);
-        if is_ready && self.waiting.is_empty() {
-            return self.add_elements(start, &mut chunk.elements);
+        if self.waiting.is_empty() {
+            let is_in_range = resolve(start, &mut chunk.elements, counts);
+            let is_ahead = |corner: &Corner| (0..3).any(|kind| corner[kind] > counts[kind] as i32);
+            if is_in_range || !chunk.elements.corners.iter().any(is_ahead) {
+                return self.add_elements(start, &mut chunk.elements, is_in_range);
+            }
         }
         self.waiting
             .push_back((start, mem::take(&mut chunk.elements)));
@@ -97,10 +113,11 @@ impl Mesher {
     /// At the end of the file, adds one block of the elements that had to wait, if there is any.
     pub fn add_waiting(&mut self) -> Result<bool> {
         let Some((start, mut elements)) = self.waiting.pop_front() else {
-            self.welder = Welder::default();
             return Ok(false);
         };
-        self.add_elements(start, &mut elements).map(|()| true)
+        let is_in_range = resolve(start, &mut elements, self.pool.counts());
+        self.add_elements(start, &mut elements, is_in_range)
+            .map(|()| true)
     }
 
     /// Takes over all that a chunk says about its lines, numbering those from the file's start.
@@ -134,113 +151,84 @@ impl Mesher {
         Ok(())
     }
 
-    fn add_elements(&mut self, start: Start, elements: &mut Elements) -> Result<()> {
-        if !elements.list.is_empty() {
-            self.welder.grow(self.pool.positions.len());
-        }
-        let (mut here, mut done, mut corners) = (start, 0, &elements.corners[..]);
-        for (count, change) in elements.changes.drain(..) {
-            self.add_run(here, &elements.list[done..count], &mut corners)?;
-            done = count;
-            match change {
-                Change::Defined(more) => {
-                    here.defined = [0, 1, 2].map(|kind| start.defined[kind] + more[kind])
-                }
-                Change::Object(name) => self.drafts.set_object(name),
-                Change::Group(name) => self.drafts.set_group(name),
-                Change::Material { name, line } => {
-                    self.drafts.set_material(name, start.line + u64::from(line))
-                }
-                Change::Smoothing(group) => self.drafts.smoothing = Some(group),
-            }
-        }
-        self.add_run(here, &elements.list[done..], &mut corners)
-    }
-
-    /// Adds elements that have no change between them, and takes their corners off `corners`.
-    fn add_run(
+    fn add_elements(
         &mut self,
         start: Start,
-        mut elements: &[Element],
-        corners: &mut &[Corner],
+        elements: &mut Elements,
+        is_in_range: bool,
     ) -> Result<()> {
-        while let [element, rest @ ..] = elements {
-            let (own, others) = corners.split_at(element.corners as usize);
-            self.add_element(start, *element, own)?;
-            (elements, *corners) = (rest, others);
-            if self.drafts.is_on_triangles() {
-                self.add_usual_faces(start.defined, &mut elements, corners);
+        let is_sound = is_in_range && !elements.has_odd_elements && !self.pool.has_broken_values;
+        let (mut here, mut done, mut corners) = (start, Place::default(), &elements.corners[..]);
+        let end = Place {
+            element: elements.list.len(),
+            corner: corners.len(),
+        };
+        let changes = elements
+            .changes
+            .drain(..)
+            .map(|(place, change)| (place, Some(change)));
+        for (place, change) in changes.chain([(end, None)]) {
+            let run = &elements.list[done.element..place.element];
+            let mut own;
+            (own, corners) = corners.split_at(place.corner - done.corner);
+            done = place;
+            let needs_flat_normals =
+                self.drafts.smoothing == Some(0) && own.iter().any(|corner| corner[2] == 0);
+            if is_sound && !needs_flat_normals {
+                self.add_sound_faces(run, bytemuck::cast_slice(own));
+            } else {
+                for element in run {
+                    let first;
+                    (first, own) = own.split_at(element.corners as usize);
+                    self.add_element(here, *element, first)?;
+                }
+            }
+            match change {
+                Some(Change::Defined(more)) => here = start.after(more),
+                Some(Change::Object(name)) => self.drafts.set_object(name),
+                Some(Change::Group(name)) => self.drafts.set_group(name),
+                Some(Change::Material { name, line }) => {
+                    self.drafts.set_material(name, start.line + u64::from(line))
+                }
+                Some(Change::Smoothing(group)) => self.drafts.smoothing = Some(group),
+                None => {}
             }
         }
         Ok(())
     }
 
-    /// The fast way through triangles and quads with nothing to mend. It stops at anything else.
-    fn add_usual_faces(
-        &mut self,
-        defined: [u32; 3],
-        elements: &mut &[Element],
-        corners: &mut &[Corner],
-    ) {
-        let is_flat = self.drafts.smoothing == Some(0);
-        let Self { pool, welder, .. } = self;
+    /// The fast way, for faces with nothing to mend.
+    #[inline(never)]
+    fn add_sound_faces(&mut self, faces: &[Element], keys: &[Key]) {
+        let Some(&first) = keys.first() else { return };
+        if self.drafts.list.is_empty() {
+            self.direct = Some(Form::of(first));
+        }
+        let (part, Draft { indices, .. }) = self.drafts.current(Primitive::Triangles);
+        if part == 0 && self.direct.is_some_and(|form| form.fits(keys)) {
+            self.cutter
+                .cut(&self.pool, faces, keys, indices, |key| key[0] - 1);
+        } else {
+            self.weld(Primitive::Triangles, faces, keys);
+        }
+    }
+
+    fn weld(&mut self, primitive: Primitive, elements: &[Element], keys: &[Key]) {
+        self.leave_direct();
         let (
             part,
             Draft {
                 vertices, indices, ..
             },
-        ) = self.drafts.current(Primitive::Triangles);
-        let counts = pool.counts();
-        let key = |corner: Corner| {
-            let key = resolve(corner, defined);
-            let is_usual = key[0].wrapping_sub(1) < counts[0]
-                && key[1] <= counts[1]
-                && key[2] <= counts[2]
-                && (key[2] != 0 || !is_flat)
-                && (!pool.has_broken_values || pool.is_sound(key));
-            is_usual.then_some(key)
-        };
-        let (mut count, mut rest) = (0, *corners);
-        for element in elements
-            .iter()
-            .take_while(|element| element.primitive == Primitive::Triangles)
-        {
-            match (element.corners, rest) {
-                (3, &[a, b, c, ref others @ ..]) => {
-                    let (Some(a), Some(b), Some(c)) = (key(a), key(b), key(c)) else {
-                        break;
-                    };
-                    let welded = [
-                        welder.weld(part, vertices, a),
-                        welder.weld(part, vertices, b),
-                        welder.weld(part, vertices, c),
-                    ];
-                    indices.extend_from_slice(&welded);
-                    rest = others;
-                }
-                (4, &[a, b, c, d, ref others @ ..]) => {
-                    let (Some(a), Some(b), Some(c), Some(d)) = (key(a), key(b), key(c), key(d))
-                    else {
-                        break;
-                    };
-                    let mut welded = [0; 4];
-                    for (vertex, key) in welded.iter_mut().zip([a, b, c, d]) {
-                        *vertex = welder.weld(part, vertices, key);
-                    }
-                    let points = [
-                        pool.exact(a[0]),
-                        pool.exact(b[0]),
-                        pool.exact(c[0]),
-                        pool.exact(d[0]),
-                    ];
-                    indices.extend_from_slice(&polygon::cut_quad(points, welded));
-                    rest = others;
-                }
-                _ => break,
-            }
-            count += 1;
-        }
-        (*elements, *corners) = (&elements[count..], rest);
+        ) = self.drafts.current(primitive);
+        self.cutter.cut(
+            &self.pool,
+            elements,
+            keys,
+            indices,
+            #[inline(always)]
+            |key| self.welder.weld(part, vertices, key),
+        );
     }
 
     fn add_element(&mut self, start: Start, element: Element, corners: &[Corner]) -> Result<()> {
@@ -278,36 +266,22 @@ impl Mesher {
             self.flatten();
         }
 
-        let (
-            part,
-            Draft {
-                vertices, indices, ..
-            },
-        ) = self.drafts.current(primitive);
-        let points = self.keys.iter().map(|key| self.pool.exact(key[0]));
-        let mut vertex = |corner: usize| self.welder.weld(part, vertices, self.keys[corner]);
-        match (primitive, corners.len()) {
-            (Primitive::Lines, count) => {
-                indices.extend((1..count).flat_map(|end| [end - 1, end]).map(vertex))
-            }
-            (Primitive::Points, count) | (_, count @ 3) => indices.extend((0..count).map(vertex)),
-            (_, 4) => {
-                let points = [0, 1, 2, 3].map(|corner| self.pool.exact(self.keys[corner][0]));
-                indices.extend(polygon::cut_quad(points, [0, 1, 2, 3].map(vertex)));
-            }
-            _ => indices.extend(
-                self.cutter
-                    .cut(points)
-                    .iter()
-                    .map(|&corner| vertex(corner as usize)),
-            ),
-        }
+        let keys = mem::take(&mut self.keys);
+        self.weld(
+            primitive,
+            &[Element {
+                primitive,
+                ..element
+            }],
+            &keys,
+        );
+        self.keys = keys;
         Ok(())
     }
 
     /// The key of a corner, with 0 for a uv or normal that is of no use.
     fn mend(&mut self, corner: Corner, defined: [u32; 3], line: u64) -> Result<Key> {
-        let [position, mut uv, mut normal] = resolve(corner, defined);
+        let [position, mut uv, mut normal] = corner.map(i32::cast_unsigned);
         let [positions, uvs, normals] = self.pool.counts();
         if position == 0 || position > positions {
             let cause = match corner[0] {
@@ -358,19 +332,47 @@ impl Mesher {
     }
 }
 
-/// Turns indices that count back from the `defined` attributes into ones that count from 1.
-#[inline(always)]
-fn resolve(corner: Corner, defined: [u32; 3]) -> Key {
-    let one = |index: i32, defined: u32| {
-        if index < 0 {
-            (defined + 1).wrapping_add_signed(index)
-        } else {
-            index as u32
+/// Turns indices that count backwards into ones that count from 1, unless they go past the start.
+/// Gives whether all indices are then within `counts`.
+fn resolve(start: Start, elements: &mut Elements, counts: [u32; 3]) -> bool {
+    if is_in_range(&elements.corners, counts) {
+        return true;
+    }
+    let steps = elements
+        .changes
+        .iter()
+        .rev()
+        .filter_map(|(place, change)| match change {
+            Change::Defined(more) => Some((place.corner, start.after(*more))),
+            _ => None,
+        });
+    let mut corners = &mut elements.corners[..];
+    for (first, Start { defined, .. }) in steps.chain([(0, start)]) {
+        let own;
+        (corners, own) = corners.split_at_mut(first);
+        for corner in own {
+            for (index, defined) in corner.iter_mut().zip(defined) {
+                if (-(defined as i32)..0).contains(index) {
+                    *index += defined as i32 + 1;
+                }
+            }
+        }
+    }
+    is_in_range(&elements.corners, counts)
+}
+
+fn is_in_range(corners: &[Corner], counts: [u32; 3]) -> bool {
+    // With no branch, and four corners at a time, this becomes vector code.
+    let lowest: [i32; 12] = array::from_fn(|at| i32::from(at % 3 == 0));
+    let highest: [i32; 12] = array::from_fn(|at| counts[at % 3] as i32);
+    let mut signs = [0; 12];
+    let mut check = |indices: &[i32]| {
+        for (at, &index) in indices.iter().enumerate() {
+            signs[at] |= index.wrapping_sub(lowest[at]) | highest[at].wrapping_sub(index);
         }
     };
-    [
-        one(corner[0], defined[0]),
-        one(corner[1], defined[1]),
-        one(corner[2], defined[2]),
-    ]
+    let (fours, rest) = corners.as_flattened().as_chunks::<12>();
+    fours.iter().for_each(|four| check(four));
+    check(rest);
+    signs.iter().all(|&sign| sign >= 0)
 }

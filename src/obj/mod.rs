@@ -18,6 +18,7 @@
 mod assemble;
 mod blocks;
 mod chunk;
+mod direct;
 mod drafts;
 mod files;
 mod libraries;
@@ -25,11 +26,11 @@ mod load;
 mod material;
 mod mesher;
 mod mtl;
+mod pipeline;
 mod polygon;
 mod pool;
 mod scan;
 mod text;
-mod threads;
 mod warning;
 mod weld;
 

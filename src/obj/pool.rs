@@ -3,7 +3,6 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::chunk::Chunk;
-use super::weld::Key;
 use crate::geometry::Bounds;
 
 /// From here on, the steps between `f32` values are wider than a thousandth.
@@ -67,12 +66,6 @@ impl Pool {
             self.remainders
                 .extend(chunk.positions.iter().map(remainder));
         }
-    }
-
-    /// Whether a key's position and normal, if it has one, can be used.
-    pub fn is_sound(&self, [position, _, normal]: Key) -> bool {
-        self.positions[position as usize].is_finite()
-            && (normal == 0 || self.normals[normal as usize] != Vec3::ZERO)
     }
 
     /// A position with all its digits, where they matter.

@@ -18,20 +18,44 @@ const POWERS_OF_TEN: [u64; 9] = [
     100_000_000,
 ];
 
-/// The eight bytes at `at` as digit values, and how many of them are digits before one is not.
+const SIGNED_POWERS: [[f64; 9]; 2] = [
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8],
+    [-1e0, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7, -1e8],
+];
+
 #[inline(always)]
-fn digits(text: &[u8], at: usize) -> (u64, usize) {
-    let bytes = text[at..at + 8].try_into().unwrap_or([0; 8]);
-    let values = u64::from_le_bytes(bytes) ^ (EACH_BYTE * b'0' as u64);
-    let above_nine = (values.wrapping_add(EACH_BYTE * 0x76) | values) & (EACH_BYTE * 0x80);
-    (values, above_nine.trailing_zeros() as usize / 8)
+fn word(text: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(text[at..at + 8].try_into().unwrap_or([0; 8]))
 }
 
-/// The number that the first 1 to 8 digit values spell: pairs, then fours, then all eight.
+/// The eight bytes at `at`, with each digit turned into its value.
 #[inline(always)]
-fn value(values: u64, count: usize) -> u64 {
-    let aligned = values << (64 - 8 * count);
-    let pairs = (aligned.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00FF_00FF_00FF_00FF;
+fn digits(text: &[u8], at: usize) -> u64 {
+    word(text, at) ^ (EACH_BYTE * b'0' as u64)
+}
+
+/// Sets the top bit of the first byte that is not a digit's value, and of none before it.
+#[inline(always)]
+fn non_digits(digits: u64) -> u64 {
+    (digits.wrapping_add(EACH_BYTE * 0x76) | digits) & (EACH_BYTE * 0x80)
+}
+
+/// How many bytes come before the first marked one, from 0 to 8.
+#[inline(always)]
+fn count_until(marks: u64) -> usize {
+    marks.trailing_zeros() as usize / 8
+}
+
+/// Keeps the first 1 to 8 digits, and puts zeros in front of them.
+#[inline(always)]
+fn align(digits: u64, count: usize) -> u64 {
+    digits << (64 - 8 * count)
+}
+
+/// The number that eight digits spell: first pairs, then fours, then all eight.
+#[inline(always)]
+fn value(digits: u64) -> u64 {
+    let pairs = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_FFFF_0000_FFFF;
     fours.wrapping_mul(1 + (10_000 << 32)) >> 32
 }
@@ -66,32 +90,39 @@ pub(super) fn numbers<const N: usize>(mut text: &[u8]) -> Option<([f64; N], &[u8
     Some((numbers, text))
 }
 
-/// A space and a number such as `-12.345678`. Two exact integers divide to the nearest `f64`.
+/// A space and a number of 5 to 12 characters, such as `-12.345678`.
 #[inline(always)]
 fn decimal(text: &[u8]) -> Option<(f64, &[u8])> {
     let window = text
-        .first_chunk::<32>()
+        .first_chunk::<24>()
         .filter(|window| window[0] == b' ')?;
+    // Found apart from the digits, so that the processor can start on the next number at once.
+    let blanks = word(window, 6).wrapping_sub(EACH_BYTE * 0x21) & (EACH_BYTE * 0x80);
+    let end = 6 + count_until(Some(blanks).filter(|&blanks| blanks != 0)?);
+
     let is_negative = window[1] == b'-';
     let start = 1 + usize::from(is_negative);
-    let (whole, whole_count) = digits(window, start);
+    let whole = digits(window, start);
+    let whole_count = count_until(non_digits(whole));
     let point = start + whole_count;
-    let (fraction, fraction_count) = digits(window, point + 1);
-    let end = point + 1 + fraction_count;
-    if !(1..8).contains(&whole_count)
-        || window[point] != b'.'
-        || fraction_count == 0
-        || window[end] > b' '
-    {
+    let fraction_count = end.wrapping_sub(point + 1);
+    if whole_count == 0 || window[point] != b'.' || !(1..=8).contains(&fraction_count) {
         return None;
     }
+    let fraction = align(digits(window, point + 1), fraction_count);
+    if non_digits(fraction) != 0 {
+        return None;
+    }
+    let whole = if whole_count == 1 {
+        whole & 0xFF
+    } else {
+        value(align(whole, whole_count))
+    };
     let scale = POWERS_OF_TEN[fraction_count];
-    let size = (value(whole, whole_count) * scale + value(fraction, fraction_count)) as i64 as f64
-        / scale as i64 as f64;
-    Some((
-        f64::from_bits(size.to_bits() | u64::from(is_negative) << 63),
-        &text[end..],
-    ))
+    // Two integers that are exact as `f64` divide to the nearest `f64`.
+    let size = (whole * scale + value(fraction)) as i64 as f64
+        / SIGNED_POWERS[usize::from(is_negative)][fraction_count];
+    Some((size, &text[end..]))
 }
 
 fn any_number(text: &[u8]) -> Option<(f64, &[u8])> {
@@ -104,15 +135,44 @@ fn any_number(text: &[u8]) -> Option<(f64, &[u8])> {
 #[inline(always)]
 fn index(text: &[u8]) -> Option<(i32, &[u8])> {
     let window = text.first_chunk::<9>()?;
-    match digits(window, 0) {
-        (values, count @ 1..) => Some((value(values, count) as i32, &text[count..])),
-        _ => match digits(window, 1) {
-            (values, count @ 1..) if window[0] == b'-' => {
-                Some((-(value(values, count) as i32), &text[1 + count..]))
-            }
-            _ => None,
-        },
+    let unsigned = |at: usize| {
+        let digits = digits(window, at);
+        let count = Some(count_until(non_digits(digits))).filter(|&count| count != 0)?;
+        Some((value(align(digits, count)) as i32, &text[at + count..]))
+    };
+    if window[0] == b'-' {
+        unsigned(1).map(|(index, rest)| (-index, rest))
+    } else {
+        unsigned(0)
     }
+}
+
+/// A corner such as `123/456/789`. Guessing that the indices are equally long lets the processor
+/// read all three at once.
+#[inline(always)]
+fn even_corner(text: &[u8]) -> Option<(Corner, &[u8])> {
+    let window = text.first_chunk::<32>()?;
+    let position = digits(window, 0);
+    let count = count_until(non_digits(position));
+    let end = 3 * count + 2;
+    if count == 0 || window[count] != b'/' || window[2 * count + 1] != b'/' || window[end] > b' ' {
+        return None;
+    }
+    let position = align(position, count);
+    let uv = align(digits(window, count + 1), count);
+    let normal = align(digits(window, 2 * count + 2), count);
+    let corner = if position == uv && position == normal {
+        [value(position) as i32; 3]
+    } else if non_digits(uv) | non_digits(normal) == 0 {
+        [
+            value(position) as i32,
+            value(uv) as i32,
+            value(normal) as i32,
+        ]
+    } else {
+        return None;
+    };
+    Some((corner, &text[end..]))
 }
 
 #[inline(always)]
@@ -141,7 +201,10 @@ pub(super) fn corners<'a>(mut text: &'a [u8], corners: &mut Vec<Corner>) -> Opti
                 None => Some(skip_blanks(text)).filter(|start| start.len() < text.len())?,
             },
         };
-        let (next, rest) = corner(start)?;
+        let (next, rest) = match even_corner(start) {
+            Some(even) => even,
+            None => corner(start)?,
+        };
         corners.push(next);
         text = rest;
     }

@@ -38,10 +38,11 @@ fn textures_are_found_as_exporters_name_them() {
         ("file:///C:/maps/old%20wood.png", "lib/old wood.png"),
     ] {
         let library = format!("newmtl paint\nmap_Kd {written}");
-        let obj = load(&folder(
+        let folder = folder(
             r"LIB\a.mtl",
             &[("lib/a.mtl", &library), (on_disk, "texels")],
-        ));
+        );
+        let obj = load(&folder);
         assert_eq!(warnings(&obj), "", "{written}");
         let map = obj.materials[0].diffuse_map.as_ref().unwrap();
         assert_eq!(block_on(map.load()).unwrap(), b"texels");

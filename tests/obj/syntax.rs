@@ -35,15 +35,16 @@ fn without_normals_a_box_is_sharp_and_a_shallow_bend_smooth() {
             .iter()
             .all(|normal| normal.abs().max_element() == 1.0)
     );
-    assert_eq!(geometry(roof("")).normals[0], Vec3::Y);
-    assert_eq!(geometry(roof("usemtl other")).normals[0], Vec3::Y);
+    for between in ["", "usemtl other"] {
+        assert!(geometry(roof(between)).normals[0].abs_diff_eq(Vec3::Y, 1e-6));
+    }
 }
 
 #[test]
 fn smoothing_groups_overrule_the_angle() {
     let round = geometry(format!("s 1\n{BOX}"));
     assert_eq!(round.positions.len(), 8);
-    assert!(round.normals[3].abs_diff_eq(Vec3::NEG_ONE.normalize(), 1e-4));
+    assert!(round.normals[0].abs_diff_eq(Vec3::NEG_ONE.normalize(), 1e-4));
     assert_eq!(geometry(format!("s off\n{}", roof(""))).positions.len(), 6);
     assert_eq!(geometry(format!("s 1\n{}", roof("s 2"))).positions.len(), 6);
 }

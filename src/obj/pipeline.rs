@@ -1,40 +1,13 @@
-//! Sharing work between threads. With one thread none is started, so this runs in a browser too.
+//! Parsing blocks on several threads.
 
 use std::sync::{Mutex, mpsc};
-use std::thread;
 
 use super::blocks::Blocks;
 use super::chunk::Chunk;
 use super::load::Progress;
 use super::mesher::Mesher;
 use crate::error::Result;
-
-/// Runs `work` on this thread and on `threads - 1` others, or as many as can be started.
-fn run(threads: usize, work: impl Fn() + Sync) {
-    if threads <= 1 {
-        return work();
-    }
-    thread::scope(|scope| {
-        for _ in 1..threads {
-            _ = thread::Builder::new().spawn_scoped(scope, &work);
-        }
-        work();
-    });
-}
-
-/// Does every job, in any order.
-pub(super) fn for_each<T>(
-    threads: usize,
-    jobs: impl Iterator<Item = T> + Send,
-    work: impl Fn(T) + Sync,
-) {
-    let jobs = Mutex::new(jobs);
-    run(threads, || {
-        while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
-            work(job);
-        }
-    });
-}
+use crate::geometry::parallel;
 
 /// Parses all remaining blocks at the same time, and feeds them to `mesher` in the file's order.
 ///
@@ -49,7 +22,7 @@ pub(super) fn feed(
     let (start, first) = mpsc::sync_channel::<Result<&mut Mesher>>(1);
     _ = start.send(Ok(mesher));
     let queue = Mutex::new((blocks, first));
-    run(threads, || {
+    parallel::run(threads, || {
         let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
         while let Some(mut turn) = queue.lock().ok().filter(|turn| !turn.0.is_finished()) {
             let (after, next) = mpsc::sync_channel(1);
