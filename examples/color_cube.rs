@@ -11,10 +11,7 @@ const VERTEX_SHADER: &str = include_str!("../shaders_glsl/color_cube.vert");
 const FRAGMENT_SHADER: &str = include_str!("../shaders_glsl/color_cube.frag");
 
 fn main() -> Result<()> {
-    let config = Config {
-        redraw: Redraw::OnDemand,
-        ..Config::new("Colour cube")
-    };
+    let config = Config { redraw: Redraw::OnDemand, ..Config::new("Colour cube") };
     mini3d::run(config, color_cube)
 }
 
@@ -34,10 +31,7 @@ async fn color_cube(mut app: App) -> Result<()> {
     cube.set_triangles(TRIANGLES)?;
     cube.upload()?;
 
-    gl.set_state(RenderState {
-        depth_test: Some(Compare::Less),
-        ..Default::default()
-    });
+    gl.set_state(RenderState { depth_test: Some(Compare::Less), ..Default::default() });
     let view = look_at_mat4(Vec3::new(0.0, 0.0, 6.0), Vec3::ZERO, Vec3::Y);
     let mut angles = Vec3::new(0.5, -0.6, -0.3);
 

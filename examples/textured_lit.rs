@@ -11,13 +11,7 @@ const FRAGMENT_SHADER: &str = include_str!("../shaders_glsl/textured_lit.frag");
 
 fn main() -> Result<()> {
     let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/assets").into();
-    mini3d::run(
-        Config {
-            assets,
-            ..Config::new("Textured and lit")
-        },
-        textured_lit,
-    )
+    mini3d::run(Config { assets, ..Config::new("Textured and lit") }, textured_lit)
 }
 
 async fn textured_lit(mut app: App) -> Result<()> {
@@ -29,10 +23,7 @@ async fn textured_lit(mut app: App) -> Result<()> {
     shader.set_uniform("u_AmbientLight", Vec3::new(0.25, 0.27, 0.33))?;
 
     // An image starts at its top row and texture coordinates at the bottom, hence the flip.
-    let options = TextureOptions {
-        flip_y: true,
-        ..Default::default()
-    };
+    let options = TextureOptions { flip_y: true, ..Default::default() };
     let wall = Texture::decode(&gl, &app.load("wall.jpg").await?, options)?;
     let paving = Texture::decode(&gl, &app.load("paving.jpg").await?, options)?;
 
@@ -41,10 +32,7 @@ async fn textured_lit(mut app: App) -> Result<()> {
     plane.transform(Mat4::from_translation(Vec3::new(0.0, -1.3, 0.0)));
     let ground = Mesh::from_geometry(&gl, &plane)?;
 
-    gl.set_state(RenderState {
-        depth_test: Some(Compare::Less),
-        ..Default::default()
-    });
+    gl.set_state(RenderState { depth_test: Some(Compare::Less), ..Default::default() });
     let view = look_at_mat4(Vec3::new(4.0, 3.6, 6.0), Vec3::new(0.0, -0.6, 0.0), Vec3::Y);
 
     while let Some(frame) = app.next_frame().await {

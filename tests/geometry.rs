@@ -7,25 +7,16 @@ use mini3d::prelude::*;
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 fn area(geometry: &Geometry) -> f32 {
-    geometry
-        .triangles()
-        .map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0)
-        .sum()
+    geometry.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
 }
 
 fn volume(geometry: &Geometry) -> f32 {
-    geometry
-        .triangles()
-        .map(|[a, b, c]| a.dot(b.cross(c)) / 6.0)
-        .sum()
+    geometry.triangles().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 
 #[track_caller]
 fn assert_near(actual: f32, expected: f32) {
-    assert!(
-        (actual - expected).abs() <= 0.01 * expected.abs(),
-        "{actual} is not {expected}"
-    );
+    assert!((actual - expected).abs() <= 0.01 * expected.abs(), "{actual} is not {expected}");
 }
 
 #[track_caller]
@@ -49,11 +40,7 @@ fn solids() -> [Geometry; 3] {
 
 #[test]
 fn solids_have_their_area_and_volume() {
-    let expected = [
-        (24.0, 8.0),
-        (16.0 * PI, 32.0 / 3.0 * PI),
-        (3.0 * TAU * TAU, 3.0 * TAU * PI),
-    ];
+    let expected = [(24.0, 8.0), (16.0 * PI, 32.0 / 3.0 * PI), (3.0 * TAU * TAU, 3.0 * TAU * PI)];
     for (solid, (surface, content)) in solids().iter().zip(expected) {
         assert_near(area(solid), surface);
         assert_near(volume(solid), content);
@@ -64,38 +51,23 @@ fn solids_have_their_area_and_volume() {
 #[test]
 fn flat_shapes_lie_as_documented() {
     let plane = Geometry::plane(Vec2::new(4.0, 2.0), [3, 5]).unwrap();
-    assert_eq!(
-        (plane.positions.len(), plane.indices.len()),
-        (4 * 6, 3 * 5 * 6)
-    );
+    assert_eq!((plane.positions.len(), plane.indices.len()), (4 * 6, 3 * 5 * 6));
     assert_eq!(plane.bounds().size(), Vec3::new(4.0, 0.0, 2.0));
-    assert_eq!(
-        (plane.positions[0], plane.uvs[0]),
-        (Vec3::new(-2.0, 0.0, 1.0), Vec2::ZERO)
-    );
+    assert_eq!((plane.positions[0], plane.uvs[0]), (Vec3::new(-2.0, 0.0, 1.0), Vec2::ZERO));
     assert_eq!(plane.normals[0], Vec3::Y);
     assert_normals_face_front(&plane);
 
     let quad = Geometry::screen_quad();
-    assert_eq!(
-        (quad.positions[3], quad.uvs[3]),
-        (Vec3::new(1.0, 1.0, 0.0), Vec2::ONE)
-    );
+    assert_eq!((quad.positions[3], quad.uvs[3]), (Vec3::new(1.0, 1.0, 0.0), Vec2::ONE));
     assert_eq!(area(&quad), 4.0);
     assert_normals_face_front(&quad);
 }
 
 #[test]
 fn absurd_segment_counts_are_refused() {
-    assert!(matches!(
-        Geometry::plane(Vec2::ONE, [0, 1]),
-        Err(Error::Mesh(_))
-    ));
+    assert!(matches!(Geometry::plane(Vec2::ONE, [0, 1]), Err(Error::Mesh(_))));
     assert!(matches!(Geometry::sphere(1.0, [2, 9]), Err(Error::Mesh(_))));
-    assert!(matches!(
-        Geometry::torus(1.0, 0.1, [u32::MAX; 2]),
-        Err(Error::Limit(_))
-    ));
+    assert!(matches!(Geometry::torus(1.0, 0.1, [u32::MAX; 2]), Err(Error::Limit(_))));
 }
 
 #[test]
@@ -116,10 +88,7 @@ fn strips_and_fans_give_front_facing_triangles() {
         (Primitive::TriangleFan, vec![0, 1, 3, 2]),
     ] {
         (quad.primitive, quad.indices) = (primitive, indices);
-        let normals: Vec<_> = quad
-            .triangles()
-            .map(|[a, b, c]| (b - a).cross(c - a))
-            .collect();
+        let normals: Vec<_> = quad.triangles().map(|[a, b, c]| (b - a).cross(c - a)).collect();
         assert_eq!(normals, [Vec3::Z * 4.0; 2]);
     }
 }
@@ -186,18 +155,12 @@ fn tangents_follow_u_and_split_at_a_mirror() {
         }
     }
     let mut plane = Geometry::plane(Vec2::ONE, [2, 1]).unwrap();
-    plane
-        .uvs
-        .iter_mut()
-        .for_each(|uv| uv.x = (uv.x - 0.5).abs());
+    plane.uvs.iter_mut().for_each(|uv| uv.x = (uv.x - 0.5).abs());
     plane.generate_tangents().unwrap();
     assert_eq!(plane.positions.len(), 8);
     for (corner, &vertex) in plane.indices.iter().enumerate() {
         let side = if corner < 6 { -1.0 } else { 1.0 };
-        assert_eq!(
-            plane.tangents[vertex as usize],
-            Vec4::new(side, 0.0, 0.0, side)
-        );
+        assert_eq!(plane.tangents[vertex as usize], Vec4::new(side, 0.0, 0.0, side));
     }
 }
 
@@ -207,15 +170,8 @@ fn scrambled_winding_is_turned_outwards() {
     for share in [0.0, 0.5, 1.0] {
         for mut solid in solids() {
             let before = volume(&solid);
-            solid
-                .indices
-                .chunks_mut(3)
-                .filter(|_| random.f32() < share)
-                .for_each(<[u32]>::reverse);
-            solid
-                .normals
-                .iter_mut()
-                .for_each(|normal| *normal = -*normal);
+            solid.indices.chunks_mut(3).filter(|_| random.f32() < share).for_each(<[u32]>::reverse);
+            solid.normals.iter_mut().for_each(|normal| *normal = -*normal);
             solid.orient_outwards().unwrap();
             assert_near(volume(&solid), before);
             assert_normals_face_front(&solid);
@@ -235,12 +191,7 @@ fn broken_geometry_is_named() {
     let message = cube.generate_normals(1.0).unwrap_err().to_string();
     assert_eq!(message, "Geometry has 24 positions, but `indices[4]` is 24");
     cube.uvs.pop();
-    assert!(
-        cube.wireframe()
-            .unwrap_err()
-            .to_string()
-            .contains("24 positions but 23 uvs")
-    );
+    assert!(cube.wireframe().unwrap_err().to_string().contains("24 positions but 23 uvs"));
 }
 
 #[test]
@@ -263,14 +214,8 @@ fn any_geometry_gives_an_error_or_unit_normals() {
             }
         }
         shape.clone().fit(number);
-        shape
-            .clone()
-            .transform(Mat4::from_scale(Vec3::new(number, -1.0, 1.0)));
-        let _ = (
-            shape.wireframe(),
-            shape.generate_tangents(),
-            shape.orient_outwards(),
-        );
+        shape.clone().transform(Mat4::from_scale(Vec3::new(number, -1.0, 1.0)));
+        let _ = (shape.wireframe(), shape.generate_tangents(), shape.orient_outwards());
         if shape.generate_normals(number).is_ok() {
             assert!(shape.normals.iter().all(|normal| normal.is_normalized()));
         }

@@ -42,11 +42,7 @@ static ALLOCATOR: Counting = Counting;
 fn textured(gl: &Context) -> Shader {
     let declarations = "uniform sampler2D u_map; uniform mat4 u_m; uniform vec4 u_list[2];
         uniform Block { vec4 tint; };";
-    painter(
-        gl,
-        declarations,
-        "u_m * texture(u_map, uv) + u_list[1] + tint",
-    )
+    painter(gl, declarations, "u_m * texture(u_map, uv) + u_list[1] + tint")
 }
 
 #[test]
@@ -60,13 +56,9 @@ fn setting_uniforms_and_drawing_allocate_nothing_once_warm() {
         for step in 0..300 {
             // A hundred that merge, and then draws that cannot.
             let other = if step < 100 { 0 } else { step % 2 };
-            shader
-                .set_uniform("u_m", Mat4::IDENTITY * (number + step) as f32)
-                .unwrap();
+            shader.set_uniform("u_m", Mat4::IDENTITY * (number + step) as f32).unwrap();
             shader.set_uniform("u_map", &textures[other]).unwrap();
-            shader
-                .set_uniform("u_list[1]", Vec4::splat(other as f32))
-                .unwrap();
+            shader.set_uniform("u_list[1]", Vec4::splat(other as f32)).unwrap();
             shader.set_uniform("Block", &block).unwrap();
             meshes[other].render(&shader).unwrap();
         }
@@ -97,8 +89,7 @@ fn objects(gl: &Context, highest: u32) -> usize {
         ];
         exists.into_iter().filter(|&exists| exists).count()
     };
-    gl.with_raw(|raw| names.map(|name| count(raw, name)).sum())
-        .unwrap()
+    gl.with_raw(|raw| names.map(|name| count(raw, name)).sum()).unwrap()
 }
 
 /// `MINI3D_ROUNDS=100000` makes this the long soak test. It prints the process's memory on Linux.
@@ -112,32 +103,19 @@ fn creating_drawing_and_dropping_leaves_objects_and_memory_flat() {
         let (mut shader, mesh) = (textured(&gl), quad(&gl));
         let instances = mesh_of(&gl, VertexSemantic::Color, &[Vec4::ONE]);
         let color = empty(&gl, (4, 4), TextureFormat::Rgba8);
-        let options = TargetOptions {
-            samples: 4,
-            ..Default::default()
-        };
-        gl.set_target(Some(
-            &RenderTarget::from_textures(&gl, [&color], options).unwrap(),
-        ))
-        .unwrap();
+        let options = TargetOptions { samples: 4, ..Default::default() };
+        gl.set_target(Some(&RenderTarget::from_textures(&gl, [&color], options).unwrap())).unwrap();
         for step in 0..40 {
-            old_shader
-                .set_uniform("u_color", Vec4::splat(step as f32))
-                .unwrap();
+            old_shader.set_uniform("u_color", Vec4::splat(step as f32)).unwrap();
             mesh.render(&old_shader).unwrap();
         }
-        let options = DrawOptions {
-            instances: Some(&instances),
-            ..Default::default()
-        };
+        let options = DrawOptions { instances: Some(&instances), ..Default::default() };
         old_mesh.render_with(&old_shader, options).unwrap();
         gl.set_target(None).unwrap();
         shader.set_uniform("u_map", color).unwrap();
         shader.set_uniform("u_m", Mat4::IDENTITY).unwrap();
         shader.set_uniform("u_list", Vec4::ZERO).unwrap();
-        shader
-            .set_uniform("Block", Buffer::new(&gl, &[Vec4::ZERO]).unwrap())
-            .unwrap();
+        shader.set_uniform("Block", Buffer::new(&gl, &[Vec4::ZERO]).unwrap()).unwrap();
         old_mesh.render(&shader).unwrap();
     };
     let report = |when| {

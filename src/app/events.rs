@@ -32,18 +32,13 @@ pub(super) fn translate(event: WindowEvent, scale: f64, mut record: impl FnMut(E
         })),
         WindowEvent::PinchGesture { delta, .. } => record(Event::Pinch(1.0 + delta as f32)),
         WindowEvent::Touch(touch) => record(match touch.phase {
-            TouchPhase::Started | TouchPhase::Moved => Event::Touch(Touch {
-                id: touch.id,
-                position: logical(touch.location),
-            }),
+            TouchPhase::Started | TouchPhase::Moved => {
+                Event::Touch(Touch { id: touch.id, position: logical(touch.location) })
+            }
             TouchPhase::Ended | TouchPhase::Cancelled => Event::TouchEnded(touch.id),
         }),
         // Synthetic presses are the keys that were already down when the window took focus.
-        WindowEvent::KeyboardInput {
-            event,
-            is_synthetic: false,
-            ..
-        } => {
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
             let down = event.state.is_pressed();
             if let Some(key) = key(event.physical_key) {
                 record(Event::Key(key, down));

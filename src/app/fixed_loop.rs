@@ -10,20 +10,15 @@ use crate::platform::yield_now;
 
 /// Reads the number of frames from the variable or query parameter `name`.
 pub(super) fn frame_count(name: &str, text: &str) -> Result<NonZeroU32> {
-    text.trim().parse().map_err(|_| {
-        Error::Context(format!(
-            "{name} is `{text}`; give a whole number, 1 or more"
-        ))
-    })
+    text.trim()
+        .parse()
+        .map_err(|_| Error::Context(format!("{name} is `{text}`; give a whole number, 1 or more")))
 }
 
 /// Runs `program` until its screen holds frame number `frames`, or its last.
 pub(super) async fn draw(program: &mut Program, frames: NonZeroU32) -> Result<()> {
     for index in 0..frames.get() {
-        run_until(program, |program| {
-            program.is_waiting() && !program.has_tasks()
-        })
-        .await?;
+        run_until(program, |program| program.is_waiting() && !program.has_tasks()).await?;
         if program.has_returned() {
             break;
         }
@@ -44,11 +39,7 @@ pub(super) async fn finish(program: &mut Program) -> Result<()> {
 async fn run_until(program: &mut Program, reached: impl Fn(&Program) -> bool) -> Result<()> {
     poll_fn(|context| {
         program.poll(context)?;
-        if reached(program) || program.has_returned() {
-            Poll::Ready(Ok(()))
-        } else {
-            Poll::Pending
-        }
+        if reached(program) || program.has_returned() { Poll::Ready(Ok(())) } else { Poll::Pending }
     })
     .await
 }
@@ -72,17 +63,10 @@ mod tests {
         function: impl AsyncFnOnce(App) -> Result<()> + 'static,
     ) -> Result<u8> {
         let assets = env!("CARGO_MANIFEST_DIR").into();
-        let config = Config {
-            redraw,
-            assets,
-            ..Config::default()
-        };
+        let config = Config { redraw, assets, ..Config::default() };
         let start = Box::new(|app| async { function(app).await }.boxed_local());
         let mut program = Program::new(Driver::headless()?, (8, 4), &config, start)?;
-        block_on(draw(
-            &mut program,
-            frame_count("frames", &frames.to_string())?,
-        ))?;
+        block_on(draw(&mut program, frame_count("frames", &frames.to_string())?))?;
         let red = program.gl.read_screen()?[(0, 0)][0];
         block_on(finish(&mut program)).map(|()| red)
     }
@@ -96,15 +80,8 @@ mod tests {
             let first = frame.index() == 0;
             assert!((frame.time() - frame.index() as f32 / 60.0).abs() < 1e-6);
             assert_eq!(frame.delta(), if first { 0.0 } else { TICK as f32 });
-            assert_eq!(
-                (frame.size(), frame.scale(), frame.resized()),
-                ((8, 4), 1.0, first)
-            );
-            assert_eq!(
-                app.gl().read_pixels()?[(0, 0)].0,
-                [0; 4],
-                "a frame starts cleared"
-            );
+            assert_eq!((frame.size(), frame.scale(), frame.resized()), ((8, 4), 1.0, first));
+            assert_eq!(app.gl().read_pixels()?[(0, 0)].0, [0; 4], "a frame starts cleared");
             paint(&app, frame.index() + 1);
         }
         Ok(())
@@ -148,13 +125,7 @@ mod tests {
             drop(app.spawn(std::future::pending::<()>()));
             let mut loads: Vec<_> = (0..200).map(|_| app.load("Cargo.toml")).collect();
             app.next_frame().await;
-            paint(
-                &app,
-                loads
-                    .iter_mut()
-                    .filter_map(|load| load.take()?.ok())
-                    .count() as u64,
-            );
+            paint(&app, loads.iter_mut().filter_map(|load| load.take()?.ok()).count() as u64);
             assert!(loads[0].take().is_none());
             app.load("Cargo.toml").await.map(drop)
         };
@@ -168,10 +139,7 @@ mod tests {
             while app.next_frame().await.is_some() {}
             app.load("absent").await.map(drop)
         };
-        assert!(matches!(
-            red(Redraw::Continuous, 2, function),
-            Err(Error::File { .. })
-        ));
+        assert!(matches!(red(Redraw::Continuous, 2, function), Err(Error::File { .. })));
     }
 
     #[test]

@@ -127,10 +127,7 @@ impl Shared {
 
 /// Where the program stands with `next_frame`.
 #[derive(Default)]
-#[allow(
-    clippy::large_enum_variant,
-    reason = "there is one, and a box would allocate each frame"
-)]
+#[allow(clippy::large_enum_variant, reason = "there is one, and a box would allocate each frame")]
 pub(super) enum Turn {
     /// Outside it: drawing, or awaiting something else.
     #[default]

@@ -47,11 +47,8 @@ impl Program {
         let gl = Context::on_driver(Rc::new(driver), width, height, config.samples)?;
         let shared = Rc::new(Shared::default());
         shared.request_redraw();
-        let app = App {
-            gl: gl.clone(),
-            assets: Assets::new(&config.assets),
-            shared: shared.clone(),
-        };
+        let app =
+            App { gl: gl.clone(), assets: Assets::new(&config.assets), shared: shared.clone() };
         Ok(Self {
             main: Some(start(app)),
             tasks: FuturesUnordered::new(),
@@ -67,9 +64,7 @@ impl Program {
 
     /// Runs the tasks and the function as far as they get. An error is the function's own.
     pub(super) fn poll(&mut self, context: &mut task::Context<'_>) -> Result<()> {
-        self.shared
-            .loop_waker
-            .replace(Some(context.waker().clone()));
+        self.shared.loop_waker.replace(Some(context.waker().clone()));
         self.tasks.extend(self.shared.spawned.take());
         while let Poll::Ready(Some(())) = self.tasks.poll_next_unpin(context) {
             self.shared.redraw_requested.set(true);

@@ -81,9 +81,7 @@ impl ApplicationHandler for WindowLoop {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.step(event_loop, |open| {
             open.advance()?;
-            let flow = open
-                .schedule()
-                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil);
+            let flow = open.schedule().map_or(ControlFlow::Wait, ControlFlow::WaitUntil);
             event_loop.set_control_flow(flow);
             Ok(())
         });
@@ -181,11 +179,7 @@ impl Open {
         let now = Instant::now();
         let (first, latest) = self.clock.unwrap_or((now, now));
         self.clock = Some((first, now));
-        let longest = if std::mem::take(&mut self.rested) {
-            TICK
-        } else {
-            LONGEST_DELTA
-        };
+        let longest = if std::mem::take(&mut self.rested) { TICK } else { LONGEST_DELTA };
         let since = |then| now.duration_since(then).as_secs_f64();
         (since(first), since(latest).min(longest))
     }

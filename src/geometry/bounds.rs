@@ -27,32 +27,21 @@ impl Default for Bounds {
 
 impl Bounds {
     /// The box around nothing. Its centre and size are zero.
-    pub const EMPTY: Self = Self {
-        min: Vec3::INFINITY,
-        max: Vec3::NEG_INFINITY,
-    };
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     /// The box around those of `points` that are finite.
     pub fn from_points(points: impl IntoIterator<Item = Vec3>) -> Self {
         points
             .into_iter()
             .filter(|point| point.is_finite())
-            .fold(Self::EMPTY, |bounds, point| {
-                bounds.union(Self {
-                    min: point,
-                    max: point,
-                })
-            })
+            .fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
     /// The box around both boxes.
     #[must_use]
     #[inline]
     pub fn union(self, other: Self) -> Self {
-        Self {
-            min: self.min.min(other.min),
-            max: self.max.max(other.max),
-        }
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// Whether the box holds no point at all.
@@ -62,20 +51,12 @@ impl Bounds {
 
     /// The middle of the box.
     pub fn center(self) -> Vec3 {
-        if self.is_empty() {
-            Vec3::ZERO
-        } else {
-            self.min * 0.5 + self.max * 0.5
-        }
+        if self.is_empty() { Vec3::ZERO } else { self.min * 0.5 + self.max * 0.5 }
     }
 
     /// The lengths of the sides.
     pub fn size(self) -> Vec3 {
-        if self.is_empty() {
-            Vec3::ZERO
-        } else {
-            self.max - self.min
-        }
+        if self.is_empty() { Vec3::ZERO } else { self.max - self.min }
     }
 
     /// The distance from the centre to a corner.

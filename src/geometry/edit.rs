@@ -15,11 +15,7 @@ impl Geometry {
     pub fn transform(&mut self, matrix: Mat4) {
         // In f64, because the determinant of a very large or small scale is out of f32's range.
         let linear = Mat3::from_mat4(matrix).as_dmat3();
-        let handedness = if linear.determinant() < 0.0 {
-            -1.0
-        } else {
-            1.0
-        };
+        let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
         // The inverse transpose up to a factor, which exists even when an axis is flattened.
         let cofactors = DMat3::from_cols(
             linear.y_axis.cross(linear.z_axis),
@@ -27,9 +23,7 @@ impl Geometry {
             linear.x_axis.cross(linear.y_axis),
         ) * handedness;
         let turn = |matrix: DMat3, direction: Vec3| {
-            (matrix * direction.as_dvec3())
-                .normalize_or(direction.as_dvec3())
-                .as_vec3()
+            (matrix * direction.as_dvec3()).normalize_or(direction.as_dvec3()).as_vec3()
         };
 
         for position in &mut self.positions {
@@ -42,10 +36,7 @@ impl Geometry {
             *tangent = turn(linear, tangent.truncate()).extend(tangent.w * handedness as f32);
         }
         if handedness < 0.0 && self.is_surface() {
-            self.indices = self
-                .triangle_indices()
-                .flat_map(|[a, b, c]| [a, c, b])
-                .collect();
+            self.indices = self.triangle_indices().flat_map(|[a, b, c]| [a, c, b]).collect();
             self.primitive = Primitive::Triangles;
         }
     }

@@ -19,11 +19,8 @@ impl Geometry {
         }
         self.make_triangle_list("generate normals")?;
         let places = self.places();
-        let mut corners: Vec<u32> = self
-            .indices
-            .iter()
-            .map(|&index| places[index as usize])
-            .collect();
+        let mut corners: Vec<u32> =
+            self.indices.iter().map(|&index| places[index as usize]).collect();
         let Smoothed { normals, creased } =
             generate(&self.positions, &corners, crease_angle, &[], 1);
         for (corner, normal) in creased {
@@ -69,29 +66,20 @@ pub(crate) fn generate(
 ) -> Smoothed {
     // The slack keeps coplanar triangles together at an angle of zero.
     let cosine = |share: f32| (share * crease_angle.clamp(0.0, PI)).cos() - 1e-6;
-    let surface = Surface {
-        positions,
-        triangles: corners.as_chunks().0,
-        groups,
-    };
+    let surface = Surface { positions, triangles: corners.as_chunks().0, groups };
     let mut normals = bytemuck::zeroed_vec(positions.len());
     let mut is_creased = vec![false; positions.len()];
 
     // Each thread owns a range of vertices, so the sums do not depend on how many threads there are.
     let share = positions.len().div_ceil(threads).max(1);
-    let ranges = (0..)
-        .step_by(share)
-        .zip(normals.chunks_mut(share))
-        .zip(is_creased.chunks_mut(share));
+    let ranges =
+        (0..).step_by(share).zip(normals.chunks_mut(share)).zip(is_creased.chunks_mut(share));
     parallel::for_each(threads, ranges, |((first, normals), is_creased)| {
         surface.average(first, normals);
         surface.find_creases(first, normals, cosine(0.5), is_creased);
     });
 
-    let mut smoothed = Smoothed {
-        normals,
-        creased: Vec::new(),
-    };
+    let mut smoothed = Smoothed { normals, creased: Vec::new() };
     if !is_creased.contains(&true) {
         return smoothed;
     }
@@ -159,23 +147,14 @@ impl Surface<'_> {
     /// Where all triangles are within half the crease angle of their mean, no two differ by more
     /// than the whole. That settles nearly every vertex of a scan; this marks the others.
     fn find_creases(&self, first: usize, means: &[Vec3], min_cosine: f32, is_creased: &mut [bool]) {
-        let mut groups = vec![
-            None;
-            if self.groups.is_empty() {
-                0
-            } else {
-                means.len()
-            }
-        ];
+        let mut groups = vec![None; if self.groups.is_empty() { 0 } else { means.len() }];
         self.visit(
             first,
             means.len(),
             #[inline(always)]
             |triangle, vertex, normal, _| {
                 let group = self.group(triangle);
-                if groups
-                    .get_mut(vertex)
-                    .is_some_and(|first| *first.get_or_insert(group) != group)
+                if groups.get_mut(vertex).is_some_and(|first| *first.get_or_insert(group) != group)
                     || group.is_none() && means[vertex].dot(normal.into()) < min_cosine
                 {
                     is_creased[vertex] = true;
@@ -188,11 +167,7 @@ impl Surface<'_> {
     #[inline(always)]
     fn measure(&self, triangle: &[u32; 3]) -> Option<(Vec3A, [f32; 3])> {
         let point = |at: usize| Vec3A::from(self.positions[triangle[at] as usize]);
-        let (ab, bc, ca) = (
-            point(1) - point(0),
-            point(2) - point(1),
-            point(0) - point(2),
-        );
+        let (ab, bc, ca) = (point(1) - point(0), point(2) - point(1), point(0) - point(2));
         // A row per axis, so that one multiplication serves all three edges.
         let edges = Mat3A::from_cols(ab, bc, ca).transpose();
         let (x, y, z) = (edges.x_axis, edges.y_axis, edges.z_axis);
@@ -208,9 +183,7 @@ impl Surface<'_> {
 #[inline(always)]
 fn unit(vector: Vec3A) -> Option<Vec3A> {
     let length = vector.length();
-    (1e-15..f32::INFINITY)
-        .contains(&length)
-        .then(|| vector / length)
+    (1e-15..f32::INFINITY).contains(&length).then(|| vector / length)
 }
 
 /// Three arc cosines to within 1e-4 (Abramowitz and Stegun, 4.4.45), far faster than `f32::acos`.
@@ -254,18 +227,10 @@ impl Fan {
 
     fn add(&mut self, corner: u32, normal: Vec3A, angle: f32, group: Option<u32>, ends: [u32; 2]) {
         let leader = self.blades.len();
-        self.blades.push(Blade {
-            corner,
-            normal,
-            weighted: normal * angle,
-            leader,
-            slot: 0,
-        });
+        self.blades.push(Blade { corner, normal, weighted: normal * angle, leader, slot: 0 });
         match group {
             Some(group) => self.links.push((Link::Group(group), leader)),
-            None => self
-                .links
-                .extend(ends.map(|end| (Link::EdgeTo(end), leader))),
+            None => self.links.extend(ends.map(|end| (Link::EdgeTo(end), leader))),
         }
     }
 
@@ -298,21 +263,13 @@ impl Fan {
     /// Stores one normal per set, the first in the vertex's own place.
     fn write(&mut self, vertex: u32, Smoothed { normals, creased }: &mut Smoothed) {
         for blade in (0..self.blades.len()).rev() {
-            let Blade {
-                leader, weighted, ..
-            } = self.blades[blade];
+            let Blade { leader, weighted, .. } = self.blades[blade];
             if leader != blade {
                 self.blades[leader].weighted += weighted;
             }
         }
         for index in 0..self.blades.len() {
-            let Blade {
-                corner,
-                normal,
-                weighted,
-                leader,
-                ..
-            } = self.blades[index];
+            let Blade { corner, normal, weighted, leader, .. } = self.blades[index];
             let normal = || unit(weighted).unwrap_or(normal).into();
             let slot = if leader != index {
                 self.blades[leader].slot

@@ -65,11 +65,7 @@ impl Geometry {
         let mut corners = 0..;
         sphere.indices.retain(|_| {
             let triangle: usize = corners.next().unwrap_or(0) / 3;
-            if triangle.is_multiple_of(2) {
-                triangle / 2 >= row
-            } else {
-                triangle / 2 < last - row
-            }
+            if triangle.is_multiple_of(2) { triangle / 2 >= row } else { triangle / 2 < last - row }
         });
         Ok(sphere)
     }
@@ -93,15 +89,9 @@ impl Geometry {
         point: impl Fn(Vec2) -> (Vec3, Vec3),
     ) -> Result<Self> {
         if segments[0] < fewest[0] || segments[1] < fewest[1] {
-            fail!(
-                Mesh,
-                "A {name} needs at least {fewest:?} segments, not {segments:?}"
-            );
+            fail!(Mesh, "A {name} needs at least {fewest:?} segments, not {segments:?}");
         }
-        let vertices: u128 = segments
-            .iter()
-            .map(|&count| u128::from(count) + 1)
-            .product();
+        let vertices: u128 = segments.iter().map(|&count| u128::from(count) + 1).product();
         if vertices > MAX_VERTICES {
             fail!(
                 Limit,
@@ -127,8 +117,7 @@ impl Geometry {
                 if row < rows && column < columns {
                     let low = first + row * (columns + 1) + column;
                     let high = low + columns + 1;
-                    self.indices
-                        .extend([low, low + 1, high + 1, low, high + 1, high]);
+                    self.indices.extend([low, low + 1, high + 1, low, high + 1, high]);
                 }
             }
         }

@@ -15,23 +15,15 @@ impl Geometry {
             } else {
                 "`normals`; call `generate_normals` first"
             };
-            fail!(
-                Mesh,
-                "Cannot generate tangents for a geometry with no {missing}"
-            );
+            fail!(Mesh, "Cannot generate tangents for a geometry with no {missing}");
         }
         self.make_triangle_list("generate tangents")?;
 
-        let frames: Vec<_> = self
-            .triangle_indices()
-            .map(|corners| self.frame(corners))
-            .collect();
+        let frames: Vec<_> = self.triangle_indices().map(|corners| self.frame(corners)).collect();
         let mirrored = self.split_vertices(frames.iter().flat_map(|frame| [frame.1.into(); 3]));
         let mut sums = vec![DVec3::ZERO; self.positions.len()];
         for (corners, (tangent, _)) in self.triangle_indices().zip(frames) {
-            corners
-                .iter()
-                .for_each(|&vertex| sums[vertex as usize] += tangent);
+            corners.iter().for_each(|&vertex| sums[vertex as usize] += tangent);
         }
         self.tangents = (sums.iter().zip(&self.normals).zip(mirrored))
             .map(|((sum, normal), mirrored)| {
@@ -39,9 +31,7 @@ impl Geometry {
                 let tangent = (sum - normal * sum.dot(normal))
                     .try_normalize()
                     .unwrap_or_else(|| normal.any_orthonormal_vector());
-                tangent
-                    .as_vec3()
-                    .extend(if mirrored == Some(1) { -1.0 } else { 1.0 })
+                tangent.as_vec3().extend(if mirrored == Some(1) { -1.0 } else { 1.0 })
             })
             .collect();
         Ok(())
@@ -54,13 +44,8 @@ impl Geometry {
         let (first, second) = (t - s, u - s);
         let area = first.perp_dot(second);
         let tangent = ((b - a) * second.y - (c - a) * first.y) / area;
-        let normal: DVec3 = corners
-            .iter()
-            .map(|&vertex| self.normals[vertex as usize].as_dvec3())
-            .sum();
-        (
-            tangent.normalize_or_zero(),
-            area * (b - a).cross(c - a).dot(normal) < 0.0,
-        )
+        let normal: DVec3 =
+            corners.iter().map(|&vertex| self.normals[vertex as usize].as_dvec3()).sum();
+        (tangent.normalize_or_zero(), area * (b - a).cross(c - a).dot(normal) < 0.0)
     }
 }

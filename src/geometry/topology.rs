@@ -67,11 +67,7 @@ impl Geometry {
     pub(super) fn make_triangle_list(&mut self, action: &str) -> Result<()> {
         self.check()?;
         if !self.is_surface() {
-            fail!(
-                Mesh,
-                "Cannot {action} for {:?}: that needs triangles",
-                self.primitive
-            );
+            fail!(Mesh, "Cannot {action} for {:?}: that needs triangles", self.primitive);
         }
         self.indices = self.triangle_indices().flatten().collect();
         self.primitive = Primitive::Triangles;
@@ -96,10 +92,7 @@ impl Geometry {
         let is_bad = |&index: &u32| index != RESTART && index as usize >= count;
         if let Some(at) = self.indices.iter().position(is_bad) {
             let index = self.indices[at];
-            fail!(
-                Mesh,
-                "Geometry has {count} positions, but `indices[{at}]` is {index}"
-            );
+            fail!(Mesh, "Geometry has {count} positions, but `indices[{at}]` is {index}");
         }
         Ok(())
     }
@@ -142,9 +135,7 @@ impl Geometry {
         fn append<T: Copy>(values: &mut Vec<T>, sources: &[usize]) {
             if !values.is_empty() {
                 values.reserve_exact(sources.len());
-                sources
-                    .iter()
-                    .for_each(|&source| values.push(values[source]));
+                sources.iter().for_each(|&source| values.push(values[source]));
             }
         }
         append(&mut self.positions, sources);

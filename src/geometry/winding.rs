@@ -78,9 +78,7 @@ impl Geometry {
             });
             let sign = if turn { -1.0 } else { 1.0 };
             let normal = (b - a).cross(c - a) * sign;
-            normal
-                .is_finite()
-                .then(|| ((a + b + c) / 3.0, normal, sign))
+            normal.is_finite().then(|| ((a + b + c) / 3.0, normal, sign))
         });
         let (mut area, mut kept_area, mut moment) = (0.0, 0.0, DVec3::ZERO);
         for (middle, normal, sign) in faces.clone() {
@@ -89,24 +87,15 @@ impl Geometry {
             moment += middle * normal.length();
         }
         // Measured from the piece's own centre, the volume has a meaning for open shells too.
-        let volume: f64 = faces
-            .map(|(middle, normal, _)| normal.dot(middle - moment / area))
-            .sum();
-        if volume.abs() > 1e-4 * area.powf(1.5) {
-            volume < 0.0
-        } else {
-            kept_area < 0.0
-        }
+        let volume: f64 = faces.map(|(middle, normal, _)| normal.dot(middle - moment / area)).sum();
+        if volume.abs() > 1e-4 * area.powf(1.5) { volume < 0.0 } else { kept_area < 0.0 }
     }
 
     /// Turns the normals that oppose the triangles around their vertex.
     fn align_normals(&mut self) {
         let mut sums = vec![Vec3::ZERO; self.normals.len()];
         for (corners, [a, b, c]) in self.triangle_indices().zip(self.triangles()) {
-            let normal = (b - a)
-                .as_dvec3()
-                .cross((c - a).as_dvec3())
-                .normalize_or_zero();
+            let normal = (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero();
             for vertex in corners {
                 if let Some(sum) = sums.get_mut(vertex as usize) {
                     *sum += normal.as_vec3();

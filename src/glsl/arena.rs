@@ -15,11 +15,7 @@ impl<'a> Texts<'a> {
     }
 
     pub fn keep(&self, text: String) -> &'a str {
-        let (text, rest) = &**self
-            .0
-            .get()
-            .0
-            .get_or_init(|| Box::new((text, Arena::default())));
+        let (text, rest) = &**self.0.get().0.get_or_init(|| Box::new((text, Arena::default())));
         self.0.set(rest);
         text
     }

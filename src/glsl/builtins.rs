@@ -31,10 +31,7 @@ pub fn needs_stand_in(name: &str) -> bool {
 
 /// The stand-ins, on one line.
 pub fn stand_ins() -> impl Iterator<Item = &'static str> {
-    include_str!("packing.glsl")
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.starts_with("//"))
+    include_str!("packing.glsl").lines().map(str::trim).filter(|line| !line.starts_with("//"))
 }
 
 /// The functions of GLSL ES 1.00, and their signatures: the result, then the parameters.
@@ -42,10 +39,7 @@ pub fn stand_ins() -> impl Iterator<Item = &'static str> {
 /// `g` is a float or a vector, and `v`, `i`, `b` and `m` are a vec, ivec, bvec and mat, all of
 /// one size. A digit is that many floats, `B` a bool, `S` a sampler2D and `C` a samplerCube.
 const SIGNATURES: [(&str, &str); 20] = [
-    (
-        "radians degrees sin cos tan asin acos exp log exp2 log2 sqrt inversesqrt",
-        "gg",
-    ),
+    ("radians degrees sin cos tan asin acos exp log exp2 log2 sqrt inversesqrt", "gg"),
     ("abs sign floor ceil fract normalize", "gg"),
     ("atan", "gg ggg"),
     ("pow reflect", "ggg"),
@@ -60,10 +54,7 @@ const SIGNATURES: [(&str, &str); 20] = [
     ("faceforward", "gggg"),
     ("refract", "ggg1"),
     ("matrixCompMult", "mmm"),
-    (
-        "lessThan lessThanEqual greaterThan greaterThanEqual",
-        "bvv bii",
-    ),
+    ("lessThan lessThanEqual greaterThan greaterThanEqual", "bvv bii"),
     ("equal notEqual", "bvv bii bbb"),
     ("any all", "Bb"),
     ("texture2D", "4S2"),
@@ -71,9 +62,8 @@ const SIGNATURES: [(&str, &str); 20] = [
 ];
 
 fn signatures(name: &str) -> Option<&'static str> {
-    let (_, signatures) = SIGNATURES
-        .iter()
-        .find(|(names, _)| names.split(' ').any(|n| n == name))?;
+    let (_, signatures) =
+        SIGNATURES.iter().find(|(names, _)| names.split(' ').any(|n| n == name))?;
     Some(signatures)
 }
 
@@ -87,11 +77,7 @@ fn signature_type(letter: u8, size: u8) -> Option<Type> {
         b'g' | b'v' => Some(Type::vector(Scalar::Float, size)),
         b'i' => Some(Type::vector(Scalar::Int, size)),
         b'b' => Some(Type::vector(Scalar::Bool, size)),
-        b'm' => Some(Type::Data {
-            scalar: Scalar::Float,
-            columns: size,
-            rows: size,
-        }),
+        b'm' => Some(Type::Data { scalar: Scalar::Float, columns: size, rows: size }),
         b'B' => Type::parse("bool"),
         b'S' => Type::parse("sampler2D"),
         b'C' => Type::parse("samplerCube"),
@@ -105,10 +91,8 @@ pub fn forwarders(name: &str, mut taken: Vec<Vec<Type>>) -> String {
     let mut code = String::new();
     for signature in signatures(name).unwrap_or_default().split(' ') {
         for size in 1..=4 {
-            let types: Option<Vec<Type>> = signature
-                .bytes()
-                .map(|letter| signature_type(letter, size))
-                .collect();
+            let types: Option<Vec<Type>> =
+                signature.bytes().map(|letter| signature_type(letter, size)).collect();
             let Some((result, parameters)) = types.as_deref().and_then(<[Type]>::split_first)
             else {
                 continue;
@@ -117,17 +101,11 @@ pub fn forwarders(name: &str, mut taken: Vec<Vec<Type>>) -> String {
                 continue;
             }
             taken.push(parameters.to_vec());
-            let declared: Vec<String> = parameters
-                .iter()
-                .zip('x'..)
-                .map(|(ty, p)| format!("{ty} {p}"))
-                .collect();
+            let declared: Vec<String> =
+                parameters.iter().zip('x'..).map(|(ty, p)| format!("{ty} {p}")).collect();
             let passed = &"x,y,z"[..2 * parameters.len() - 1];
             let (new, old) = (names::gl_name(name), names::modern(name));
-            code += &format!(
-                "{result} {new}({}){{return {old}({passed});}}",
-                declared.join(",")
-            );
+            code += &format!("{result} {new}({}){{return {old}({passed});}}", declared.join(","));
         }
     }
     code

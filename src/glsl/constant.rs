@@ -60,14 +60,8 @@ impl Value {
 
 /// The value of all of `tokens`, if it can be worked out.
 pub fn evaluate(tokens: &[Token], lookup: &dyn Fn(&str) -> Option<Known>) -> Option<Value> {
-    let mut evaluator = Evaluator {
-        tokens,
-        lookup,
-        depth: 0,
-    };
-    evaluator
-        .expression(0)
-        .filter(|_| evaluator.tokens.is_empty())
+    let mut evaluator = Evaluator { tokens, lookup, depth: 0 };
+    evaluator.expression(0).filter(|_| evaluator.tokens.is_empty())
 }
 
 struct Evaluator<'e> {
@@ -126,9 +120,7 @@ impl<'e> Evaluator<'e> {
             name => match (self.lookup)(name)? {
                 Known::Value(value) => value,
                 Known::Array(len) => {
-                    [".", "length", "(", ")"]
-                        .iter()
-                        .try_for_each(|text| self.eat(text))?;
+                    [".", "length", "(", ")"].iter().try_for_each(|text| self.eat(text))?;
                     Value::int(len as i32)
                 }
             },
@@ -136,11 +128,7 @@ impl<'e> Evaluator<'e> {
         loop {
             let picked: Vec<usize> = if self.eat(".").is_some() {
                 let index = |letter| Some(b"xyzwrgbastpq".iter().position(|&b| b == letter)? % 4);
-                self.take()?
-                    .text
-                    .bytes()
-                    .map(index)
-                    .collect::<Option<_>>()?
+                self.take()?.text.bytes().map(index).collect::<Option<_>>()?
             } else if self.eat("[").is_some() {
                 let index = self.expression(0)?.integer()?;
                 self.eat("]")?;
@@ -215,16 +203,9 @@ fn binary(operator: &str, left: Value, right: Value) -> Value {
     let either = |scalar| left.scalar == scalar || right.scalar == scalar;
     let scalar = match operator {
         "||" | "^^" | "&&" | "==" | "!=" | "<" | ">" | "<=" | ">=" => Scalar::Int,
-        _ => [Scalar::Float, Scalar::Uint]
-            .into_iter()
-            .find(|&s| either(s))
-            .unwrap_or(Scalar::Int),
+        _ => [Scalar::Float, Scalar::Uint].into_iter().find(|&s| either(s)).unwrap_or(Scalar::Int),
     };
-    let len = if matches!(operator, "==" | "!=") {
-        1
-    } else {
-        left.len.max(right.len)
-    };
+    let len = if matches!(operator, "==" | "!=") { 1 } else { left.len.max(right.len) };
     Value::new(scalar, len, &|i| {
         let (x, y) = (left.part(i), right.part(i));
         let (m, n) = (x as i64, y as i64);
@@ -257,19 +238,11 @@ fn binary(operator: &str, left: Value, right: Value) -> Value {
 }
 
 fn construct(ty: Type, arguments: &[Value]) -> Option<Value> {
-    let Type::Data {
-        scalar,
-        columns: 1,
-        rows,
-    } = ty
-    else {
+    let Type::Data { scalar, columns: 1, rows } = ty else {
         return None;
     };
-    let parts: Vec<f64> = arguments
-        .iter()
-        .flat_map(|value| &value.parts[..value.len])
-        .copied()
-        .collect();
+    let parts: Vec<f64> =
+        arguments.iter().flat_map(|value| &value.parts[..value.len]).copied().collect();
     (parts.len() == 1 || parts.len() >= rows.into())
         .then(|| Value::new(scalar, rows.into(), &|i| parts[i % parts.len()]))
 }
@@ -282,26 +255,15 @@ fn number(text: &str) -> Option<Value> {
         _ => digits.parse(),
     };
     if let Ok(integer) = integer {
-        let scalar = if digits == text {
-            Scalar::Int
-        } else {
-            Scalar::Uint
-        };
+        let scalar = if digits == text { Scalar::Int } else { Scalar::Uint };
         return Some(Value::new(scalar, 1, &|_| integer.into()));
     }
     // `str::parse` would put 10 kB of tables into every page, for digits that `f32` drops.
     let text = text.trim_end_matches(['f', 'F']);
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let decimals = mantissa
-        .split_once('.')
-        .map_or(0, |(_, decimals)| decimals.len());
+    let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
     let mut digits = mantissa.chars().filter(|&c| c != '.');
     let whole = digits.try_fold(0.0, |sum, c| Some(sum * 10.0 + f64::from(c.to_digit(10)?)))?;
-    let scale = 10f64.powi(
-        exponent
-            .parse::<i32>()
-            .ok()?
-            .saturating_sub(decimals as i32),
-    );
+    let scale = 10f64.powi(exponent.parse::<i32>().ok()?.saturating_sub(decimals as i32));
     Some(Value::new(Scalar::Float, 1, &|_| whole * scale))
 }

@@ -20,11 +20,7 @@ pub type Parsed<T = ()> = Result<T, Box<Fault>>;
 impl Place {
     #[cold]
     pub fn fault(self, message: std::fmt::Arguments) -> Box<Fault> {
-        Box::new(Fault {
-            place: self,
-            message: message.to_string(),
-            past_limit: false,
-        })
+        Box::new(Fault { place: self, message: message.to_string(), past_limit: false })
     }
 
     /// Refuses a `count` of `what` that is over `limit`.

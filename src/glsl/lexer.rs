@@ -33,13 +33,7 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     pub fn mark(kind: Kind, place: Place) -> Self {
-        Self {
-            text: "",
-            place,
-            kind,
-            spaced: true,
-            spent: false,
-        }
+        Self { text: "", place, kind, spaced: true, spent: false }
     }
 }
 
@@ -77,10 +71,7 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, file: u16) -> Self {
-        Self {
-            rest: text,
-            place: Place { file, line: 1 },
-        }
+        Self { rest: text, place: Place { file, line: 1 } }
     }
 
     pub fn token(&mut self) -> Token<'a> {
@@ -95,10 +86,9 @@ impl<'a> Lexer<'a> {
                 (Kind::Newline, 1)
             }
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_len(bytes)),
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (
-                Kind::Word,
-                bytes.iter().take_while(|&&b| is_word_byte(b)).count(),
-            ),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                (Kind::Word, bytes.iter().take_while(|&&b| is_word_byte(b)).count())
+            }
             [b'/', b'*', ..] => (Kind::Stray, bytes.len()),
             [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] => (Kind::Symbol, 3),
             [a, b, ..]
@@ -120,20 +110,11 @@ impl<'a> Lexer<'a> {
                 Some(end) if inside[end] == b'"' => (Kind::Quoted, end + 2),
                 _ => (Kind::Stray, 1),
             },
-            _ => (
-                Kind::Stray,
-                self.rest.chars().next().map_or(0, char::len_utf8),
-            ),
+            _ => (Kind::Stray, self.rest.chars().next().map_or(0, char::len_utf8)),
         };
         let text;
         (text, self.rest) = self.rest.split_at(len);
-        Token {
-            text,
-            place,
-            kind,
-            spaced,
-            spent: false,
-        }
+        Token { text, place, kind, spaced, spent: false }
     }
 
     /// The tokens up to the end of the line.
@@ -166,10 +147,8 @@ impl<'a> Lexer<'a> {
                 },
                 _ => return,
             };
-            self.place.line += bytes[..len]
-                .iter()
-                .filter(|b| matches!(b, b'\n' | b'\r'))
-                .count() as u32;
+            self.place.line +=
+                bytes[..len].iter().filter(|b| matches!(b, b'\n' | b'\r')).count() as u32;
             self.rest = &self.rest[len..];
         }
     }

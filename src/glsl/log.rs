@@ -13,21 +13,12 @@ pub fn explain_compile(log: &str, source: &Source, lines: &[Place]) -> String {
         .filter_map(parse_error)
         .take(SHOWN)
         .map(|(number, message)| {
-            let place = lines
-                .get(number.wrapping_sub(1))
-                .copied()
-                .unwrap_or_default();
-            source.describe(
-                place,
-                &names::restore(message, source.line(place).unwrap_or_default()),
-            )
+            let place = lines.get(number.wrapping_sub(1)).copied().unwrap_or_default();
+            source.describe(place, &names::restore(message, source.line(place).unwrap_or_default()))
         })
         .collect();
     if errors.is_empty() {
-        return source.describe(
-            Place::default(),
-            &format!("does not compile: {}", retell(log)),
-        );
+        return source.describe(Place::default(), &format!("does not compile: {}", retell(log)));
     }
     errors.join("\n")
 }
@@ -52,11 +43,8 @@ pub fn retell(log: &str) -> String {
 fn parse_error(line: &str) -> Option<(usize, &str)> {
     let is_digit = |c: char| c.is_ascii_digit();
     let line = line.trim();
-    let rest = line
-        .strip_prefix("ERROR: ")
-        .unwrap_or(line)
-        .strip_prefix('0')?
-        .strip_prefix([':', '('])?;
+    let rest =
+        line.strip_prefix("ERROR: ").unwrap_or(line).strip_prefix('0')?.strip_prefix([':', '('])?;
     let (number, rest) = rest.split_at(rest.find(|c| !is_digit(c))?);
     let mut text = rest.split_once(':')?.1.trim_start();
     text = text.strip_prefix("preprocessor ").unwrap_or(text);

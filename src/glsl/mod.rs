@@ -76,11 +76,7 @@ impl Program {
         };
         let vertex = read(vertex, Stage::Vertex)?;
         let fragment = read(fragment, Stage::Fragment)?;
-        Ok(Self {
-            interface,
-            vertex,
-            fragment,
-        })
+        Ok(Self { interface, vertex, fragment })
     }
 
     /// Every uniform that either stage declares outside a block, once.
@@ -136,9 +132,6 @@ impl Program {
     pub(crate) fn link_error(&self, log: &str) -> Error {
         let [vertex, fragment] =
             [&self.vertex, &self.fragment].map(|(source, _)| &source.files[0].name);
-        Error::Shader(format!(
-            "{vertex} and {fragment} do not link: {}",
-            log::retell(log)
-        ))
+        Error::Shader(format!("{vertex} and {fragment} do not link: {}", log::retell(log)))
     }
 }

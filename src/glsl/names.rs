@@ -35,10 +35,7 @@ const ALIASES: [(&str, &str); 15] = [
 
 /// The name that both targets have for a built-in.
 pub fn modern(name: &str) -> &str {
-    ALIASES
-        .iter()
-        .find(|(old, _)| *old == name)
-        .map_or(name, |(_, new)| new)
+    ALIASES.iter().find(|(old, _)| *old == name).map_or(name, |(_, new)| new)
 }
 
 /// Appends the driver's name for a name that the shader declares.
@@ -49,11 +46,7 @@ pub fn push_gl_name(out: &mut String, name: &str) {
         return out.push_str(name);
     }
     let bytes = name.as_bytes();
-    if !name.starts_with('_')
-        && !bytes
-            .windows(2)
-            .any(|pair| matches!(pair, b"__" | [b'.', _]))
-    {
+    if !name.starts_with('_') && !bytes.windows(2).any(|pair| matches!(pair, b"__" | [b'.', _])) {
         return out.extend([PREFIX, name]);
     }
     out.push_str(ESCAPED_PREFIX);
@@ -87,12 +80,8 @@ pub fn restore(message: &str, line: &str) -> String {
             continue;
         }
         let was_written = |old| word.starts_with("m3d") || words(line).any(|w| w == old);
-        let alias = ALIASES
-            .iter()
-            .find(|&&(old, new)| new == word && was_written(old));
-        let own = word
-            .strip_prefix(PREFIX)
-            .or(word.strip_prefix(STAND_IN_PREFIX));
+        let alias = ALIASES.iter().find(|&&(old, new)| new == word && was_written(old));
+        let own = word.strip_prefix(PREFIX).or(word.strip_prefix(STAND_IN_PREFIX));
         restored.push_str(own.or(alias.map(|(old, _)| *old)).unwrap_or(word));
     }
     restored
@@ -103,11 +92,8 @@ fn words(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let in_word = is_word_byte(*text.as_bytes().first()?);
         let word;
-        (word, text) = text.split_at(
-            text.bytes()
-                .take_while(|&b| is_word_byte(b) == in_word)
-                .count(),
-        );
+        (word, text) =
+            text.split_at(text.bytes().take_while(|&b| is_word_byte(b) == in_word).count());
         Some(word)
     })
 }

@@ -41,9 +41,7 @@ impl File {
 impl Source {
     /// Text that includes nothing. Errors call it `name`.
     pub(crate) fn new(name: &str, text: &str) -> Self {
-        Self {
-            files: vec![File::new(name.into(), text)],
-        }
+        Self { files: vec![File::new(name.into(), text)] }
     }
 
     /// Asks `read` once for `path` and once for each file that an `#include` names.
@@ -63,12 +61,8 @@ impl Source {
                 }
                 None => error,
             })?;
-            source
-                .files
-                .push(File::new(path, &String::from_utf8_lossy(&bytes)));
-            source
-                .find_includes(&mut wanted)
-                .map_err(|fault| source.error(&fault))?;
+            source.files.push(File::new(path, &String::from_utf8_lossy(&bytes)));
+            source.find_includes(&mut wanted).map_err(|fault| source.error(&fault))?;
         }
         Ok(source)
     }
@@ -91,8 +85,7 @@ impl Source {
                 && wanted.iter().all(|(known, _)| *known != path)
             {
                 wanted.push((path, Some(hash.place)));
-                hash.place
-                    .within(wanted.len(), limits::FILES, "files in a shader")?;
+                hash.place.within(wanted.len(), limits::FILES, "files in a shader")?;
             }
         }
         Ok(())
@@ -100,27 +93,13 @@ impl Source {
 
     pub(super) fn check_size(&self) -> Parsed {
         let bytes = self.files.iter().map(|file| file.text.len()).sum();
-        Place::default().within(
-            bytes,
-            limits::SOURCE_BYTES,
-            "bytes in a shader and its includes",
-        )
+        Place::default().within(bytes, limits::SOURCE_BYTES, "bytes in a shader and its includes")
     }
 
     /// The file that an `#include` at `place` means.
     pub(super) fn included_path(&self, place: Place, arguments: &[Token]) -> Parsed<String> {
-        let &[
-            Token {
-                kind: Kind::Quoted,
-                text,
-                ..
-            },
-        ] = arguments
-        else {
-            reject!(
-                place,
-                "expected a path in quotes, as in `#include \"light.glsl\"`"
-            );
+        let &[Token { kind: Kind::Quoted, text, .. }] = arguments else {
+            reject!(place, "expected a path in quotes, as in `#include \"light.glsl\"`");
         };
         let relative = &text[1..text.len() - 1];
         let mut parts = Vec::new();
@@ -140,19 +119,12 @@ impl Source {
 
     pub(super) fn error(&self, fault: &Fault) -> Error {
         let message = self.describe(fault.place, &fault.message);
-        if fault.past_limit {
-            Error::Limit(message)
-        } else {
-            Error::Shader(message)
-        }
+        if fault.past_limit { Error::Limit(message) } else { Error::Shader(message) }
     }
 
     pub(super) fn line(&self, place: Place) -> Option<&str> {
         let index = place.line.checked_sub(1)?;
-        self.files[usize::from(place.file)]
-            .text
-            .split('\n')
-            .nth(index as usize)
+        self.files[usize::from(place.file)].text.split('\n').nth(index as usize)
     }
 
     /// `message` with its file and line before it, and that line quoted below.
@@ -162,12 +134,7 @@ impl Source {
             return format!("{name}: {message}");
         };
         let printable = |c: &char| *c == '\t' || !(c.is_control() || *c == '\u{feff}');
-        let line: String = line
-            .trim()
-            .chars()
-            .filter(printable)
-            .take(QUOTED_CHARS)
-            .collect();
+        let line: String = line.trim().chars().filter(printable).take(QUOTED_CHARS).collect();
         format!("{name}:{0}: {message}\n  {0} | {line}", place.line)
     }
 }

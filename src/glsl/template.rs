@@ -58,11 +58,7 @@ impl Instanced<'_> {
     /// Attributes and varyings cannot be bools.
     fn carrier(&self) -> Type {
         match self.uniform.ty {
-            Type::Data {
-                scalar: Scalar::Bool,
-                rows,
-                ..
-            } => Type::vector(Scalar::Int, rows),
+            Type::Data { scalar: Scalar::Bool, rows, .. } => Type::vector(Scalar::Int, rows),
             ty => ty,
         }
     }
@@ -95,12 +91,7 @@ impl Template {
             }
         }
         text.push('\n');
-        Self {
-            text,
-            gaps,
-            samplers,
-            lines,
-        }
+        Self { text, gaps, samplers, lines }
     }
 
     pub fn has(&self, wanted: Gap) -> bool {
@@ -120,15 +111,10 @@ impl Template {
             match *gap {
                 Gap::Prelude => self.write_prelude(&mut out, stage, dialect, instanced),
                 Gap::Uniform(index) => {
-                    if let Some(one) = instanced
-                        .iter()
-                        .find(|one| one.merged.uniform == index as usize)
+                    if let Some(one) =
+                        instanced.iter().find(|one| one.merged.uniform == index as usize)
                     {
-                        let carrier = if stage == Stage::Vertex {
-                            "m3dA"
-                        } else {
-                            "m3dV"
-                        };
+                        let carrier = if stage == Stage::Vertex { "m3dA" } else { "m3dV" };
                         let _ = match one.uniform.ty {
                             ty if ty == one.carrier() => write!(out, "{carrier}{index}"),
                             ty => write!(out, "{ty}({carrier}{index})"),

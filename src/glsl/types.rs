@@ -66,11 +66,7 @@ impl SamplerShape {
 impl Type {
     /// A vector, or a scalar if `rows` is 1.
     pub(super) const fn vector(scalar: Scalar, rows: u8) -> Self {
-        Self::Data {
-            scalar,
-            columns: 1,
-            rows,
-        }
+        Self::Data { scalar, columns: 1, rows }
     }
 
     pub(super) fn is_sampler(self) -> bool {
@@ -82,66 +78,43 @@ impl Type {
         if let Some(scalar) = Scalar::ALL.into_iter().find(|s| s.spelling().0 == word) {
             return Some(Self::vector(scalar, 1));
         }
-        let (scalar, rest) = Scalar::ALL
-            .into_iter()
-            .find_map(|s| Some((s, word.strip_prefix(s.spelling().1)?)))?;
+        let (scalar, rest) =
+            Scalar::ALL.into_iter().find_map(|s| Some((s, word.strip_prefix(s.spelling().1)?)))?;
         let (columns, rows) = match (scalar, rest.as_bytes()) {
             (_, &[b'v', b'e', b'c', n @ b'2'..=b'4']) => (b'1', n),
             (Scalar::Float, &[b'm', b'a', b't', n @ b'2'..=b'4']) => (n, n),
             (Scalar::Float, &[b'm', b'a', b't', c @ b'2'..=b'4', b'x', r @ b'2'..=b'4']) => (c, r),
             _ => return Self::parse_sampler(scalar, rest.strip_prefix("sampler")?),
         };
-        Some(Self::Data {
-            scalar,
-            columns: columns - b'0',
-            rows: rows - b'0',
-        })
+        Some(Self::Data { scalar, columns: columns - b'0', rows: rows - b'0' })
     }
 
     fn parse_sampler(scalar: Scalar, suffix: &str) -> Option<Self> {
         let plain = suffix.strip_suffix("Shadow");
         let shadow = plain.is_some();
-        let shape = SamplerShape::ALL
-            .into_iter()
-            .find(|s| s.spelling() == plain.unwrap_or(suffix))?;
+        let shape =
+            SamplerShape::ALL.into_iter().find(|s| s.spelling() == plain.unwrap_or(suffix))?;
         let exists = match scalar {
             Scalar::Float => !(shadow && shape == SamplerShape::D3),
             Scalar::Int | Scalar::Uint => !shadow,
             Scalar::Bool => false,
         };
-        exists.then_some(Self::Sampler {
-            shape,
-            scalar,
-            shadow,
-        })
+        exists.then_some(Self::Sampler { shape, scalar, shadow })
     }
 }
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Data {
-                scalar, rows: 1, ..
-            } => f.write_str(scalar.spelling().0),
-            Self::Data {
-                scalar,
-                columns: 1,
-                rows,
-            } => write!(f, "{}vec{rows}", scalar.spelling().1),
+            Self::Data { scalar, rows: 1, .. } => f.write_str(scalar.spelling().0),
+            Self::Data { scalar, columns: 1, rows } => {
+                write!(f, "{}vec{rows}", scalar.spelling().1)
+            }
             Self::Data { columns, rows, .. } if columns == rows => write!(f, "mat{rows}"),
             Self::Data { columns, rows, .. } => write!(f, "mat{columns}x{rows}"),
-            Self::Sampler {
-                shape,
-                scalar,
-                shadow,
-            } => {
+            Self::Sampler { shape, scalar, shadow } => {
                 let suffix = if shadow { "Shadow" } else { "" };
-                write!(
-                    f,
-                    "{}sampler{}{suffix}",
-                    scalar.spelling().1,
-                    shape.spelling()
-                )
+                write!(f, "{}sampler{}{suffix}", scalar.spelling().1, shape.spelling())
             }
         }
     }

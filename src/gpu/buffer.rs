@@ -45,9 +45,7 @@ impl Buffer {
     pub(super) fn from_entry(gl: &Context, entry: BufferEntry) -> Self {
         let mut device = gl.device();
         let id = device.buffers.insert(entry);
-        Self {
-            handle: Handle::new(gl, device.unowned.claim(id, Resource::Buffer)),
-        }
+        Self { handle: Handle::new(gl, device.unowned.claim(id, Resource::Buffer)) }
     }
 
     /// The size in bytes.
@@ -67,10 +65,7 @@ impl Buffer {
     pub fn read<T: Pod>(&self) -> Result<Vec<T>> {
         let (len, size) = (self.byte_len(), size_of::<T>());
         if len.checked_rem(size) != Some(0) {
-            fail!(
-                Buffer,
-                "The buffer's {len} bytes are not a whole number of {size}-byte values."
-            );
+            fail!(Buffer, "The buffer's {len} bytes are not a whole number of {size}-byte values.");
         }
         let mut values = bytemuck::zeroed_vec(len / size);
         self.with_entry(|entry, gl| entry.read(gl, bytemuck::cast_slice_mut(&mut values)))?;
@@ -121,17 +116,11 @@ pub(super) struct BufferEntry {
 
 impl BufferEntry {
     pub fn for_vertices(format: VertexFormat) -> Self {
-        Self {
-            format,
-            ..Self::default()
-        }
+        Self { format, ..Self::default() }
     }
 
     pub fn for_indices() -> Self {
-        Self {
-            holds_indices: true,
-            ..Self::default()
-        }
+        Self { holds_indices: true, ..Self::default() }
     }
 
     /// Binds the buffer for filling, making it if need be.
@@ -153,17 +142,9 @@ impl BufferEntry {
 
     fn replace(&mut self, gl: &Gl, bytes: &[u8]) -> Result<()> {
         if bytes.len() > MAX_BYTES {
-            fail!(
-                Limit,
-                "A buffer of {} MiB is past the limit of 2 GiB.",
-                bytes.len() >> 20
-            );
+            fail!(Limit, "A buffer of {} MiB is past the limit of 2 GiB.", bytes.len() >> 20);
         }
-        let usage = if self.version == 0 {
-            glow::STATIC_DRAW
-        } else {
-            glow::DYNAMIC_DRAW
-        };
+        let usage = if self.version == 0 { glow::STATIC_DRAW } else { glow::DYNAMIC_DRAW };
         self.version += 1;
         (self.len, self.kept) = (0, self.kept.take().filter(|_| !bytes.is_empty()));
         self.store(gl, bytes, usage)?;
@@ -186,11 +167,7 @@ impl BufferEntry {
     fn write(&mut self, gl: &Gl, offset: usize, bytes: &[u8]) -> Result<()> {
         let end = offset.saturating_add(bytes.len());
         if end > self.len {
-            fail!(
-                Buffer,
-                "Bytes {offset}..{end} are outside the buffer, which has {}.",
-                self.len
-            );
+            fail!(Buffer, "Bytes {offset}..{end} are outside the buffer, which has {}.", self.len);
         }
         if bytes.is_empty() {
             return Ok(());
@@ -254,7 +231,6 @@ impl BufferEntry {
 
     pub fn delete(&self, gl: &Gl) {
         // SAFETY: the context is current, and the object is its own.
-        self.object
-            .inspect(|&object| unsafe { gl.delete_buffer(object) });
+        self.object.inspect(|&object| unsafe { gl.delete_buffer(object) });
     }
 }

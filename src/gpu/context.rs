@@ -34,10 +34,7 @@ impl Context {
         let context = Self::on_driver(Rc::new(Driver::headless()?), width, height, 1)?;
         if context.size() != (width, height) {
             let limit = context.capabilities().max_texture_size;
-            fail!(
-                Limit,
-                "A screen of {width} × {height} is impossible; sides are 1 to {limit}."
-            );
+            fail!(Limit, "A screen of {width} × {height} is impossible; sides are 1 to {limit}.");
         }
         Ok(context)
     }
@@ -68,10 +65,7 @@ impl Context {
     #[doc(alias = "drawingBufferWidth", alias = "drawingBufferHeight")]
     pub fn size(&self) -> (u32, u32) {
         let device = self.device();
-        device
-            .targets
-            .get(device.screen.id())
-            .map_or((0, 0), |screen| screen.size)
+        device.targets.get(device.screen.id()).map_or((0, 0), |screen| screen.size)
     }
 
     /// The state that draws use.
@@ -91,11 +85,7 @@ impl Context {
     /// The part of the current target that draws map to.
     pub fn viewport(&self) -> Rect {
         let device = self.device();
-        device
-            .targets
-            .get(device.current_target())
-            .map(|it| it.viewport())
-            .unwrap_or_default()
+        device.targets.get(device.current_target()).map(|it| it.viewport()).unwrap_or_default()
     }
 
     /// Maps draws to a part of the current target, or with `None` to all of it, whatever its size.
@@ -113,9 +103,8 @@ impl Context {
     /// Sends the draws, clears and reads that follow to a target, or with `None` to the screen.
     #[doc(alias = "bindFramebuffer")]
     pub fn set_target(&self, target: Option<&RenderTarget>) -> Result<()> {
-        let target = target
-            .map(|target| target.handle.within(self, "render target"))
-            .transpose()?;
+        let target =
+            target.map(|target| target.handle.within(self, "render target")).transpose()?;
         let mut device = self.device();
         let old = device.target.as_ref().map(|target| target.id);
         if old != target.map(|target| target.id) {
@@ -174,8 +163,7 @@ impl Context {
     /// Whether a lost context has come back since this was last asked.
     #[cfg(feature = "window")]
     pub(crate) fn take_restored(&self) -> bool {
-        self.enter()
-            .is_ok_and(|mut device| std::mem::take(&mut device.restored))
+        self.enter().is_ok_and(|mut device| std::mem::take(&mut device.restored))
     }
 
     /// Fails if GL has recorded an error, which is a bug here or in the program's raw calls.
@@ -227,8 +215,6 @@ impl Eq for Context {}
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Context")
-            .field("size", &self.size())
-            .finish_non_exhaustive()
+        f.debug_struct("Context").field("size", &self.size()).finish_non_exhaustive()
     }
 }

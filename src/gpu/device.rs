@@ -62,10 +62,7 @@ impl Device {
     /// Makes it safe to call GL.
     pub fn activate(&mut self) -> Result<()> {
         if self.guest.as_ref().is_some_and(|guest| !guest.in_scope) {
-            fail!(
-                Context,
-                "This context is a host's; use it only inside `Context::scope`."
-            );
+            fail!(Context, "This context is a host's; use it only inside `Context::scope`.");
         }
         self.gl.driver.make_current()?;
         if self.gl.can_be_lost() && self.gl.driver.restorations() != self.restorations {
@@ -85,9 +82,7 @@ impl Device {
     }
 
     pub fn current_target(&self) -> TargetId {
-        self.target
-            .as_ref()
-            .map_or_else(|| self.screen.id(), |target| target.id)
+        self.target.as_ref().map_or_else(|| self.screen.id(), |target| target.id)
     }
 
     pub fn bind_spare_vertex_array(&mut self) -> Result<()> {
@@ -103,27 +98,19 @@ impl Device {
         match resource {
             Resource::Buffer(id) => {
                 self.forget_vertex_arrays_of_buffer(id);
-                self.buffers
-                    .remove(id)
-                    .inspect(|buffer| buffer.delete(&self.gl));
+                self.buffers.remove(id).inspect(|buffer| buffer.delete(&self.gl));
             }
             Resource::Program(id) => {
                 self.forget_vertex_arrays_of_program(id);
                 // GL keeps a program alive for as long as it is in use.
                 self.gl.set_program(None);
-                self.programs
-                    .remove(id)
-                    .inspect(|program| program.delete(&self.gl));
+                self.programs.remove(id).inspect(|program| program.delete(&self.gl));
             }
             Resource::Texture(id) => {
-                self.textures
-                    .remove(id)
-                    .inspect(|texture| texture.delete(&self.gl));
+                self.textures.remove(id).inspect(|texture| texture.delete(&self.gl));
             }
             Resource::Target(id) => {
-                self.targets
-                    .remove(id)
-                    .inspect(|target| target.delete(&self.gl));
+                self.targets.remove(id).inspect(|target| target.delete(&self.gl));
             }
         }
         self.gl.forget_objects();
@@ -131,26 +118,14 @@ impl Device {
 
     /// Deletes every GL object, for a context that lives on without this device.
     pub fn delete_all(&mut self) {
-        self.buffers
-            .values_mut()
-            .for_each(|buffer| buffer.vertex_arrays.delete_all(&self.gl));
-        self.buffers
-            .values()
-            .for_each(|buffer| buffer.delete(&self.gl));
-        self.programs
-            .values()
-            .for_each(|program| program.delete(&self.gl));
-        self.targets
-            .values()
-            .for_each(|target| target.delete(&self.gl));
-        self.textures
-            .values()
-            .for_each(|texture| texture.delete(&self.gl));
+        self.buffers.values_mut().for_each(|buffer| buffer.vertex_arrays.delete_all(&self.gl));
+        self.buffers.values().for_each(|buffer| buffer.delete(&self.gl));
+        self.programs.values().for_each(|program| program.delete(&self.gl));
+        self.targets.values().for_each(|target| target.delete(&self.gl));
+        self.textures.values().for_each(|texture| texture.delete(&self.gl));
         self.screen.delete(&self.gl);
         // SAFETY: the context is current, and the object is its own.
-        self.spare_vertex_array
-            .take()
-            .inspect(|&it| unsafe { self.gl.delete_vertex_array(it) });
+        self.spare_vertex_array.take().inspect(|&it| unsafe { self.gl.delete_vertex_array(it) });
     }
 
     /// Makes everything again in a WebGL context that has come back empty.
@@ -167,33 +142,17 @@ impl Device {
         self.spare_vertex_array = None;
         self.queue.discard();
         self.screen.forget_objects();
-        self.buffers
-            .values_mut()
-            .for_each(BufferEntry::forget_objects);
-        self.textures
-            .values_mut()
-            .for_each(TextureEntry::forget_objects);
-        self.programs
-            .values_mut()
-            .for_each(ProgramEntry::forget_objects);
-        self.targets
-            .values_mut()
-            .for_each(TargetEntry::forget_objects);
+        self.buffers.values_mut().for_each(BufferEntry::forget_objects);
+        self.textures.values_mut().for_each(TextureEntry::forget_objects);
+        self.programs.values_mut().for_each(ProgramEntry::forget_objects);
+        self.targets.values_mut().for_each(TargetEntry::forget_objects);
 
         self.gl.reset();
         self.bind_spare_vertex_array()?;
         let gl = &mut self.gl;
-        self.buffers
-            .values_mut()
-            .try_for_each(|buffer| buffer.restore(gl))?;
-        self.textures
-            .values_mut()
-            .try_for_each(|texture| texture.restore(gl))?;
-        self.programs
-            .values_mut()
-            .try_for_each(|program| program.link(gl))?;
-        self.targets
-            .values_mut()
-            .try_for_each(|target| target.create(gl, &self.textures))
+        self.buffers.values_mut().try_for_each(|buffer| buffer.restore(gl))?;
+        self.textures.values_mut().try_for_each(|texture| texture.restore(gl))?;
+        self.programs.values_mut().try_for_each(|program| program.link(gl))?;
+        self.targets.values_mut().try_for_each(|target| target.create(gl, &self.textures))
     }
 }

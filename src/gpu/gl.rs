@@ -76,13 +76,7 @@ impl Gl {
             };
             let raw = Rc::new(glow::Context::from_loader_function_cstr(load));
             let caps = Capabilities::query(&raw, driver.backend());
-            Self {
-                raw,
-                driver,
-                caps,
-                restart_index,
-                bound: Bound::default(),
-            }
+            Self { raw, driver, caps, restart_index, bound: Bound::default() }
         }
     }
 
@@ -96,21 +90,12 @@ impl Gl {
     #[cfg(target_arch = "wasm32")]
     pub fn load(driver: Rc<Driver>) -> Result<Self> {
         if driver.is_lost() {
-            fail!(
-                Context,
-                "The WebGL context is lost; try again once it is restored."
-            );
+            fail!(Context, "The WebGL context is lost; try again once it is restored.");
         }
         let raw = Rc::new(glow::Context::from_webgl2_context(driver.webgl().clone()));
         // SAFETY: a WebGL context is always current.
         let caps = unsafe { Capabilities::query(&raw, Backend::WebGl) };
-        Ok(Self {
-            raw,
-            driver,
-            caps,
-            restart_index: None,
-            bound: Bound::default(),
-        })
+        Ok(Self { raw, driver, caps, restart_index: None, bound: Bound::default() })
     }
 
     /// Whether the context can be lost, so that resources must keep their data.
@@ -131,29 +116,15 @@ impl Gl {
     pub fn check_allocation(&self, bytes: usize) -> Result<()> {
         // SAFETY: the context is current.
         if bytes >= LARGE_BYTES && unsafe { self.get_error() } == glow::OUT_OF_MEMORY {
-            fail!(
-                Limit,
-                "The GL driver has no room for {} MiB more.",
-                bytes >> 20
-            );
+            fail!(Limit, "The GL driver has no room for {} MiB more.", bytes >> 20);
         }
         Ok(())
     }
 
     /// Forgets which objects are bound. A deleted object's name can come back as another's.
     pub fn forget_objects(&mut self) {
-        let Bound {
-            state,
-            viewport,
-            restart,
-            ..
-        } = self.bound;
-        self.bound = Bound {
-            state,
-            viewport,
-            restart,
-            ..Bound::default()
-        };
+        let Bound { state, viewport, restart, .. } = self.bound;
+        self.bound = Bound { state, viewport, restart, ..Bound::default() };
     }
 
     /// Gives GL WebGL's defaults for all that the library never sets, after others have used it.
@@ -221,23 +192,14 @@ impl Gl {
         const UNPACK_FLIP_Y_WEBGL: u32 = 0x9240;
         const UNPACK_PREMULTIPLY_ALPHA_WEBGL: u32 = 0x9241;
         match self.caps.backend {
-            Backend::WebGl => &[
-                (UNPACK_FLIP_Y_WEBGL, 0),
-                (UNPACK_PREMULTIPLY_ALPHA_WEBGL, 0),
-            ],
+            Backend::WebGl => &[(UNPACK_FLIP_Y_WEBGL, 0), (UNPACK_PREMULTIPLY_ALPHA_WEBGL, 0)],
             _ => &[],
         }
     }
 
     pub fn switch(&self, name: u32, on: bool) {
         // SAFETY: the context is current.
-        unsafe {
-            if on {
-                self.enable(name)
-            } else {
-                self.disable(name)
-            }
-        }
+        unsafe { if on { self.enable(name) } else { self.disable(name) } }
     }
 
     pub fn set_framebuffer(&mut self, framebuffer: Option<glow::Framebuffer>) {
@@ -310,11 +272,7 @@ impl Gl {
                 self.set_block(binding, None);
             }
         }
-        for target in [
-            glow::ARRAY_BUFFER,
-            glow::COPY_WRITE_BUFFER,
-            glow::UNIFORM_BUFFER,
-        ] {
+        for target in [glow::ARRAY_BUFFER, glow::COPY_WRITE_BUFFER, glow::UNIFORM_BUFFER] {
             // SAFETY: the context is current.
             unsafe { self.bind_buffer(target, None) }
         }
@@ -338,8 +296,7 @@ impl Gl {
 
     pub fn set_restart_index(&self, index: u32) {
         // SAFETY: the context is current, and the function was loaded for it.
-        self.restart_index
-            .inspect(|restart_index| unsafe { restart_index(index) });
+        self.restart_index.inspect(|restart_index| unsafe { restart_index(index) });
     }
 
     pub fn set_state(&mut self, new: &RenderState) {
@@ -412,21 +369,11 @@ impl Gl {
 
     /// The state for clears and blits: nothing stands in their way but `scissor`.
     pub fn set_plain_state(&mut self, scissor: Option<Rect>) {
-        self.set_state(&RenderState {
-            scissor,
-            ..RenderState::default()
-        });
+        self.set_state(&RenderState { scissor, ..RenderState::default() });
     }
 
     fn send_stencil(&self, stencil: Stencil) {
-        let Stencil {
-            compare,
-            reference,
-            read_mask,
-            write_mask,
-            ops,
-            back_ops,
-        } = stencil;
+        let Stencil { compare, reference, read_mask, write_mask, ops, back_ops } = stencil;
         // SAFETY: the context is current, and each enum's value is a constant that its call takes.
         unsafe {
             self.stencil_func(compare as u32, reference.into(), read_mask.into());

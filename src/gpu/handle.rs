@@ -29,10 +29,7 @@ pub(super) struct Unowned(Rc<RefCell<Vec<Resource>>>);
 impl Unowned {
     /// Starts the ownership of a new resource.
     pub fn claim<K: Copy>(&self, id: K, kind: fn(K) -> Resource) -> Owned<K> {
-        Owned {
-            id,
-            _claim: Rc::new(Claim(kind(id), self.clone())),
-        }
+        Owned { id, _claim: Rc::new(Claim(kind(id), self.clone())) }
     }
 
     pub fn pop(&self) -> Option<Resource> {
@@ -70,10 +67,7 @@ pub(super) struct Handle<K> {
 
 impl<K: Copy> Handle<K> {
     pub fn new(context: &Context, owned: Owned<K>) -> Self {
-        Self {
-            owned,
-            context: SweepOnDrop(context.clone()),
-        }
+        Self { owned, context: SweepOnDrop(context.clone()) }
     }
 
     pub fn id(&self) -> K {
@@ -87,10 +81,7 @@ impl<K: Copy> Handle<K> {
     /// The resource, for use in `context`. `what` names it if it belongs to another.
     pub fn within(&self, context: &Context, what: &str) -> Result<&Owned<K>> {
         if self.context() != context {
-            fail!(
-                Context,
-                "The {what} belongs to another context; make one for each context."
-            );
+            fail!(Context, "The {what} belongs to another context; make one for each context.");
         }
         Ok(&self.owned)
     }

@@ -61,10 +61,7 @@ impl Mesh {
     pub fn new(gl: &Context, format: VertexFormat) -> Self {
         Self {
             vertices: Buffer::from_entry(gl, BufferEntry::for_vertices(format.clone())),
-            staging: Some(Staging {
-                vertices: Vertices::new(format.clone()),
-                mirrors: None,
-            }),
+            staging: Some(Staging { vertices: Vertices::new(format.clone()), mirrors: None }),
             format,
             indices: None,
             primitive: Primitive::Triangles,
@@ -83,12 +80,8 @@ impl Mesh {
             (Color, 4, bytemuck::cast_slice(&geometry.colors)),
             (Uv0, 2, bytemuck::cast_slice(&geometry.uvs)),
         ];
-        let present = attributes
-            .iter()
-            .filter(|it| it.0 == Position || !it.2.is_empty());
-        let format = present
-            .clone()
-            .fold(VertexFormat::new(), |f, it| f.with_attrib(it.0, it.1));
+        let present = attributes.iter().filter(|it| it.0 == Position || !it.2.is_empty());
+        let format = present.clone().fold(VertexFormat::new(), |f, it| f.with_attrib(it.0, it.1));
         let mut mesh = Self::new(gl, format);
         for &(semantic, _, data) in present {
             mesh.set_vertex_data(semantic, data)?;
@@ -101,12 +94,7 @@ impl Mesh {
 
     /// A mesh, ready to draw, for a shader that makes its vertices from `gl_VertexID`.
     pub fn without_attributes(gl: &Context, vertex_count: u32) -> Self {
-        Self {
-            vertex_count,
-            uploaded: true,
-            staging: None,
-            ..Self::new(gl, VertexFormat::new())
-        }
+        Self { vertex_count, uploaded: true, staging: None, ..Self::new(gl, VertexFormat::new()) }
     }
 
     /// Sets one attribute of every vertex, from flat numbers or from one element per vertex.
@@ -150,11 +138,7 @@ impl Mesh {
     #[doc(alias = "setTriangles")]
     pub fn set_triangles(&mut self, indices: &[u32]) -> Result<()> {
         if !indices.len().is_multiple_of(3) {
-            fail!(
-                Mesh,
-                "Triangles take three indices each, but there are {}.",
-                indices.len()
-            );
+            fail!(Mesh, "Triangles take three indices each, but there are {}.", indices.len());
         }
         self.set_primitive(Primitive::Triangles);
         self.set_indices(indices)
@@ -164,10 +148,7 @@ impl Mesh {
     pub fn set_indices(&mut self, indices: &[u32]) -> Result<()> {
         // Adding one wraps `RESTART` round to zero, so one pass finds it and the largest index.
         let (low, high) = indices.iter().fold((1, 0), |(low, high), index| {
-            (
-                index.wrapping_add(1).min(low),
-                index.wrapping_add(1).max(high),
-            )
+            (index.wrapping_add(1).min(low), index.wrapping_add(1).max(high))
         });
         // WebGL restarts at the type's top value, so that can never be a vertex.
         let wide = high > u32::from(u16::MAX);
@@ -182,19 +163,9 @@ impl Mesh {
             let narrow: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
             buffer.replace(bytemuck::cast_slice(&narrow))
         };
-        let count = if stored.is_ok() {
-            indices.len() as u32
-        } else {
-            0
-        };
+        let count = if stored.is_ok() { indices.len() as u32 } else { 0 };
         let (restarts, largest) = (low == 0, high.checked_sub(1));
-        self.indices = Some(Indices {
-            buffer,
-            count,
-            wide,
-            restarts,
-            largest,
-        });
+        self.indices = Some(Indices { buffer, count, wide, restarts, largest });
         stored
     }
 
@@ -220,10 +191,7 @@ impl Mesh {
         if let Some(count) = self.vertices.byte_len().checked_div(self.format.stride()) {
             self.vertex_count = count as u32;
         }
-        if let Some(Indices {
-            largest: Some(largest),
-            ..
-        }) = self.indices
+        if let Some(Indices { largest: Some(largest), .. }) = self.indices
             && largest >= self.vertex_count
         {
             fail!(

@@ -79,12 +79,7 @@ pub struct Rect {
 impl Rect {
     /// The rectangle whose bottom-left corner is at `x`, `y`.
     pub const fn new(x: i32, y: i32, width: u32, height: u32) -> Self {
-        Self {
-            x,
-            y,
-            width,
-            height,
-        }
+        Self { x, y, width, height }
     }
 
     pub(super) fn of_size((width, height): (u32, u32)) -> Self {
@@ -102,12 +97,7 @@ impl Rect {
     pub(super) fn to_gl(self) -> [i32; 4] {
         const FAR: i32 = 1 << 24;
         let length = |length: u32| length.min(2 * FAR as u32) as i32;
-        [
-            self.x.clamp(-FAR, FAR),
-            self.y.clamp(-FAR, FAR),
-            length(self.width),
-            length(self.height),
-        ]
+        [self.x.clamp(-FAR, FAR), self.y.clamp(-FAR, FAR), length(self.width), length(self.height)]
     }
 }
 
@@ -214,11 +204,7 @@ pub struct BlendFunction {
 impl BlendFunction {
     /// Adds the two products.
     pub const fn new(src: BlendFactor, dst: BlendFactor) -> Self {
-        Self {
-            src,
-            dst,
-            op: BlendOp::Add,
-        }
+        Self { src, dst, op: BlendOp::Add }
     }
 }
 
@@ -250,11 +236,7 @@ impl Blend {
     #[doc(alias = "blendFunc")]
     pub const fn new(src: BlendFactor, dst: BlendFactor) -> Self {
         let function = BlendFunction::new(src, dst);
-        Self {
-            color: function,
-            alpha: function,
-            constant: Vec4::ZERO,
-        }
+        Self { color: function, alpha: function, constant: Vec4::ZERO }
     }
 }
 
@@ -303,11 +285,7 @@ pub struct StencilOps {
 
 impl Default for StencilOps {
     fn default() -> Self {
-        Self {
-            fail: StencilOp::Keep,
-            depth_fail: StencilOp::Keep,
-            pass: StencilOp::Keep,
-        }
+        Self { fail: StencilOp::Keep, depth_fail: StencilOp::Keep, pass: StencilOp::Keep }
     }
 }
 

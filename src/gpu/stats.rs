@@ -64,10 +64,7 @@ pub struct FrameStats {
 impl FrameStats {
     /// Why draws did not merge further, with how often. The counts add up to `draws_issued`.
     pub fn breaks(&self) -> impl Iterator<Item = (MergeBreak, u64)> + use<> {
-        MergeBreak::ALL
-            .into_iter()
-            .zip(self.breaks)
-            .filter(|&(_, count)| count > 0)
+        MergeBreak::ALL.into_iter().zip(self.breaks).filter(|&(_, count)| count > 0)
     }
 
     pub(super) fn issue(&mut self, calls: u32, why: MergeBreak) {
@@ -78,12 +75,7 @@ impl FrameStats {
 
 impl fmt::Display for FrameStats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} draws in {} calls",
-            self.draws_requested, self.draws_issued
-        )?;
-        self.breaks()
-            .try_for_each(|(why, count)| write!(f, ", {why:?} × {count}"))
+        write!(f, "{} draws in {} calls", self.draws_requested, self.draws_issued)?;
+        self.breaks().try_for_each(|(why, count)| write!(f, ", {why:?} × {count}"))
     }
 }

@@ -66,20 +66,14 @@ impl Input {
             keys_down: self.keys_down.clone(),
             ..Input::default()
         };
-        Input {
-            size,
-            ..mem::replace(self, held)
-        }
+        Input { size, ..mem::replace(self, held) }
     }
 
     /// Whether a held key may be moving something, which a modifier alone does not.
     pub(crate) fn is_steering(&self) -> bool {
         use Key::{AltLeft, AltRight, ControlLeft, ControlRight, ShiftLeft, ShiftRight};
         self.keys_down.iter().any(|key| {
-            !matches!(
-                key,
-                ShiftLeft | ShiftRight | ControlLeft | ControlRight | AltLeft | AltRight
-            )
+            !matches!(key, ShiftLeft | ShiftRight | ControlLeft | ControlRight | AltLeft | AltRight)
         })
     }
 
@@ -170,10 +164,7 @@ mod tests {
             pointer(150.0, 25.0),
         ];
         let input = frame(&mut Input::default(), events);
-        assert_eq!(
-            (input.drag, input.pan),
-            (vec2(220.0, 5.0), vec2(-80.0, 10.0))
-        );
+        assert_eq!((input.drag, input.pan), (vec2(220.0, 5.0), vec2(-80.0, 10.0)));
         assert!(input.button_pressed(Button::Left) && !input.button_down(Button::Left));
         assert_eq!(input.pointer_ndc(), Some(vec2(0.5, 0.5)));
     }
@@ -185,10 +176,7 @@ mod tests {
         let repeated = frame(&mut input, [Event::Key(Key::W, true)]);
         assert!(repeated.key_down(Key::W) && !repeated.key_pressed(Key::W));
         assert!(input.is_steering());
-        assert_eq!(
-            frame(&mut input, [Event::FocusLost]).keys_released,
-            [Key::W]
-        );
+        assert_eq!(frame(&mut input, [Event::FocusLost]).keys_released, [Key::W]);
         assert!(!frame(&mut input, [Event::Key(Key::ShiftLeft, true)]).is_steering());
     }
 
@@ -198,31 +186,20 @@ mod tests {
         let one = frame(&mut input, [finger(7, 40.0, 50.0), finger(7, 50.0, 50.0)]);
         assert_eq!((one.drag, one.pinch), (vec2(10.0, 0.0), 1.0));
 
-        let spread = [
-            finger(8, 70.0, 50.0),
-            finger(7, 40.0, 60.0),
-            finger(8, 80.0, 60.0),
-        ];
+        let spread = [finger(8, 70.0, 50.0), finger(7, 40.0, 60.0), finger(8, 80.0, 60.0)];
         let two = frame(&mut input, spread);
         assert_eq!((two.drag, two.pan), (Vec2::ZERO, vec2(0.0, 10.0)));
         assert!((two.pinch - 2.0).abs() < 1e-5);
 
         let last = frame(&mut input, [Event::TouchEnded(7), finger(8, 81.0, 60.0)]);
         assert_eq!((last.drag, last.pan), (vec2(1.0, 0.0), Vec2::ZERO));
-        assert_eq!(
-            frame(&mut input, [Event::TouchEnded(8)]).buttons_released,
-            [Button::Left]
-        );
+        assert_eq!(frame(&mut input, [Event::TouchEnded(8)]).buttons_released, [Button::Left]);
     }
 
     #[test]
     fn fingers_that_meet_and_a_nan_from_the_trackpad_leave_the_pinch_usable() {
-        let events = [
-            finger(1, 5.0, 5.0),
-            finger(2, 5.0, 5.0),
-            finger(2, 9.0, 5.0),
-            Event::Pinch(f32::NAN),
-        ];
+        let events =
+            [finger(1, 5.0, 5.0), finger(2, 5.0, 5.0), finger(2, 9.0, 5.0), Event::Pinch(f32::NAN)];
         assert_eq!(frame(&mut Input::default(), events).pinch, 4.0);
     }
 }

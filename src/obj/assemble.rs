@@ -20,15 +20,8 @@ impl Mesher {
         if self.corners == 0 {
             self.add_point_cloud()?;
         }
-        if self
-            .drafts
-            .list
-            .iter()
-            .all(|draft| draft.indices.is_empty())
-        {
-            return Err(self
-                .report
-                .error(self.lines, "nothing in this file has finite positions"));
+        if self.drafts.list.iter().all(|draft| draft.indices.is_empty()) {
+            return Err(self.report.error(self.lines, "nothing in this file has finite positions"));
         }
         self.settle_direct();
         self.welder = Welder::default();
@@ -37,9 +30,7 @@ impl Mesher {
             return Ok(self.pool.settle_origin(1..=self.pool.counts()[0]));
         }
         let vertices = self.drafts.list.iter().flat_map(|draft| &draft.vertices);
-        Ok(self
-            .pool
-            .settle_origin(vertices.map(|vertex| vertex.key[0])))
+        Ok(self.pool.settle_origin(vertices.map(|vertex| vertex.key[0])))
     }
 
     /// A file with no elements is a point cloud, if it is an OBJ file at all.
@@ -51,13 +42,12 @@ impl Mesher {
         }
         if self.unknown.count >= positions.into() {
             return Err(match &self.unknown.first {
-                Some((line, text)) => self.report.error(
-                    *line,
-                    format!("this is not an OBJ file: {text} is no OBJ statement"),
-                ),
-                None => self
+                Some((line, text)) => self
                     .report
-                    .error(self.lines.max(1), "this file has no positions (`v` lines)"),
+                    .error(*line, format!("this is not an OBJ file: {text} is no OBJ statement")),
+                None => {
+                    self.report.error(self.lines.max(1), "this file has no positions (`v` lines)")
+                }
             });
         }
         let (_, cloud) = self.drafts.current(Primitive::Points);
@@ -81,12 +71,7 @@ impl Mesher {
             add_groups(draft, 0, &mut groups);
         }
         let mut part = part(draft, geometry);
-        let Geometry {
-            positions,
-            indices,
-            normals,
-            ..
-        } = &part.geometry;
+        let Geometry { positions, indices, normals, .. } = &part.geometry;
         if normals.is_empty() {
             let normals = normals::generate(positions, indices, crease_angle, &groups, threads);
             part.geometry.set_normals(normals);
@@ -107,20 +92,11 @@ impl Mesher {
         let mut groups = Vec::new();
         for draft in &drafts {
             add_groups(draft, corners.len(), &mut groups);
-            corners.extend(
-                draft
-                    .indices
-                    .iter()
-                    .map(|&index| draft.vertices[index as usize].key[0]),
-            );
+            corners
+                .extend(draft.indices.iter().map(|&index| draft.vertices[index as usize].key[0]));
         }
-        let smooth = normals::generate(
-            &self.pool.positions,
-            &corners,
-            crease_angle,
-            &groups,
-            threads,
-        );
+        let smooth =
+            normals::generate(&self.pool.positions, &corners, crease_angle, &groups, threads);
         for &(corner, normal) in &smooth.creased {
             corners[corner as usize] = normal;
         }
@@ -137,61 +113,29 @@ impl Mesher {
     /// Copies each part's attributes out of the pool.
     fn gather(&mut self, smooth: &[Vec3], threads: usize) -> Vec<Part> {
         let mut drafts = std::mem::take(&mut self.drafts.list);
-        let mut parts: Vec<Part> = drafts
-            .iter_mut()
-            .map(|draft| self.blank_part(draft))
-            .collect();
+        let mut parts: Vec<Part> = drafts.iter_mut().map(|draft| self.blank_part(draft)).collect();
         let batches = drafts.iter().zip(&mut parts).flat_map(|(draft, part)| {
-            let Geometry {
-                positions,
-                uvs,
-                normals,
-                colors,
-                ..
-            } = &mut part.geometry;
-            let (mut uvs, mut normals, mut colors) = (
-                uvs.chunks_mut(BATCH),
-                normals.chunks_mut(BATCH),
-                colors.chunks_mut(BATCH),
-            );
-            (draft
-                .vertices
-                .chunks(BATCH)
-                .zip(positions.chunks_mut(BATCH)))
-            .map(move |(vertices, positions)| {
-                (
-                    vertices,
-                    positions,
-                    uvs.next(),
-                    normals.next(),
-                    colors.next(),
-                )
-            })
+            let Geometry { positions, uvs, normals, colors, .. } = &mut part.geometry;
+            let (mut uvs, mut normals, mut colors) =
+                (uvs.chunks_mut(BATCH), normals.chunks_mut(BATCH), colors.chunks_mut(BATCH));
+            (draft.vertices.chunks(BATCH).zip(positions.chunks_mut(BATCH))).map(
+                move |(vertices, positions)| {
+                    (vertices, positions, uvs.next(), normals.next(), colors.next())
+                },
+            )
         });
         let pool = &self.pool;
         let sources = [&pool.normals[..], &self.flat_normals, smooth];
-        parallel::for_each(
-            threads,
-            batches,
-            |(vertices, positions, uvs, normals, colors)| {
-                fill(Some(positions), vertices, |[position, ..]| {
-                    pool.positions[position as usize]
-                });
-                fill(uvs, vertices, |[_, uv, _]| pool.uvs[uv as usize]);
-                fill(colors, vertices, |[position, ..]| {
-                    pool.color(position).unwrap_or(Vec4::ONE)
-                });
-                fill(normals, vertices, |[.., normal]| {
-                    let normal = sources[(normal / FLAT) as usize][(normal % FLAT) as usize];
-                    // Only points and lines can still lack one.
-                    if normal == Vec3::ZERO {
-                        Vec3::Y
-                    } else {
-                        normal
-                    }
-                });
-            },
-        );
+        parallel::for_each(threads, batches, |(vertices, positions, uvs, normals, colors)| {
+            fill(Some(positions), vertices, |[position, ..]| pool.positions[position as usize]);
+            fill(uvs, vertices, |[_, uv, _]| pool.uvs[uv as usize]);
+            fill(colors, vertices, |[position, ..]| pool.color(position).unwrap_or(Vec4::ONE));
+            fill(normals, vertices, |[.., normal]| {
+                let normal = sources[(normal / FLAT) as usize][(normal % FLAT) as usize];
+                // Only points and lines can still lack one.
+                if normal == Vec3::ZERO { Vec3::Y } else { normal }
+            });
+        });
         parts
     }
 
@@ -217,20 +161,12 @@ impl Mesher {
 fn part(draft: &mut Draft, geometry: Geometry) -> Part {
     let mut indices = std::mem::take(&mut draft.indices);
     indices.shrink_to_fit();
-    let name = if draft.object.is_empty() {
-        &draft.group
-    } else {
-        &draft.object
-    };
+    let name = if draft.object.is_empty() { &draft.group } else { &draft.object };
     Part {
         name: name.to_string(),
         group: draft.group.to_string(),
         material: draft.material,
-        geometry: Geometry {
-            primitive: draft.primitive,
-            indices,
-            ..geometry
-        },
+        geometry: Geometry { primitive: draft.primitive, indices, ..geometry },
     }
 }
 

@@ -21,12 +21,7 @@ pub(super) struct Blocks<'a> {
 impl<'a> Blocks<'a> {
     /// Reads at most `length` bytes from `reader`.
     pub fn new(reader: impl Read + Send + 'a, length: u64) -> Self {
-        Self {
-            reader: Box::new(reader),
-            carried: Vec::new(),
-            total: length,
-            left: length,
-        }
+        Self { reader: Box::new(reader), carried: Vec::new(), total: length, left: length }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -54,11 +49,7 @@ impl<'a> Blocks<'a> {
                 (*self, *buffer) = (Self::new(Cursor::new(utf8), length), Vec::new());
                 return self.next(buffer);
             }
-            let end = if self.is_finished() {
-                Some(filled)
-            } else {
-                last_end(&buffer[..filled])
-            };
+            let end = if self.is_finished() { Some(filled) } else { last_end(&buffer[..filled]) };
             if let Some(end) = end {
                 self.carried.clear();
                 self.carried.extend_from_slice(&buffer[end..filled]);

@@ -121,13 +121,8 @@ impl Chunk {
         self.elements.has_odd_elements = false;
         self.libraries.clear();
         self.warnings.0.clear();
-        (
-            self.lines,
-            self.has_broken_values,
-            self.unknown,
-            self.error,
-            self.defined,
-        ) = Default::default();
+        (self.lines, self.has_broken_values, self.unknown, self.error, self.defined) =
+            Default::default();
     }
 
     /// Reads the first line of `text` if it is of a usual kind, and gives the rest.
@@ -195,19 +190,12 @@ impl Chunk {
             "p" => self.element(Primitive::Points, rest)?,
             "o" => self.change(Change::Object(name())),
             "g" => self.change(Change::Group(name())),
-            "usemtl" => self.change(Change::Material {
-                name: rest.into(),
-                line: self.lines,
-            }),
+            "usemtl" => self.change(Change::Material { name: rest.into(), line: self.lines }),
             "mtllib" => self.libraries.push((self.lines, rest.into())),
             "s" => {
                 let word = text::words(rest).next().unwrap_or("off");
-                let is_off = ["off", "null"]
-                    .iter()
-                    .any(|off| word.eq_ignore_ascii_case(off));
-                self.change(Change::Smoothing(
-                    word.parse().unwrap_or(u32::from(!is_off)),
-                ));
+                let is_off = ["off", "null"].iter().any(|off| word.eq_ignore_ascii_case(off));
+                self.change(Change::Smoothing(word.parse().unwrap_or(u32::from(!is_off))));
             }
             "#mrgb" => self.polypaint.extend(polypaint(rest)),
             // These change nothing in a polygon's shape or look.
@@ -215,9 +203,7 @@ impl Chunk {
             | "vp" | "cstype" | "deg" | "bmat" | "step" | "parm" | "trim" | "hole" | "scrv"
             | "sp" | "end" | "con" | "ctech" | "stech" | "curv2" => {}
             "curv" | "surf" => {
-                self.unknown
-                    .first_free_form
-                    .get_or_insert(self.lines.into());
+                self.unknown.first_free_form.get_or_insert(self.lines.into());
                 self.warn("free-form curves and surfaces are left out; export them as polygons");
             }
             _ if keyword.starts_with('#') => {}
@@ -229,13 +215,8 @@ impl Chunk {
             }
             _ => {
                 self.unknown.count += 1;
-                self.unknown
-                    .first
-                    .get_or_insert_with(|| (self.lines.into(), quote(statement)));
-                self.warn(&format!(
-                    "the unknown statement {} is ignored",
-                    quote(&keyword)
-                ));
+                self.unknown.first.get_or_insert_with(|| (self.lines.into(), quote(statement)));
+                self.warn(&format!("the unknown statement {} is ignored", quote(&keyword)));
             }
         }
         Ok(())
@@ -244,12 +225,8 @@ impl Chunk {
     fn element(&mut self, primitive: Primitive, corners: &str) -> Result<(), String> {
         let start = self.elements.corners.len();
         for word in text::words(corners) {
-            let bad = || {
-                format!(
-                    "{} is not a corner such as `1`, `1/2`, `1//3` or `1/2/3`",
-                    quote(word)
-                )
-            };
+            let bad =
+                || format!("{} is not a corner such as `1`, `1/2`, `1//3` or `1/2/3`", quote(word));
             self.elements.corners.push(corner(word).ok_or_else(bad)?);
         }
         self.end_element(primitive, start);
@@ -268,11 +245,7 @@ impl Chunk {
         if primitive != Primitive::Triangles || !(3..=MAX_CORNERS).contains(&(corners as usize)) {
             self.elements.has_odd_elements = true;
         }
-        self.elements.list.push(Element {
-            primitive,
-            corners,
-            line: self.lines,
-        });
+        self.elements.list.push(Element { primitive, corners, line: self.lines });
     }
 
     fn change(&mut self, change: Change) {
@@ -281,9 +254,7 @@ impl Chunk {
 
     fn change_at(&mut self, corner: usize, change: Change) {
         let element = self.elements.list.len();
-        self.elements
-            .changes
-            .push((Place { element, corner }, change));
+        self.elements.changes.push((Place { element, corner }, change));
     }
 
     #[inline(always)]
@@ -361,14 +332,9 @@ fn corner(word: &str) -> Option<Corner> {
 
 /// Colours written as `MMRRGGBB`, where `MM` is a mask.
 fn polypaint(hex: &str) -> impl Iterator<Item = Vec4> {
-    hex.as_bytes()
-        .as_chunks::<8>()
-        .0
-        .iter()
-        .map_while(|digits| {
-            let [_, rgb @ ..] = u32::from_str_radix(str::from_utf8(digits).ok()?, 16)
-                .ok()?
-                .to_be_bytes();
-            Some((Vec3::from(rgb.map(f32::from)) / 255.0).extend(1.0))
-        })
+    hex.as_bytes().as_chunks::<8>().0.iter().map_while(|digits| {
+        let [_, rgb @ ..] =
+            u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?.to_be_bytes();
+        Some((Vec3::from(rgb.map(f32::from)) / 255.0).extend(1.0))
+    })
 }

@@ -21,10 +21,7 @@ pub(super) struct Form {
 impl Form {
     pub fn of([_, uv, normal]: Key) -> Self {
         let mask = |index: u32| if index == 0 { 0 } else { u32::MAX };
-        Self {
-            uv: mask(uv),
-            normal: mask(normal),
-        }
+        Self { uv: mask(uv), normal: mask(normal) }
     }
 
     pub fn fits(self, keys: &[Key]) -> bool {
@@ -55,10 +52,7 @@ impl Mesher {
     pub fn settle_direct(&mut self) {
         if self.direct.is_some() {
             let mut is_used = vec![false; self.pool.positions.len() - 1];
-            self.drafts.list[0]
-                .indices
-                .iter()
-                .for_each(|&index| is_used[index as usize] = true);
+            self.drafts.list[0].indices.iter().for_each(|&index| is_used[index as usize] = true);
             if self.pool.has_broken_values || is_used.contains(&false) {
                 self.leave_direct();
             }
@@ -75,15 +69,9 @@ impl Mesher {
             values.shrink_to_fit();
             mem::take(values)
         }
-        let colored = if pool.colors.is_empty() {
-            0
-        } else {
-            count as u32
-        };
+        let colored = if pool.colors.is_empty() { 0 } else { count as u32 };
         Some(Geometry {
-            colors: (1..=colored)
-                .map(|index| pool.color(index).unwrap_or(Vec4::ONE))
-                .collect(),
+            colors: (1..=colored).map(|index| pool.color(index).unwrap_or(Vec4::ONE)).collect(),
             positions: take(&mut pool.positions, count),
             uvs: take(&mut pool.uvs, count & form.uv as usize),
             normals: take(&mut pool.normals, count & form.normal as usize),

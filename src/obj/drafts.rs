@@ -56,12 +56,7 @@ impl Drafts {
         }
         self.object = name.into();
         // Dropped, not cleared: clearing costs as much as the largest object ever needed.
-        (
-            self.group_indices,
-            self.indices,
-            self.group_index,
-            self.current,
-        ) = Default::default();
+        (self.group_indices, self.indices, self.group_index, self.current) = Default::default();
     }
 
     pub fn set_group(&mut self, name: String) {
@@ -100,29 +95,16 @@ impl Drafts {
 
     fn select(&mut self, primitive: Primitive) -> u32 {
         if let Some((line, name)) = self.chosen.take() {
-            self.material = Some(
-                *self
-                    .material_indices
-                    .entry(name)
-                    .or_insert_with_key(|name| {
-                        self.materials.push((line, name.clone()));
-                        self.materials.len() - 1
-                    }),
-            );
+            self.material = Some(*self.material_indices.entry(name).or_insert_with_key(|name| {
+                self.materials.push((line, name.clone()));
+                self.materials.len() - 1
+            }));
         }
         let material = self.material;
-        let index = *self
-            .indices
-            .entry((self.group_index, material, primitive))
-            .or_insert_with(|| {
+        let index =
+            *self.indices.entry((self.group_index, material, primitive)).or_insert_with(|| {
                 let (object, group) = (self.object.clone(), self.group.clone());
-                self.list.push(Draft {
-                    object,
-                    group,
-                    material,
-                    primitive,
-                    ..Draft::default()
-                });
+                self.list.push(Draft { object, group, material, primitive, ..Draft::default() });
                 self.list.len() as u32 - 1
             });
         self.current = Some((primitive, index));

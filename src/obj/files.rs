@@ -23,10 +23,8 @@ pub(super) fn candidates(name: &str, folders: &[&Path]) -> Vec<PathBuf> {
         if name.len() > MAX_NAME_BYTES {
             continue;
         }
-        let parts: Vec<&str> = name
-            .split(['/', '\\'])
-            .filter(|part| !matches!(*part, "" | "."))
-            .collect();
+        let parts: Vec<&str> =
+            name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
         let Some(&base) = parts.last() else { continue };
         // A drive letter, or a URL's scheme.
         let has_root = name.starts_with(['/', '\\', '~']) || parts[0].ends_with(':');
@@ -52,10 +50,7 @@ fn join(folder: &Path, parts: &[&str]) -> Option<PathBuf> {
             Some(Component::Normal(_) | Component::ParentDir)
         )
     };
-    parts
-        .iter()
-        .all(is_relative)
-        .then(|| folder.join(parts.iter().collect::<PathBuf>()))
+    parts.iter().all(is_relative).then(|| folder.join(parts.iter().collect::<PathBuf>()))
 }
 
 /// The names in an `mtllib` statement that is not the name of one file. A space separates them
@@ -70,11 +65,7 @@ pub(super) fn split_libraries(names: &str) -> Vec<String> {
         name.push_str(escaped.unwrap_or(word));
         let is_quoted = name.starts_with('"');
         if escaped.is_some()
-            || if is_quoted {
-                !word.ends_with('"')
-            } else {
-                has_endings && !is_library(word)
-            }
+            || if is_quoted { !word.ends_with('"') } else { has_endings && !is_library(word) }
         {
             name.push(' ');
         } else {
@@ -152,9 +143,7 @@ impl Listings {
             let folder = fs::canonicalize(found.join(".")).ok()?;
             let listing = self.0.entry(folder).or_insert_with_key(|folder| {
                 let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-                entries
-                    .map(|entry| (fold(&entry.file_name()), entry.file_name()))
-                    .collect()
+                entries.map(|entry| (fold(&entry.file_name()), entry.file_name())).collect()
             });
             found.push(listing.get(&fold(part))?);
         }
@@ -171,34 +160,23 @@ pub(super) fn open(path: &Path, limit: u64) -> Result<(File, u64)> {
         return Err(file_error(path, source));
     }
     check_size(path, metadata.len(), limit)?;
-    Ok((
-        File::open(path).map_err(|source| file_error(path, source))?,
-        metadata.len(),
-    ))
+    Ok((File::open(path).map_err(|source| file_error(path, source))?, metadata.len()))
 }
 
 fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let (mut file, length) = open(path, limit)?;
     let mut bytes = vec![0; length as usize];
-    file.read_exact(&mut bytes)
-        .map_err(|source| file_error(path, source))?;
+    file.read_exact(&mut bytes).map_err(|source| file_error(path, source))?;
     Ok(bytes)
 }
 
 pub(super) fn check_size(path: &Path, length: u64, limit: u64) -> Result<()> {
     if length > limit {
-        fail!(
-            Limit,
-            "{} has {length} bytes, and the limit is {limit}",
-            path.display()
-        );
+        fail!(Limit, "{} has {length} bytes, and the limit is {limit}", path.display());
     }
     Ok(())
 }
 
 fn file_error(path: &Path, source: io::Error) -> Error {
-    Error::File {
-        path: path.into(),
-        source,
-    }
+    Error::File { path: path.into(), source }
 }

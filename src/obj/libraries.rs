@@ -48,10 +48,7 @@ pub(super) async fn load(
         names: FxHashMap::default(),
         paths: Vec::new(),
         bytes_left: MAX_BYTES,
-        wanted: used
-            .iter()
-            .flat_map(|(_, name)| [name, without_comment(name)])
-            .collect(),
+        wanted: used.iter().flat_map(|(_, name)| [name, without_comment(name)]).collect(),
         definitions: FxHashMap::default(),
     };
     let mut is_complete = true;
@@ -62,33 +59,20 @@ pub(super) async fn load(
     if let ([], [(line, _), ..], Some(stem)) = (&libraries.paths[..], used, path.file_stem()) {
         let name = format!("{}.mtl", stem.display());
         if libraries.read(&name).await.is_ok_and(|found| found) {
-            let message = format!(
-                "materials are taken from {}, beside this file",
-                quote(&name)
-            );
+            let message = format!("materials are taken from {}, beside this file", quote(&name));
             libraries.report.warn(*line, &message);
         }
     }
 
-    let mut materials: Vec<_> = used
-        .iter()
-        .map(|(line, name)| libraries.material(*line, name, is_complete))
-        .collect();
+    let mut materials: Vec<_> =
+        used.iter().map(|(line, name)| libraries.material(*line, name, is_complete)).collect();
     if let Some((line, _)) = used.first()
-        && materials.iter().all(|material| {
-            material
-                .as_ref()
-                .is_some_and(|material| material.opacity == 0.0)
-        })
+        && materials
+            .iter()
+            .all(|material| material.as_ref().is_some_and(|material| material.opacity == 0.0))
     {
-        report.warn(
-            *line,
-            "every material is invisible (`d 0`); they are made opaque",
-        );
-        materials
-            .iter_mut()
-            .flatten()
-            .for_each(|material| material.opacity = 1.0);
+        report.warn(*line, "every material is invisible (`d 0`); they are made opaque");
+        materials.iter_mut().flatten().for_each(|material| material.opacity = 1.0);
     }
     materials
 }
@@ -112,12 +96,9 @@ impl Libraries<'_, '_> {
             errors = vec![(names.into(), error)];
         }
         for (name, error) in &errors {
-            let message = format!(
-                "cannot read {} ({error}); its materials get default values",
-                quote(name)
-            );
-            self.report
-                .warn(line, &message.replace(char::is_control, "\u{FFFD}"));
+            let message =
+                format!("cannot read {} ({error}); its materials get default values", quote(name));
+            self.report.warn(line, &message.replace(char::is_control, "\u{FFFD}"));
         }
         errors.is_empty()
     }
@@ -128,10 +109,7 @@ impl Libraries<'_, '_> {
             return Ok(found);
         }
         if self.names.len() == MAX_NAMES {
-            self.report.warn(
-                1,
-                &format!("MTL files past the limit of {MAX_NAMES} are ignored"),
-            );
+            self.report.warn(1, &format!("MTL files past the limit of {MAX_NAMES} are ignored"));
             return Ok(false);
         }
         let candidates = files::candidates(name, &[folder(self.path)]);
@@ -147,8 +125,7 @@ impl Libraries<'_, '_> {
                 let is_better =
                     |(_, old): &(usize, Definition)| old.name != name && definition.name == name;
                 if self.wanted.contains(name) && self.definitions.get(name).is_none_or(is_better) {
-                    self.definitions
-                        .insert(name.into(), (self.paths.len(), definition.clone()));
+                    self.definitions.insert(name.into(), (self.paths.len(), definition.clone()));
                 }
             }
         });
@@ -158,10 +135,8 @@ impl Libraries<'_, '_> {
     }
 
     fn material(&mut self, line: u64, name: &str, is_complete: bool) -> Option<Material> {
-        let found = self
-            .definitions
-            .get(name)
-            .or_else(|| self.definitions.get(without_comment(name)));
+        let found =
+            self.definitions.get(name).or_else(|| self.definitions.get(without_comment(name)));
         let Some((file, definition)) = found else {
             // Blender and MeshLab write these for "no material".
             if matches!(name, "" | "None" | "(null)") {
@@ -169,16 +144,11 @@ impl Libraries<'_, '_> {
             }
             // A missing file has had its own warning.
             if is_complete {
-                let message = format!(
-                    "no MTL file defines {}; it gets default values",
-                    quote(name)
-                );
+                let message =
+                    format!("no MTL file defines {}; it gets default values", quote(name));
                 self.report.warn(line, &message);
             }
-            return Some(Material {
-                name: name.into(),
-                ..Material::default()
-            });
+            return Some(Material { name: name.into(), ..Material::default() });
         };
         let file = &self.paths[*file];
         let material = definition.material(|line, image| {
@@ -186,21 +156,12 @@ impl Libraries<'_, '_> {
             self.files.narrow(&mut paths);
             if paths.is_empty() {
                 let message = format!("cannot find the texture {}; it is left out", quote(image));
-                self.report
-                    .warnings
-                    .add(&file.display().to_string(), line, &message, 1);
+                self.report.warnings.add(&file.display().to_string(), line, &message, 1);
             }
             paths
         });
-        let name = if definition.name == name {
-            name
-        } else {
-            without_comment(name)
-        };
-        Some(Material {
-            name: name.into(),
-            ..material
-        })
+        let name = if definition.name == name { name } else { without_comment(name) };
+        Some(Material { name: name.into(), ..material })
     }
 }
 

@@ -33,11 +33,7 @@ pub struct LoadOptions {
 
 impl Default for LoadOptions {
     fn default() -> Self {
-        Self {
-            crease_angle: 55f32.to_radians(),
-            threads: 0,
-            progress: Progress::default(),
-        }
+        Self { crease_angle: 55f32.to_radians(), threads: 0, progress: Progress::default() }
     }
 }
 
@@ -98,14 +94,7 @@ impl Obj {
         async move {
             if cfg!(target_arch = "wasm32") {
                 let bytes = Assets::default().load(&path).await?;
-                read(
-                    &path,
-                    &bytes[..],
-                    bytes.len() as u64,
-                    Files::Assets,
-                    options,
-                )
-                .await
+                read(&path, &bytes[..], bytes.len() as u64, Files::Assets, options).await
             } else {
                 platform::background(move || from_disk(&path, options)).await
             }
@@ -137,25 +126,13 @@ impl Obj {
     ) -> Result<Self> {
         let (path, length) = (Path::new("model.obj"), bytes.len() as u64);
         files::check_size(path, length, Assets::MAX_FILE_BYTES)?;
-        complete(read(
-            path,
-            bytes,
-            length,
-            Files::Caller(&mut read_file),
-            options,
-        ))
+        complete(read(path, bytes, length, Files::Caller(&mut read_file), options))
     }
 }
 
 fn from_disk(path: &Path, options: LoadOptions) -> Result<Obj> {
     let (file, length) = files::open(path, Assets::MAX_FILE_BYTES)?;
-    complete(read(
-        path,
-        file,
-        length,
-        Files::Disk(Listings::default()),
-        options,
-    ))
+    complete(read(path, file, length, Files::Disk(Listings::default()), options))
 }
 
 /// Runs a load whose files are all at hand, so that it never has to wait.
@@ -175,11 +152,7 @@ async fn read(
     files: Files<'_>,
     options: LoadOptions,
 ) -> Result<Obj> {
-    let LoadOptions {
-        crease_angle,
-        threads,
-        progress,
-    } = options;
+    let LoadOptions { crease_angle, threads, progress } = options;
     if crease_angle.is_nan() {
         fail!(Mesh, "`crease_angle` is NaN; give radians from 0 to π");
     }
@@ -199,10 +172,7 @@ async fn read(
     }
     let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
     while !blocks.is_finished() {
-        mesher.add(
-            blocks.next(&mut buffer).map(|block| chunk.parse(block)),
-            &mut chunk,
-        )?;
+        mesher.add(blocks.next(&mut buffer).map(|block| chunk.parse(block)), &mut chunk)?;
         progress.set_parsed(blocks.fraction_read());
         pause().await;
     }
@@ -214,12 +184,7 @@ async fn read(
     let origin = mesher.settle()?;
     pause().await;
     let mut parts = mesher.assemble(crease_angle, threads);
-    let Mesher {
-        libraries,
-        drafts,
-        mut report,
-        ..
-    } = mesher;
+    let Mesher { libraries, drafts, mut report, .. } = mesher;
     report.warnings.0.sort_by_key(|warning| warning.line);
     let found = libraries::load(path, &libraries, &drafts.materials, files, &mut report).await;
     let mut materials = Vec::new();
@@ -233,12 +198,7 @@ async fn read(
         part.material = part.material.and_then(|index| indices[index]);
     }
     progress.set(1.0);
-    Ok(Obj {
-        parts,
-        materials,
-        warnings: report.warnings.0,
-        origin,
-    })
+    Ok(Obj { parts, materials, warnings: report.warnings.0, origin })
 }
 
 fn thread_count(wanted: usize, length: u64) -> usize {

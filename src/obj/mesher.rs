@@ -27,10 +27,7 @@ struct Start {
 
 impl Start {
     fn after(self, more: [u32; 3]) -> Self {
-        Self {
-            defined: [0, 1, 2].map(|kind| self.defined[kind] + more[kind]),
-            ..self
-        }
+        Self { defined: [0, 1, 2].map(|kind| self.defined[kind] + more[kind]), ..self }
     }
 }
 
@@ -62,10 +59,7 @@ impl Mesher {
             flat_normals: Vec::new(),
             libraries: Vec::new(),
             unknown: Unknown::default(),
-            report: Report {
-                file,
-                warnings: Warnings::default(),
-            },
+            report: Report { file, warnings: Warnings::default() },
             lines: 0,
             corners: 0,
             waiting: VecDeque::new(),
@@ -78,24 +72,15 @@ impl Mesher {
 
     /// Adds the next chunk, if its block could be `read`.
     pub fn add(&mut self, read: io::Result<()>, chunk: &mut Chunk) -> Result<()> {
-        read.map_err(|source| Error::File {
-            path: self.report.file.clone().into(),
-            source,
-        })?;
-        let start = Start {
-            line: self.lines,
-            defined: self.pool.counts(),
-        };
+        read.map_err(|source| Error::File { path: self.report.file.clone().into(), source })?;
+        let start = Start { line: self.lines, defined: self.pool.counts() };
         self.add_remarks(chunk)?;
         self.pool.add(chunk);
         self.corners += chunk.elements.corners.len();
         let counts = self.pool.counts();
         if self.corners > MAX_COUNT || counts.iter().any(|&count| count as usize > MAX_COUNT) {
             let file = &self.report.file;
-            fail!(
-                Limit,
-                "{file} has more than the limit of {MAX_COUNT} vertices or corners"
-            );
+            fail!(Limit, "{file} has more than the limit of {MAX_COUNT} vertices or corners");
         }
 
         if self.waiting.is_empty() {
@@ -105,8 +90,7 @@ impl Mesher {
                 return self.add_elements(start, &mut chunk.elements, is_in_range);
             }
         }
-        self.waiting
-            .push_back((start, mem::take(&mut chunk.elements)));
+        self.waiting.push_back((start, mem::take(&mut chunk.elements)));
         Ok(())
     }
 
@@ -116,28 +100,19 @@ impl Mesher {
             return Ok(false);
         };
         let is_in_range = resolve(start, &mut elements, self.pool.counts());
-        self.add_elements(start, &mut elements, is_in_range)
-            .map(|()| true)
+        self.add_elements(start, &mut elements, is_in_range).map(|()| true)
     }
 
     /// Takes over all that a chunk says about its lines, numbering those from the file's start.
     fn add_remarks(&mut self, chunk: &mut Chunk) -> Result<()> {
         let before = self.lines;
         self.lines += u64::from(chunk.lines);
-        let Unknown {
-            count,
-            first,
-            first_free_form,
-        } = mem::take(&mut chunk.unknown);
+        let Unknown { count, first, first_free_form } = mem::take(&mut chunk.unknown);
         let unknown = &mut self.unknown;
         unknown.count += count;
-        unknown.first = unknown
-            .first
-            .take()
-            .or(first.map(|(line, text)| (before + line, text)));
-        unknown.first_free_form = unknown
-            .first_free_form
-            .or(first_free_form.map(|line| before + line));
+        unknown.first = unknown.first.take().or(first.map(|(line, text)| (before + line, text)));
+        unknown.first_free_form =
+            unknown.first_free_form.or(first_free_form.map(|line| before + line));
         if let Some(cause) = chunk.error.take() {
             return Err(self.report.error(self.lines, cause));
         }
@@ -146,8 +121,7 @@ impl Mesher {
             warnings.add(file, before + warning.line, &warning.message, warning.count);
         }
         let libraries = chunk.libraries.drain(..);
-        self.libraries
-            .extend(libraries.map(|(line, names)| (before + u64::from(line), names)));
+        self.libraries.extend(libraries.map(|(line, names)| (before + u64::from(line), names)));
         Ok(())
     }
 
@@ -159,14 +133,8 @@ impl Mesher {
     ) -> Result<()> {
         let is_sound = is_in_range && !elements.has_odd_elements && !self.pool.has_broken_values;
         let (mut here, mut done, mut corners) = (start, Place::default(), &elements.corners[..]);
-        let end = Place {
-            element: elements.list.len(),
-            corner: corners.len(),
-        };
-        let changes = elements
-            .changes
-            .drain(..)
-            .map(|(place, change)| (place, Some(change)));
+        let end = Place { element: elements.list.len(), corner: corners.len() };
+        let changes = elements.changes.drain(..).map(|(place, change)| (place, Some(change)));
         for (place, change) in changes.chain([(end, None)]) {
             let run = &elements.list[done.element..place.element];
             let mut own;
@@ -206,8 +174,7 @@ impl Mesher {
         }
         let (part, Draft { indices, .. }) = self.drafts.current(Primitive::Triangles);
         if part == 0 && self.direct.is_some_and(|form| form.fits(keys)) {
-            self.cutter
-                .cut(&self.pool, faces, keys, indices, |key| key[0] - 1);
+            self.cutter.cut(&self.pool, faces, keys, indices, |key| key[0] - 1);
         } else {
             self.weld(Primitive::Triangles, faces, keys);
         }
@@ -215,12 +182,7 @@ impl Mesher {
 
     fn weld(&mut self, primitive: Primitive, elements: &[Element], keys: &[Key]) {
         self.leave_direct();
-        let (
-            part,
-            Draft {
-                vertices, indices, ..
-            },
-        ) = self.drafts.current(primitive);
+        let (part, Draft { vertices, indices, .. }) = self.drafts.current(primitive);
         self.cutter.cut(
             &self.pool,
             elements,
@@ -245,21 +207,15 @@ impl Mesher {
             }
         };
         if primitive != element.primitive {
-            self.report.warn(
-                line,
-                "a face or line has too few corners; it becomes a line or point",
-            );
+            self.report
+                .warn(line, "a face or line has too few corners; it becomes a line or point");
         }
         self.keys.clear();
         for &corner in corners {
             let key = self.mend(corner, start.defined, line)?;
             self.keys.push(key);
         }
-        if !self
-            .keys
-            .iter()
-            .all(|key| self.pool.positions[key[0] as usize].is_finite())
-        {
+        if !self.keys.iter().all(|key| self.pool.positions[key[0] as usize].is_finite()) {
             return Ok(());
         }
         if primitive == Primitive::Triangles && self.drafts.smoothing == Some(0) {
@@ -267,14 +223,7 @@ impl Mesher {
         }
 
         let keys = mem::take(&mut self.keys);
-        self.weld(
-            primitive,
-            &[Element {
-                primitive,
-                ..element
-            }],
-            &keys,
-        );
+        self.weld(primitive, &[Element { primitive, ..element }], &keys);
         self.keys = keys;
         Ok(())
     }
@@ -295,17 +244,12 @@ impl Mesher {
             return Err(self.report.error(line, cause));
         }
         if uv > uvs {
-            self.report.warn(
-                line,
-                "a texture coordinate's index is out of range; it is left out",
-            );
+            self.report.warn(line, "a texture coordinate's index is out of range; it is left out");
             uv = 0;
         }
         if normal > normals {
-            self.report.warn(
-                line,
-                "a normal's index is out of range; it is rebuilt from the faces",
-            );
+            self.report
+                .warn(line, "a normal's index is out of range; it is rebuilt from the faces");
             normal = 0;
         } else if self.pool.normals[normal as usize] == Vec3::ZERO {
             normal = 0;
@@ -325,10 +269,7 @@ impl Mesher {
             self.flat_normals.push(normal);
         }
         let index = FLAT + (self.flat_normals.len() as u32 - 1);
-        self.keys
-            .iter_mut()
-            .filter(|key| key[2] == 0)
-            .for_each(|key| key[2] = index);
+        self.keys.iter_mut().filter(|key| key[2] == 0).for_each(|key| key[2] = index);
     }
 }
 
@@ -338,14 +279,10 @@ fn resolve(start: Start, elements: &mut Elements, counts: [u32; 3]) -> bool {
     if is_in_range(&elements.corners, counts) {
         return true;
     }
-    let steps = elements
-        .changes
-        .iter()
-        .rev()
-        .filter_map(|(place, change)| match change {
-            Change::Defined(more) => Some((place.corner, start.after(*more))),
-            _ => None,
-        });
+    let steps = elements.changes.iter().rev().filter_map(|(place, change)| match change {
+        Change::Defined(more) => Some((place.corner, start.after(*more))),
+        _ => None,
+    });
     let mut corners = &mut elements.corners[..];
     for (first, Start { defined, .. }) in steps.chain([(0, start)]) {
         let own;

@@ -33,18 +33,12 @@ pub(super) fn parse(bytes: &[u8], report: &mut Report, mut define: impl FnMut(De
         let (statement, lines) = text::take_statement(&mut text);
         let (keyword, rest) = text::split_keyword(&statement);
         if keyword == "newmtl" {
-            let next = Definition {
-                name: rest.into(),
-                ..Definition::default()
-            };
+            let next = Definition { name: rest.into(), ..Definition::default() };
             current.replace(next).map(&mut define);
         } else if let Some(definition) = &mut current
             && definition.set(&keyword, rest, line).is_none()
         {
-            report.warn(
-                line,
-                &format!("`{keyword}` needs finite numbers; it is ignored"),
-            );
+            report.warn(line, &format!("`{keyword}` needs finite numbers; it is ignored"));
         }
         line += u64::from(lines);
     }
@@ -106,15 +100,11 @@ impl Definition {
             name: self.name.clone(),
             ambient: self.ambient.unwrap_or(default.ambient),
             diffuse: tint(self.diffuse, 0).unwrap_or(default.diffuse),
-            specular: (specular_map
-                .as_ref()
-                .map_or(self.specular, |_| tint(self.specular, 1)))
-            .filter(|_| !is_matte)
-            .unwrap_or(default.specular),
-            emissive: (emissive_map
-                .as_ref()
-                .map_or(self.emissive, |_| tint(self.emissive, 2)))
-            .unwrap_or(default.emissive),
+            specular: (specular_map.as_ref().map_or(self.specular, |_| tint(self.specular, 1)))
+                .filter(|_| !is_matte)
+                .unwrap_or(default.specular),
+            emissive: (emissive_map.as_ref().map_or(self.emissive, |_| tint(self.emissive, 2)))
+                .unwrap_or(default.emissive),
             shininess: self
                 .shininess
                 .map_or(default.shininess, |exponent| exponent.clamp(1.0, 1000.0)),
@@ -129,9 +119,7 @@ impl Definition {
 }
 
 fn finite(word: &str) -> Option<f32> {
-    text::number(word)
-        .map(|number| number as f32)
-        .filter(|number| number.is_finite())
+    text::number(word).map(|number| number as f32).filter(|number| number.is_finite())
 }
 
 /// One number stands for a grey.
@@ -143,11 +131,7 @@ fn color<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Vec3> {
 
 /// No surface gives back several times the light that it gets, so such whole numbers are bytes.
 fn reflectance(color: Vec3) -> Vec3 {
-    if color.max_element() > 2.0 && color == color.round() {
-        color / 255.0
-    } else {
-        color
-    }
+    if color.max_element() > 2.0 && color == color.round() { color / 255.0 } else { color }
 }
 
 /// Splits a map's arguments into its options and its file name, which may come before some of them.

@@ -42,9 +42,6 @@ pub(super) fn feed(
         }
     });
     // A thread that panicked has already made `run` panic, so the baton is there.
-    let last = queue
-        .into_inner()
-        .ok()
-        .and_then(|(_, last)| last.recv().ok());
+    let last = queue.into_inner().ok().and_then(|(_, last)| last.recv().ok());
     last.map_or(Ok(()), |baton| baton.map(drop))
 }

@@ -37,27 +37,16 @@ impl Cutter {
                     indices.extend_from_slice(&[vertex(a), vertex(b), vertex(c)])
                 }
                 (Primitive::Triangles, [a, b, c, d]) => {
-                    let points = [
-                        pool.exact(a[0]),
-                        pool.exact(b[0]),
-                        pool.exact(c[0]),
-                        pool.exact(d[0]),
-                    ];
-                    let (a, b, c, d) = if is_dented(points) {
-                        (b, c, d, a)
-                    } else {
-                        (a, b, c, d)
-                    };
+                    let points =
+                        [pool.exact(a[0]), pool.exact(b[0]), pool.exact(c[0]), pool.exact(d[0])];
+                    let (a, b, c, d) = if is_dented(points) { (b, c, d, a) } else { (a, b, c, d) };
                     let [a, b, c, d] = [vertex(*a), vertex(*b), vertex(*c), vertex(*d)];
                     indices.extend_from_slice(&[a, b, c, a, c, d]);
                 }
                 (Primitive::Triangles, _) => {
                     let triangles = self.cut_polygon(corners.iter().map(|key| pool.exact(key[0])));
-                    indices.extend(
-                        triangles
-                            .iter()
-                            .map(|&corner| vertex(corners[corner as usize])),
-                    );
+                    indices
+                        .extend(triangles.iter().map(|&corner| vertex(corners[corner as usize])));
                 }
                 (Primitive::Lines, _) => {
                     indices.extend(corners.windows(2).flatten().map(|&key| vertex(key)))
@@ -80,8 +69,7 @@ impl Cutter {
         let flat = points.map(|point| [point[x] - first[x], point[y] - first[y]]);
         self.earcut.earcut(flat, &[], &mut self.triangles);
         if self.triangles.is_empty() {
-            self.triangles
-                .extend((2..count).flat_map(|corner| [0, corner - 1, corner]));
+            self.triangles.extend((2..count).flat_map(|corner| [0, corner - 1, corner]));
         }
         &self.triangles
     }

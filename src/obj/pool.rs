@@ -44,8 +44,7 @@ impl Pool {
 
     pub fn add(&mut self, chunk: &Chunk) {
         let start = self.positions.len();
-        self.positions
-            .extend(chunk.positions.iter().map(|position| position.as_vec3()));
+        self.positions.extend(chunk.positions.iter().map(|position| position.as_vec3()));
         self.uvs.extend_from_slice(&chunk.uvs);
         self.normals.extend_from_slice(&chunk.normals);
         self.polypaint.extend_from_slice(&chunk.polypaint);
@@ -55,16 +54,14 @@ impl Pool {
             self.colors.extend_from_slice(&chunk.colors);
         }
 
-        self.bounds = self
-            .bounds
-            .union(Bounds::from_points(self.positions[start..].iter().copied()));
+        self.bounds =
+            self.bounds.union(Bounds::from_points(self.positions[start..].iter().copied()));
         if !chunk.positions.is_empty()
             && (distance(self.bounds) >= FAR || is_off_center(self.bounds))
         {
             let remainder = |exact: &DVec3| (exact - exact.as_vec3().as_dvec3()).as_vec3();
             self.remainders.resize(start, Vec3::ZERO);
-            self.remainders
-                .extend(chunk.positions.iter().map(remainder));
+            self.remainders.extend(chunk.positions.iter().map(remainder));
         }
     }
 
@@ -84,9 +81,7 @@ impl Pool {
         }
         let bounds = Bounds::from_points(used.clone().map(|index| self.positions[index as usize]));
         let lost = (used.filter_map(|index| self.remainders.get(index as usize)))
-            .fold(0.0, |lost, remainder| {
-                remainder.abs().max_element().max(lost)
-            });
+            .fold(0.0, |lost, remainder| remainder.abs().max_element().max(lost));
         if !is_off_center(bounds) || lost <= (bounds.size().max_element() * 1e-4).min(1e-3) {
             return DVec3::ZERO;
         }
@@ -119,10 +114,7 @@ impl Pool {
     }
 
     pub fn color(&self, index: u32) -> Option<Vec4> {
-        self.colors
-            .get(index as usize)
-            .copied()
-            .filter(|color| !color.is_nan())
+        self.colors.get(index as usize).copied().filter(|color| !color.is_nan())
     }
 }
 

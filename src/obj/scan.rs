@@ -6,17 +6,8 @@
 use super::chunk::Corner;
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-const POWERS_OF_TEN: [u64; 9] = [
-    1,
-    10,
-    100,
-    1_000,
-    10_000,
-    100_000,
-    1_000_000,
-    10_000_000,
-    100_000_000,
-];
+const POWERS_OF_TEN: [u64; 9] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
 const SIGNED_POWERS: [[f64; 9]; 2] = [
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8],
@@ -93,9 +84,7 @@ pub(super) fn numbers<const N: usize>(mut text: &[u8]) -> Option<([f64; N], &[u8
 /// A space and a number of 5 to 12 characters, such as `-12.345678`.
 #[inline(always)]
 fn decimal(text: &[u8]) -> Option<(f64, &[u8])> {
-    let window = text
-        .first_chunk::<24>()
-        .filter(|window| window[0] == b' ')?;
+    let window = text.first_chunk::<24>().filter(|window| window[0] == b' ')?;
     // Found apart from the digits, so that the processor can start on the next number at once.
     let blanks = word(window, 6).wrapping_sub(EACH_BYTE * 0x21) & (EACH_BYTE * 0x80);
     let end = 6 + count_until(Some(blanks).filter(|&blanks| blanks != 0)?);
@@ -113,11 +102,7 @@ fn decimal(text: &[u8]) -> Option<(f64, &[u8])> {
     if non_digits(fraction) != 0 {
         return None;
     }
-    let whole = if whole_count == 1 {
-        whole & 0xFF
-    } else {
-        value(align(whole, whole_count))
-    };
+    let whole = if whole_count == 1 { whole & 0xFF } else { value(align(whole, whole_count)) };
     let scale = POWERS_OF_TEN[fraction_count];
     // Two integers that are exact as `f64` divide to the nearest `f64`.
     let size = (whole * scale + value(fraction)) as i64 as f64
@@ -140,11 +125,7 @@ fn index(text: &[u8]) -> Option<(i32, &[u8])> {
         let count = Some(count_until(non_digits(digits))).filter(|&count| count != 0)?;
         Some((value(align(digits, count)) as i32, &text[at + count..]))
     };
-    if window[0] == b'-' {
-        unsigned(1).map(|(index, rest)| (-index, rest))
-    } else {
-        unsigned(0)
-    }
+    if window[0] == b'-' { unsigned(1).map(|(index, rest)| (-index, rest)) } else { unsigned(0) }
 }
 
 /// A corner such as `123/456/789`. Guessing that the indices are equally long lets the processor
@@ -164,11 +145,7 @@ fn even_corner(text: &[u8]) -> Option<(Corner, &[u8])> {
     let corner = if position == uv && position == normal {
         [value(position) as i32; 3]
     } else if non_digits(uv) | non_digits(normal) == 0 {
-        [
-            value(position) as i32,
-            value(uv) as i32,
-            value(normal) as i32,
-        ]
+        [value(position) as i32, value(uv) as i32, value(normal) as i32]
     } else {
         return None;
     };

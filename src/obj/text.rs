@@ -10,17 +10,13 @@ pub(super) fn from_utf16(bytes: &[u8]) -> Option<String> {
         [0xFE, 0xFF] => u16::from_be_bytes,
         _ => return None,
     };
-    Some(String::from_utf16_lossy(
-        &units.iter().copied().map(unit).collect::<Vec<_>>(),
-    ))
+    Some(String::from_utf16_lossy(&units.iter().copied().map(unit).collect::<Vec<_>>()))
 }
 
 /// UTF-8, or else Latin-1, which keeps different names different whatever they were written in.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(
-        |_| bytes.iter().copied().map(char::from).collect(),
-        Cow::from,
-    )
+    str::from_utf8(bytes)
+        .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::from)
 }
 
 /// Takes one line off `text`, without its LF, CRLF or CR.
@@ -37,9 +33,7 @@ fn take_line<'a>(text: &mut &'a [u8]) -> &'a [u8] {
 pub(super) fn take_statement<'a>(text: &mut &'a [u8]) -> (Cow<'a, str>, u32) {
     // A comment may well end in a Windows folder, and does not go on.
     fn continued(line: &[u8]) -> Option<&[u8]> {
-        line.trim_ascii_end()
-            .strip_suffix(b"\\")
-            .filter(|start| !start.contains(&b'#'))
+        line.trim_ascii_end().strip_suffix(b"\\").filter(|start| !start.contains(&b'#'))
     }
     let mut line = take_line(text);
     let (mut joined, mut lines) = (Vec::new(), 1);
@@ -97,24 +91,16 @@ fn find_hash(text: &str, is_comment: impl Fn(&str, &str) -> bool) -> Option<usiz
 
 /// Whether this follows the `#` in one of Visual C's `1.#IND00`, `1.#INF00` and `1.#QNAN0`.
 fn is_windows_nan(after_hash: &str) -> bool {
-    ["IND", "INF", "QNAN", "SNAN"]
-        .iter()
-        .any(|name| after_hash.starts_with(name))
+    ["IND", "INF", "QNAN", "SNAN"].iter().any(|name| after_hash.starts_with(name))
 }
 
 /// Reads a number, with a decimal point or comma. Every spelling of "not a number" gives NaN.
 pub(super) fn number(word: &str) -> Option<f64> {
     let word = word.strip_suffix(',').unwrap_or(word);
     fast_float2::parse(word).ok().or_else(|| {
-        let is_nan = word
-            .split_once('#')
-            .is_some_and(|(_, after)| is_windows_nan(after))
+        let is_nan = word.split_once('#').is_some_and(|(_, after)| is_windows_nan(after))
             || word.trim_start_matches(['-', '+']).starts_with("nan(");
-        if is_nan {
-            Some(f64::NAN)
-        } else {
-            fast_float2::parse(word.replace(',', ".")).ok()
-        }
+        if is_nan { Some(f64::NAN) } else { fast_float2::parse(word.replace(',', ".")).ok() }
     })
 }
 
@@ -122,17 +108,9 @@ pub(super) fn number(word: &str) -> Option<f64> {
 pub(super) fn quote(text: &str) -> String {
     const LONGEST: usize = 120;
     let printable = |c: char| {
-        if c.is_control() {
-            char::REPLACEMENT_CHARACTER
-        } else {
-            c
-        }
+        if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }
     };
     let start: String = text.chars().take(LONGEST).map(printable).collect();
-    let more = if text.chars().nth(LONGEST).is_some() {
-        "…"
-    } else {
-        ""
-    };
+    let more = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
     format!("`{start}{more}`")
 }

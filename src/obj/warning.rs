@@ -42,12 +42,7 @@ impl Warnings {
         if let Some(warning) = self.0.iter_mut().find(same) {
             warning.count += count;
         } else if self.0.len() < MAX_WARNINGS {
-            self.0.push(Warning {
-                file: file.into(),
-                line,
-                message: message.into(),
-                count,
-            });
+            self.0.push(Warning { file: file.into(), line, message: message.into(), count });
         }
     }
 }
@@ -64,10 +59,6 @@ impl Report {
     }
 
     pub fn error(&self, line: u64, cause: impl Into<String>) -> Error {
-        Error::Parse {
-            file: self.file.clone(),
-            line,
-            cause: cause.into(),
-        }
+        Error::Parse { file: self.file.clone(), line, cause: cause.into() }
     }
 }

@@ -22,10 +22,7 @@ pub(super) struct Vertex {
 
 impl Vertex {
     pub fn new(key: Key) -> Self {
-        Self {
-            key,
-            previous: NONE,
-        }
+        Self { key, previous: NONE }
     }
 }
 
@@ -47,13 +44,7 @@ pub(super) struct Welder {
 impl Welder {
     /// Makes room for position indices below `length`.
     pub fn grow(&mut self, length: usize) {
-        self.heads.resize(
-            length,
-            Head {
-                part: NONE,
-                vertex: NONE,
-            },
-        );
+        self.heads.resize(length, Head { part: NONE, vertex: NONE });
     }
 
     /// The index of `key` in `vertices`, which belong to `part`. It is added if it is new.

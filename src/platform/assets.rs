@@ -28,11 +28,7 @@ impl Assets {
 
     /// Loads from `folder`. The default is the working directory.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        let folder = if cfg!(target_arch = "wasm32") {
-            PathBuf::new()
-        } else {
-            folder.into()
-        };
+        let folder = if cfg!(target_arch = "wasm32") { PathBuf::new() } else { folder.into() };
         Self { folder }
     }
 
@@ -76,8 +72,5 @@ pub(super) fn reserve(bytes: &mut Vec<u8>, more: u64, path: &Path) -> Result<()>
     }
     bytes
         .try_reserve(more as usize)
-        .map_err(|error| Error::File {
-            path: path.into(),
-            source: error.into(),
-        })
+        .map_err(|error| Error::File { path: path.into(), source: error.into() })
 }

@@ -73,12 +73,7 @@ impl Camera {
     /// A camera at (0, 0, 5) that sees `height` units from bottom to top, at any distance.
     #[doc(alias = "setOrtho")]
     pub fn orthographic(height: f32, near: f32, far: f32) -> Self {
-        Self {
-            lens: Projection::Orthographic { height },
-            near,
-            far,
-            ..Self::default()
-        }
+        Self { lens: Projection::Orthographic { height }, near, far, ..Self::default() }
     }
 
     /// Takes the aspect from the width and height of a frame or render target.
@@ -143,10 +138,9 @@ impl Camera {
                 origin: self.position,
                 direction: (self.forward() + aside).normalize_or_zero(),
             },
-            Projection::Orthographic { .. } => Ray {
-                origin: self.position + aside,
-                direction: self.forward(),
-            },
+            Projection::Orthographic { .. } => {
+                Ray { origin: self.position + aside, direction: self.forward() }
+            }
         }
     }
 

@@ -67,10 +67,7 @@ impl Default for OrbitControls {
             yaw: 0.6,
             pitch: 0.35,
             pitch_range: -FRAC_PI_2..=FRAC_PI_2,
-            bounds: Bounds {
-                min: Vec3::NEG_ONE,
-                max: Vec3::ONE,
-            },
+            bounds: Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE },
         }
     }
 }
@@ -164,20 +161,15 @@ impl OrbitControls {
                 let distance = self.radius / half.min_element().atan().sin();
                 (distance, 2.0 * half.y * distance)
             }
-            Projection::Orthographic { .. } => (
-                2.0 * self.scene_radius(),
-                2.0 * self.radius / camera.aspect.min(1.0),
-            ),
+            Projection::Orthographic { .. } => {
+                (2.0 * self.scene_radius(), 2.0 * self.radius / camera.aspect.min(1.0))
+            }
         }
     }
 
     /// The radius of the bounds. A single point, or nothing, still needs a scale.
     fn scene_radius(&self) -> f32 {
         let radius = self.bounds.radius();
-        if radius.is_normal() {
-            radius
-        } else {
-            self.bounds.center().abs().max_element().max(1.0)
-        }
+        if radius.is_normal() { radius } else { self.bounds.center().abs().max_element().max(1.0) }
     }
 }

@@ -33,11 +33,7 @@ impl Transform {
 
     /// A move to `position`.
     pub const fn at(position: Vec3) -> Self {
-        Self {
-            position,
-            rotation: Quat::IDENTITY,
-            scale: Vec3::ONE,
-        }
+        Self { position, rotation: Quat::IDENTITY, scale: Vec3::ONE }
     }
 
     /// The model matrix, from the thing's own coordinates to the world's.
@@ -74,9 +70,5 @@ pub(super) fn normal_matrix(matrix: Mat4) -> Mat3 {
     let axes = unit_axes(matrix);
     let (x, y, z) = (axes.x_axis, axes.y_axis, axes.z_axis);
     let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    if axes.determinant() < 0.0 {
-        -cofactors
-    } else {
-        cofactors
-    }
+    if axes.determinant() < 0.0 { -cofactors } else { cofactors }
 }

@@ -31,8 +31,7 @@ fn material(name: &str) -> Material {
 fn rows(folder: &Path) -> Vec<Vec<String>> {
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let rows = table.lines().skip(1);
-    rows.map(|row| row.split('\t').map(String::from).collect())
-        .collect()
+    rows.map(|row| row.split('\t').map(String::from).collect()).collect()
 }
 
 /// Checks the columns that both tables start with, and the area.
@@ -53,15 +52,10 @@ fn check_shape(obj: &Obj, row: &[String], [least, most]: [&str; 2]) {
     if row[2] != "-" {
         let bounds = Bounds::from_points(obj.triangles().flatten());
         for (corner, expected) in [(bounds.min, &row[2]), (bounds.max, &row[3])] {
-            let expected: Vec<f64> = expected
-                .split(' ')
-                .map(|value| value.parse().unwrap())
-                .collect();
+            let expected: Vec<f64> =
+                expected.split(' ').map(|value| value.parse().unwrap()).collect();
             let off = obj.origin() + corner.as_dvec3() - DVec3::from_slice(&expected);
-            assert!(
-                off.length() <= 1e-4 * f64::from(bounds.radius()),
-                "bounds are off by {off}"
-            );
+            assert!(off.length() <= 1e-4 * f64::from(bounds.radius()), "bounds are off by {off}");
         }
     }
 }
@@ -86,10 +80,7 @@ fn every_row_holds() {
         if let Some(line) = row[1].strip_prefix("error at line ") {
             let cause = "there is no position 4: the file has only 3";
             assert!(
-                loaded
-                    .unwrap_err()
-                    .to_string()
-                    .ends_with(&format!("{}:{line}: {cause}", row[0]))
+                loaded.unwrap_err().to_string().ends_with(&format!("{}:{line}: {cause}", row[0]))
             );
             continue;
         }
@@ -103,21 +94,12 @@ fn every_row_holds() {
             assert_eq!(counts.collect::<Vec<_>>().join("; "), row[5]);
             assert_eq!(warnings(&obj), "");
         }
-        let map = obj
-            .materials
-            .first()
-            .and_then(|material| material.diffuse_map.as_ref());
+        let map = obj.materials.first().and_then(|material| material.diffuse_map.as_ref());
         let expected = (row[6] != "-").then(|| folder().join(&row[6]));
         let bytes = |path: &PathBuf| std::fs::read(path).unwrap();
-        assert_eq!(
-            map.map(|map| bytes(&map.path)),
-            expected.as_ref().map(bytes)
-        );
+        assert_eq!(map.map(|map| bytes(&map.path)), expected.as_ref().map(bytes));
         let lower = |path: &PathBuf| PathBuf::from(path.to_string_lossy().to_lowercase());
-        assert_eq!(
-            map.map(|map| lower(&map.path)),
-            expected.as_ref().map(lower)
-        );
+        assert_eq!(map.map(|map| lower(&map.path)), expected.as_ref().map(lower));
     }
 }
 
@@ -132,11 +114,7 @@ fn real_files() {
             let obj = Obj::load(folder.join(&row[0])).unwrap();
             print!("{}\n{}", row[0], warnings(&obj));
             check_shape(&obj, row, [&row[4], &row[5]]);
-            assert_eq!(
-                triangles_by_material(&obj).len().to_string(),
-                row[6],
-                "materials"
-            );
+            assert_eq!(triangles_by_material(&obj).len().to_string(), row[6], "materials");
         })
         .is_err()
     };
@@ -148,16 +126,9 @@ fn real_files() {
 fn concave_faces_keep_their_side() {
     let dart = geometry("concave_quad");
     let diagonal = [Vec3::new(2.0, 1.0, 0.0), Vec3::new(2.0, 3.0, 0.0)];
-    assert!(
-        dart.triangles()
-            .all(|triangle| diagonal.iter().all(|end| triangle.contains(end)))
-    );
+    assert!(dart.triangles().all(|triangle| diagonal.iter().all(|end| triangle.contains(end))));
     let u_shape = geometry("concave_ngon");
-    assert!(
-        u_shape
-            .triangles()
-            .all(|[a, b, c]| (b - a).cross(c - a).normalize() == Vec3::X)
-    );
+    assert!(u_shape.triangles().all(|[a, b, c]| (b - a).cross(c - a).normalize() == Vec3::X));
     assert_eq!(u_shape.normals, [Vec3::X; 8]);
 }
 
@@ -172,19 +143,13 @@ fn attributes_are_read_in_every_form() {
     let counts = geometry("component_counts");
     assert_eq!(counts.colors, []);
     assert_eq!(counts.uvs, [Vec2::new(0.5, 0.0), Vec2::X, Vec2::Y]);
-    assert_eq!(
-        geometry("vertex_colours").colors,
-        Vec3::AXES.map(|color| color.extend(1.0))
-    );
+    assert_eq!(geometry("vertex_colours").colors, Vec3::AXES.map(|color| color.extend(1.0)));
 }
 
 #[test]
 fn broken_normals_are_rebuilt() {
     assert_eq!(geometry("nan_attributes").normals, [Vec3::Z; 3]);
-    assert_eq!(
-        geometry("nan_attributes").uvs,
-        [Vec2::ZERO, Vec2::X, Vec2::X]
-    );
+    assert_eq!(geometry("nan_attributes").uvs, [Vec2::ZERO, Vec2::X, Vec2::X]);
     assert_eq!(geometry("attribute_out_of_range").normals, [Vec3::Z; 3]);
     assert!(
         warnings(&load("attribute_out_of_range"))
@@ -212,9 +177,7 @@ fn lines_and_points_are_parts_of_their_own() {
 
 #[test]
 fn missing_normals_follow_smoothing_groups() {
-    let Geometry {
-        positions, normals, ..
-    } = geometry("smoothing_groups");
+    let Geometry { positions, normals, .. } = geometry("smoothing_groups");
     let shared = Vec3::new(0.0, 1.0, 1.0).normalize();
     for (x, expected) in [
         (0.0, &[shared][..]),
@@ -222,29 +185,19 @@ fn missing_normals_follow_smoothing_groups() {
         (5.0, &[Vec3::Z, Vec3::Y]),
         (7.0, &[Vec3::Z, Vec3::Y]),
     ] {
-        let here = positions
-            .iter()
-            .zip(&normals)
-            .filter(|(position, _)| **position == Vec3::X * x);
+        let here = positions.iter().zip(&normals).filter(|(position, _)| **position == Vec3::X * x);
         let here: Vec<_> = here.map(|(_, normal)| normal).collect();
         assert_eq!(here.len(), expected.len());
         assert!(
-            here.iter()
-                .zip(expected)
-                .all(|(normal, expected)| normal.abs_diff_eq(*expected, 1e-6))
+            here.iter().zip(expected).all(|(normal, expected)| normal.abs_diff_eq(*expected, 1e-6))
         );
     }
 }
 
 #[test]
 fn materials_have_their_colours() {
-    let colors = |name| {
-        load(name)
-            .materials
-            .iter()
-            .map(|material| material.diffuse)
-            .collect::<Vec<_>>()
-    };
+    let colors =
+        |name| load(name).materials.iter().map(|material| material.diffuse).collect::<Vec<_>>();
     for name in ["utf8_bom", "whitespace_crlf", "mtllib_spaces"] {
         assert_eq!(colors(name), [RED]);
     }
@@ -262,19 +215,9 @@ fn materials_have_their_colours() {
 #[test]
 fn a_material_carries_across_objects() {
     let obj = load("material_runs");
-    let parts: Vec<_> = obj
-        .parts
-        .iter()
-        .map(|part| (&*part.name, &*part.group, part.material))
-        .collect();
-    assert_eq!(
-        parts,
-        [
-            ("one", "", Some(0)),
-            ("one", "", Some(1)),
-            ("two", "part", Some(0))
-        ]
-    );
+    let parts: Vec<_> =
+        obj.parts.iter().map(|part| (&*part.name, &*part.group, part.material)).collect();
+    assert_eq!(parts, [("one", "", Some(0)), ("one", "", Some(1)), ("two", "part", Some(0))]);
     assert_eq!(obj.parts[0].geometry.positions.len(), 4);
 }
 
@@ -283,10 +226,7 @@ fn a_missing_library_gives_the_default_material() {
     let obj = load("mtllib_missing");
     let mut expected = Material::default();
     expected.name = "paint".into();
-    assert_eq!(
-        (obj.warnings.len(), &obj.materials[..]),
-        (1, &[expected][..])
-    );
+    assert_eq!((obj.warnings.len(), &obj.materials[..]), (1, &[expected][..]));
     assert!(warnings(&obj).contains(".obj:1: cannot read `not_here.mtl`"));
 }
 
@@ -298,23 +238,14 @@ fn maps_have_their_options() {
         (diffuse.scale, diffuse.offset, diffuse.clamp),
         (Vec2::new(-2.0, 3.0), Vec2::new(0.5, 0.0), true)
     );
-    assert_eq!(
-        (bump.path, bump.bump_scale, bump.clamp),
-        (folder().join("grid.png"), 0.25, false)
-    );
+    assert_eq!((bump.path, bump.bump_scale, bump.clamp), (folder().join("grid.png"), 0.25, false));
 }
 
 #[test]
 fn uvs_start_at_the_bottom_left() {
     assert_eq!(geometry("uv_origin").uvs, [Vec2::ZERO, Vec2::X, Vec2::Y]);
     let bytes = block_on(material("uv_origin").diffuse_map.unwrap().load()).unwrap();
-    let image = mini3d::image::load_from_memory(&bytes)
-        .unwrap()
-        .flipv()
-        .into_rgb8();
+    let image = mini3d::image::load_from_memory(&bytes).unwrap().flipv().into_rgb8();
     let at = |u: u32, v: u32| image[(image.width() * u / 4, image.height() * v / 4)].0;
-    assert_eq!(
-        [at(1, 1), at(1, 3), at(3, 1)],
-        [[0, 0, 255], [255, 0, 0], [255; 3]]
-    );
+    assert_eq!([at(1, 1), at(1, 3), at(3, 1)], [[0, 0, 255], [255, 0, 0], [255; 3]]);
 }

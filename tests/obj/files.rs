@@ -38,10 +38,7 @@ fn textures_are_found_as_exporters_name_them() {
         ("file:///C:/maps/old%20wood.png", "lib/old wood.png"),
     ] {
         let library = format!("newmtl paint\nmap_Kd {written}");
-        let folder = folder(
-            r"LIB\a.mtl",
-            &[("lib/a.mtl", &library), (on_disk, "texels")],
-        );
+        let folder = folder(r"LIB\a.mtl", &[("lib/a.mtl", &library), (on_disk, "texels")]);
         let obj = load(&folder);
         assert_eq!(warnings(&obj), "", "{written}");
         let map = obj.materials[0].diffuse_map.as_ref().unwrap();
@@ -51,23 +48,11 @@ fn textures_are_found_as_exporters_name_them() {
 
 #[test]
 fn absolute_paths_are_not_followed() {
-    let elsewhere = folder(
-        "",
-        &[
-            ("red.mtl", "newmtl paint\nKd 1 0 0"),
-            ("wood.png", "texels"),
-        ],
-    );
-    let obj = load(&folder(
-        elsewhere.path().join("red.mtl").to_str().unwrap(),
-        &[],
-    ));
+    let elsewhere = folder("", &[("red.mtl", "newmtl paint\nKd 1 0 0"), ("wood.png", "texels")]);
+    let obj = load(&folder(elsewhere.path().join("red.mtl").to_str().unwrap(), &[]));
     assert_eq!(obj.materials[0].diffuse, Vec3::splat(0.8));
 
-    let library = format!(
-        "newmtl paint\nmap_Kd {}",
-        elsewhere.path().join("wood.png").display()
-    );
+    let library = format!("newmtl paint\nmap_Kd {}", elsewhere.path().join("wood.png").display());
     let obj = load(&folder("a.mtl", &[("a.mtl", &library)]));
     assert_eq!(obj.materials[0].diffuse_map, None);
     assert!(warnings(&obj).contains("a.mtl:2: cannot find the texture"));
@@ -75,10 +60,7 @@ fn absolute_paths_are_not_followed() {
 
 #[test]
 fn a_renamed_library_is_found_by_the_models_name() {
-    let obj = load(&folder(
-        "untitled.mtl",
-        &[("model.mtl", "newmtl paint\nKd 1 0 0")],
-    ));
+    let obj = load(&folder("untitled.mtl", &[("model.mtl", "newmtl paint\nKd 1 0 0")]));
     assert_eq!(obj.materials[0].diffuse, Vec3::X);
     assert!(warnings(&obj).contains("materials are taken from `model.mtl`"));
 }
@@ -88,20 +70,9 @@ fn a_renamed_library_is_found_by_the_models_name() {
 fn only_regular_files_are_opened() {
     let folder = folder("pipe a.mtl", &[("a.mtl", "newmtl paint\nmap_Kd pipe")]);
     let pipe = folder.path().join("pipe");
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(&pipe)
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     for path in [&pipe, folder.path()] {
-        assert!(
-            Obj::load(path)
-                .unwrap_err()
-                .to_string()
-                .ends_with("this is not a regular file")
-        );
+        assert!(Obj::load(path).unwrap_err().to_string().ends_with("this is not a regular file"));
     }
     for library in ["pipe", "a.mtl"] {
         let model = format!("mtllib {library}\n{POSITIONS}usemtl paint\nf 1 2 3\n");
@@ -114,30 +85,19 @@ fn only_regular_files_are_opened() {
 fn oversized_files_are_refused_unread() {
     let folder = folder("huge.mtl", &[]);
     let huge = folder.path().join("huge.mtl");
-    File::create(&huge)
-        .unwrap()
-        .set_len(Assets::MAX_FILE_BYTES + 1)
-        .unwrap();
+    File::create(&huge).unwrap().set_len(Assets::MAX_FILE_BYTES + 1).unwrap();
     assert!(matches!(Obj::load(&huge), Err(Error::Limit(_))));
     assert!(warnings(&load(&folder)).contains("the limit is 67108864"));
 }
 
 #[test]
 fn a_missing_file_is_named() {
-    assert!(
-        Obj::load("no such.obj")
-            .unwrap_err()
-            .to_string()
-            .starts_with("no such.obj: ")
-    );
+    assert!(Obj::load("no such.obj").unwrap_err().to_string().starts_with("no such.obj: "));
 }
 
 #[test]
 fn an_awaited_load_gives_the_same_model_and_reports_progress() {
-    let folder = folder(
-        "a.mtl",
-        &[("a.mtl", "newmtl paint\nmap_Kd a.png"), ("a.png", "")],
-    );
+    let folder = folder("a.mtl", &[("a.mtl", "newmtl paint\nmap_Kd a.png"), ("a.png", "")]);
     let options = LoadOptions::default();
     let progress = options.progress.clone();
     let pending = Obj::load_async(&Assets::new(folder.path()), "model.obj", options);

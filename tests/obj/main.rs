@@ -25,30 +25,16 @@ fn error(text: impl AsRef<[u8]>) -> String {
 }
 
 fn parse_on(threads: usize, text: &[u8]) -> Result<Obj> {
-    Obj::from_bytes_with(
-        text,
-        LoadOptions {
-            threads,
-            ..Default::default()
-        },
-        |_| None,
-    )
+    Obj::from_bytes_with(text, LoadOptions { threads, ..Default::default() }, |_| None)
 }
 
 fn area(obj: &Obj) -> f64 {
-    let triangles = obj
-        .triangles()
-        .map(|triangle| triangle.map(|corner| corner.as_dvec3()));
-    triangles
-        .map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0)
-        .sum()
+    let triangles = obj.triangles().map(|triangle| triangle.map(|corner| corner.as_dvec3()));
+    triangles.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
 }
 
 fn warnings(obj: &Obj) -> String {
-    obj.warnings
-        .iter()
-        .map(|warning| format!("{warning}\n"))
-        .collect()
+    obj.warnings.iter().map(|warning| format!("{warning}\n")).collect()
 }
 
 /// Checks what every loaded model promises, whatever its file was like.
@@ -56,20 +42,9 @@ fn warnings(obj: &Obj) -> String {
 fn assert_sound(obj: &Obj) {
     assert!(!obj.parts.is_empty() && obj.origin().is_finite());
     for part in &obj.parts {
-        let Geometry {
-            primitive,
-            positions,
-            normals,
-            colors,
-            uvs,
-            indices,
-            ..
-        } = &part.geometry;
+        let Geometry { primitive, positions, normals, colors, uvs, indices, .. } = &part.geometry;
         assert!(
-            !indices.is_empty()
-                && indices
-                    .iter()
-                    .all(|&index| (index as usize) < positions.len())
+            !indices.is_empty() && indices.iter().all(|&index| (index as usize) < positions.len())
         );
         assert!(
             [normals.len(), colors.len(), uvs.len()]
@@ -83,19 +58,8 @@ fn assert_sound(obj: &Obj) {
             positions.iter().all(|position| position.is_finite())
                 && uvs.iter().all(|uv| uv.is_finite())
         );
-        assert!(
-            normals
-                .iter()
-                .all(|normal| (normal.length() - 1.0).abs() < 1e-3)
-        );
-        assert!(
-            colors
-                .iter()
-                .all(|color| color.clamp(Vec4::ZERO, Vec4::ONE) == *color)
-        );
-        assert!(
-            part.material
-                .is_none_or(|index| index < obj.materials.len())
-        );
+        assert!(normals.iter().all(|normal| (normal.length() - 1.0).abs() < 1e-3));
+        assert!(colors.iter().all(|color| color.clamp(Vec4::ZERO, Vec4::ONE) == *color));
+        assert!(part.material.is_none_or(|index| index < obj.materials.len()));
     }
 }

@@ -9,10 +9,7 @@ use crate::{POSITIONS, warnings};
 
 /// A model with one face of each material in `names`.
 fn load(names: &[&str], library: impl AsRef<[u8]>) -> Obj {
-    let faces: String = names
-        .iter()
-        .map(|name| format!("usemtl {name}\nf 1 2 3\n"))
-        .collect();
+    let faces: String = names.iter().map(|name| format!("usemtl {name}\nf 1 2 3\n")).collect();
     let model = format!("mtllib a.mtl\n{POSITIONS}{faces}");
     Obj::from_bytes_with(model.as_bytes(), LoadOptions::default(), |_| {
         Some(library.as_ref().to_vec())
@@ -21,9 +18,7 @@ fn load(names: &[&str], library: impl AsRef<[u8]>) -> Obj {
 }
 
 fn paint(statements: &str) -> Material {
-    load(&["paint"], format!("newmtl paint\n{statements}"))
-        .materials
-        .remove(0)
+    load(&["paint"], format!("newmtl paint\n{statements}")).materials.remove(0)
 }
 
 /// The paths that the caller is asked for, if it has only `present`.
@@ -43,10 +38,7 @@ fn asked_for(statement: &str, present: &[&str]) -> Vec<String> {
 fn every_value_is_read() {
     let material =
         paint("Ka 0.25\nKD 0,5 0 1 # blue\nKs 255 0 51\nKe 4 4 4\nNs 10\nd -halo 0.5\nNi 1.45");
-    assert_eq!(
-        (material.ambient, material.diffuse),
-        (Vec3::splat(0.25), Vec3::new(0.5, 0.0, 1.0))
-    );
+    assert_eq!((material.ambient, material.diffuse), (Vec3::splat(0.25), Vec3::new(0.5, 0.0, 1.0)));
     assert_eq!(
         (material.specular, material.emissive),
         (Vec3::new(1.0, 0.0, 0.2), Vec3::splat(4.0))
@@ -80,10 +72,7 @@ fn every_map_is_read() {
 
 #[test]
 fn unreadable_values_are_warned_of() {
-    let obj = load(
-        &["paint", "trim"],
-        "newmtl paint\nKd nan 0 0\nKd spectral a.rfl\n",
-    );
+    let obj = load(&["paint", "trim"], "newmtl paint\nKd nan 0 0\nKd spectral a.rfl\n");
     assert_eq!(obj.materials[0].diffuse, Material::default().diffuse);
     assert_eq!(
         warnings(&obj),
@@ -96,28 +85,15 @@ fn unreadable_values_are_warned_of() {
 fn names_match_with_or_without_comments() {
     let library = "newmtl a # first\nKd 1 0 0\nnewmtl b #x\nKd 0 0 0\nnewmtl b\nKd 0 1 0\nnewmtl b\nKd 1 1 1\nnewmtl c\nKd 0 0 1";
     let obj = load(&["a", "b", "c # third", "b #x"], library);
-    let materials: Vec<_> = obj
-        .materials
-        .iter()
-        .map(|material| (&*material.name, material.diffuse))
-        .collect();
-    assert_eq!(
-        materials,
-        [
-            ("a", Vec3::X),
-            ("b", Vec3::Y),
-            ("c", Vec3::Z),
-            ("b #x", Vec3::ZERO)
-        ]
-    );
+    let materials: Vec<_> =
+        obj.materials.iter().map(|material| (&*material.name, material.diffuse)).collect();
+    assert_eq!(materials, [("a", Vec3::X), ("b", Vec3::Y), ("c", Vec3::Z), ("b #x", Vec3::ZERO)]);
 }
 
 #[test]
 fn a_library_may_be_utf16() {
-    let library: Vec<u8> = "\u{FEFF}newmtl grün\r\nKd 0 1 0"
-        .encode_utf16()
-        .flat_map(u16::to_be_bytes)
-        .collect();
+    let library: Vec<u8> =
+        "\u{FEFF}newmtl grün\r\nKd 0 1 0".encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(load(&["grün"], library).materials[0].diffuse, Vec3::Y);
 }
 
@@ -132,12 +108,9 @@ fn only_a_wholly_invisible_model_is_made_opaque() {
 
 #[test]
 fn a_statement_may_name_several_libraries() {
-    for statement in [
-        "a b.mtl c.mtl",
-        r"a\ b.mtl c.mtl",
-        r#""a b.mtl" "c.mtl""#,
-        "a b.mtl\tc.mtl # two",
-    ] {
+    for statement in
+        ["a b.mtl c.mtl", r"a\ b.mtl c.mtl", r#""a b.mtl" "c.mtl""#, "a b.mtl\tc.mtl # two"]
+    {
         let asked = asked_for(statement, &["a b.mtl", "c.mtl"]);
         assert_eq!(asked[asked.len() - 2..], ["a b.mtl", "c.mtl"]);
     }
@@ -155,8 +128,5 @@ fn only_the_end_of_an_absolute_path_or_url_is_asked_for() {
     ] {
         assert_eq!(asked_for(name, &[]), ["a.mtl"]);
     }
-    assert_eq!(
-        asked_for(r".\Lib\A.mtl", &[]),
-        ["Lib/A.mtl", "A.mtl", "Lib/a.mtl"]
-    );
+    assert_eq!(asked_for(r".\Lib\A.mtl", &[]), ["Lib/A.mtl", "A.mtl", "Lib/a.mtl"]);
 }

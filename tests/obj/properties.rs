@@ -26,9 +26,7 @@ impl Model {
         let mut list = |width: usize| -> Vec<Vec<f64>> {
             let mut number =
                 || f64::from(random.i32(1..2_000_000)) / [1e2, -1e4, 1e6, -1e8][random.usize(..4)];
-            (0..size)
-                .map(|_| (0..width).map(|_| number()).collect())
-                .collect()
+            (0..size).map(|_| (0..width).map(|_| number()).collect()).collect()
         };
         let attributes = [list(3), list(2), list(3)];
         let mut face = |at: usize| {
@@ -36,45 +34,24 @@ impl Model {
             let corners = (0..[3, 3, 3, 4, 4, 5, 8][random.usize(..7)]).map(|corner| {
                 let position = (at + corner) % size;
                 has.map(|has| {
-                    has.then(|| {
-                        if same {
-                            position
-                        } else {
-                            (at + random.usize(..9)) % size
-                        }
-                    })
+                    has.then(|| if same { position } else { (at + random.usize(..9)) % size })
                 })
             });
-            Face {
-                corners: corners.collect(),
-                material: (at / 7 % 3) as u8,
-            }
+            Face { corners: corners.collect(), material: (at / 7 % 3) as u8 }
         };
-        Self {
-            faces: (0..size).map(&mut face).collect(),
-            attributes,
-        }
+        Self { faces: (0..size).map(&mut face).collect(), attributes }
     }
 
     /// Spells the model with an oddity in one of `plainness` places, or with none if that is 0.
     fn write(&self, random: &mut Rng, plainness: u32) -> Vec<u8> {
-        let mut writer = Writer {
-            random,
-            plainness,
-            text: String::new(),
-            defined: [0; 3],
-        };
+        let mut writer = Writer { random, plainness, text: String::new(), defined: [0; 3] };
         let is_interleaved = writer.is_odd();
         if !writer.is_odd() && !is_interleaved {
             (0..3).for_each(|kind| writer.define(self, kind, usize::MAX));
         }
         let mut material = None;
         for face in &self.faces {
-            for (kind, index) in face
-                .corners
-                .iter()
-                .flat_map(|corner| corner.iter().enumerate())
-            {
+            for (kind, index) in face.corners.iter().flat_map(|corner| corner.iter().enumerate()) {
                 if let (Some(index), true) = (index, is_interleaved) {
                     writer.define(self, kind, index + 1);
                 }
@@ -82,11 +59,7 @@ impl Model {
             if material.replace(face.material) != Some(face.material) || writer.is_odd() {
                 writer.line("usemtl", &[format!("größe{}", face.material)]);
             }
-            let corners: Vec<_> = face
-                .corners
-                .iter()
-                .map(|corner| writer.corner(corner))
-                .collect();
+            let corners: Vec<_> = face.corners.iter().map(|corner| writer.corner(corner)).collect();
             writer.line("f", &corners);
         }
         (0..3).for_each(|kind| writer.define(self, kind, usize::MAX));
@@ -116,11 +89,7 @@ impl Writer<'_> {
 
     /// The first choice is the plain one.
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
-        choices[if self.is_odd() {
-            self.random.usize(..choices.len())
-        } else {
-            0
-        }]
+        choices[if self.is_odd() { self.random.usize(..choices.len()) } else { 0 }]
     }
 
     fn add(&mut self, choices: &[&'static str]) {
@@ -143,11 +112,7 @@ impl Writer<'_> {
 
     /// Writes the attributes of one kind until there are `count`.
     fn define(&mut self, model: &Model, kind: usize, count: usize) {
-        for numbers in model.attributes[kind]
-            .iter()
-            .take(count)
-            .skip(self.defined[kind])
-        {
+        for numbers in model.attributes[kind].iter().take(count).skip(self.defined[kind]) {
             let mut spell = |number: &f64| match self
                 .pick(&["plain", "exponent", "comma", "signed", "padded"])
             {
@@ -172,11 +137,7 @@ impl Writer<'_> {
             None => String::new(),
         });
         let text = indices.join("/");
-        if self.is_odd() {
-            text
-        } else {
-            text.trim_end_matches('/').into()
-        }
+        if self.is_odd() { text } else { text.trim_end_matches('/').into() }
     }
 }
 
@@ -205,18 +166,9 @@ fn every_triangle_has_its_files_values_and_no_vertex_comes_twice() {
     let obj = parse(model.write(random, 0));
     for part in &obj.parts {
         let name = &obj.materials[part.material.unwrap()].name;
-        let faces = model
-            .faces
-            .iter()
-            .filter(|face| name.ends_with(&face.material.to_string()));
+        let faces = model.faces.iter().filter(|face| name.ends_with(&face.material.to_string()));
         let corners: Vec<_> = faces.flat_map(|face| &face.corners).collect();
-        let Geometry {
-            positions,
-            uvs,
-            normals,
-            indices,
-            ..
-        } = &part.geometry;
+        let Geometry { positions, uvs, normals, indices, .. } = &part.geometry;
         assert_eq!(
             (indices.len(), positions.len()),
             (corners.len(), HashSet::<_>::from_iter(&corners).len())
@@ -247,11 +199,7 @@ fn a_large_model_loads_the_same_on_one_thread_or_many() {
         assert!(text.len() > 1 << 20);
         let one = parse_on(1, &text).unwrap();
         assert!(one.parts == plain.parts);
-        assert!(
-            [2, 5]
-                .iter()
-                .all(|&threads| parse_on(threads, &text).unwrap() == one)
-        );
+        assert!([2, 5].iter().all(|&threads| parse_on(threads, &text).unwrap() == one));
     }
 }
 
@@ -301,11 +249,7 @@ fn mutated_files_give_an_error_or_a_sound_model() {
     let mut loaded = 0;
     for seed in 0..4000 {
         let random = &mut Rng::with_seed(seed);
-        let model = [
-            &b"mtllib a.mtl\n"[..],
-            &Model::random(random, 9).write(random, 0),
-        ]
-        .concat();
+        let model = [&b"mtllib a.mtl\n"[..], &Model::random(random, 9).write(random, 0)].concat();
         let [model, library] = [model, library.into()].map(|mut bytes| {
             for _ in 0..random.usize(1..5) {
                 let at = random.usize(..bytes.len());
@@ -322,10 +266,9 @@ fn mutated_files_give_an_error_or_a_sound_model() {
                 assert_sound(&obj);
                 loaded += 1;
             }
-            Err(error) => assert!(
-                matches!(error, Error::Parse { line: 1.., .. }),
-                "seed {seed}: {error}"
-            ),
+            Err(error) => {
+                assert!(matches!(error, Error::Parse { line: 1.., .. }), "seed {seed}: {error}")
+            }
         }
     }
     assert!(loaded > 400, "only {loaded} mutants got past the parser");

@@ -29,12 +29,7 @@ fn indices(range: impl Iterator<Item = usize>) -> String {
 fn without_normals_a_box_is_sharp_and_a_shallow_bend_smooth() {
     let sharp = geometry(BOX);
     assert_eq!(sharp.positions.len(), 24);
-    assert!(
-        sharp
-            .normals
-            .iter()
-            .all(|normal| normal.abs().max_element() == 1.0)
-    );
+    assert!(sharp.normals.iter().all(|normal| normal.abs().max_element() == 1.0));
     for between in ["", "usemtl other"] {
         assert!(geometry(roof(between)).normals[0].abs_diff_eq(Vec3::Y, 1e-6));
     }
@@ -55,41 +50,28 @@ fn a_face_may_have_a_hole() {
         "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 1 1 0\nv 1 3 0\nv 3 3 0\nv 3 1 0\nf 1 2 3 4 1 5 6 7 8 5",
     );
     assert_eq!(area(&obj), 12.0);
-    assert!(
-        obj.triangles()
-            .all(|[a, b, c]| (b - a).cross(c - a).z >= 0.0)
-    );
+    assert!(obj.triangles().all(|[a, b, c]| (b - a).cross(c - a).z >= 0.0));
 }
 
 #[test]
 fn faces_may_come_before_their_vertices() {
     let padding = "# padding\n".repeat(60_000);
-    let obj = parse(format!(
-        "f 1//1 2//1 3//1\n{padding}{POSITIONS}f -1 -2 -3\nvn 0 2 0"
-    ));
-    assert_eq!(
-        (area(&obj), obj.parts[0].geometry.normals[0]),
-        (12.0, Vec3::Y)
-    );
+    let obj = parse(format!("f 1//1 2//1 3//1\n{padding}{POSITIONS}f -1 -2 -3\nvn 0 2 0"));
+    assert_eq!((area(&obj), obj.parts[0].geometry.normals[0]), (12.0, Vec3::Y));
     assert_eq!(warnings(&obj), "");
 }
 
 #[test]
 fn positions_alone_are_a_point_cloud() {
     let cloud = geometry("vn 1 0 0\nv 1 2 3 255 0 51\nvn 0 0 1\nv 4 5 6\n");
-    assert_eq!(
-        (cloud.primitive, cloud.indices),
-        (Primitive::Points, vec![0, 1])
-    );
+    assert_eq!((cloud.primitive, cloud.indices), (Primitive::Points, vec![0, 1]));
     assert_eq!(cloud.normals, [Vec3::X, Vec3::Z]);
     assert_eq!(cloud.colors, [Vec4::new(1.0, 0.0, 0.2, 1.0), Vec4::ONE]);
 }
 
 #[test]
 fn zbrush_colours_are_read() {
-    let painted = geometry(format!(
-        "{POSITIONS}#MRGB ffff0000ff00ff00\n#MRGB 000000ff\nf 1 2 3"
-    ));
+    let painted = geometry(format!("{POSITIONS}#MRGB ffff0000ff00ff00\n#MRGB 000000ff\nf 1 2 3"));
     assert_eq!(painted.colors, Vec3::AXES.map(|color| color.extend(1.0)));
 }
 
@@ -119,35 +101,23 @@ fn parts_are_named_by_objects_and_groups() {
 
 #[test]
 fn a_comment_that_ends_in_a_backslash_does_not_go_on() {
-    assert_eq!(
-        area(&parse(format!("# from C:\\models\\\n{POSITIONS}f 1 2 3"))),
-        6.0
-    );
+    assert_eq!(area(&parse(format!("# from C:\\models\\\n{POSITIONS}f 1 2 3"))), 6.0);
 }
 
 #[test]
 fn the_origin_moves_only_where_rounding_would_show() {
-    let triangle = |x: f64, size: f64| {
-        format!(
-            "v {x} 0 0\nv {} 0 0\nv {x} {size} 0\nf -3 -2 -1\n",
-            x + size
-        )
-    };
+    let triangle =
+        |x: f64, size: f64| format!("v {x} 0 0\nv {} 0 0\nv {x} {size} 0\nf -3 -2 -1\n", x + size);
     for (x, size) in [(0.1, 1e-3), (100.1, 1.0), (1e6, 1.0), (0.1, 1e9)] {
         assert_eq!(parse(triangle(x, size)).origin(), DVec3::ZERO);
     }
     let unused = "v 0 0 0\n";
-    for (start, x, size) in [
-        ("", 1000.1, 1e-3),
-        ("", 5e6 + 0.1, 5000.0),
-        (unused, -1e12 - 0.1, 1.0),
-    ] {
+    for (start, x, size) in
+        [("", 1000.1, 1e-3), ("", 5e6 + 0.1, 5000.0), (unused, -1e12 - 0.1, 1.0)]
+    {
         let obj = parse(format!("{start}{}", triangle(x, size)));
         let first = obj.origin().x + f64::from(obj.parts[0].geometry.positions[0].x);
-        assert!(
-            (first - x).abs() < 1e-3 * size.min(1.0),
-            "{first} is not {x}"
-        );
+        assert!((first - x).abs() < 1e-3 * size.min(1.0), "{first} is not {x}");
     }
 }
 
@@ -155,12 +125,7 @@ fn the_origin_moves_only_where_rounding_would_show() {
 fn a_position_with_many_vertices_still_has_each_once() {
     let normals: String = (0..100).map(|x| format!("vn {x} 0 1\n")).collect();
     let faces: String = (1..=100).map(|n| format!("f 1//{n} 2//1 3//1\n")).collect();
-    assert_eq!(
-        geometry(format!("{POSITIONS}{normals}{faces}{faces}"))
-            .positions
-            .len(),
-        102
-    );
+    assert_eq!(geometry(format!("{POSITIONS}{normals}{faces}{faces}")).positions.len(), 102);
 }
 
 #[test]
@@ -184,14 +149,8 @@ fn errors_name_the_line_and_the_cause() {
         ("v 1.0,2.0,3.0", "`1.0,2.0,3.0` is not a number"),
         ("v 1", "`v` needs three numbers, with spaces between them"),
         ("f 0 1 2", "there is no position 0: indices start at 1"),
-        (
-            "f -4 1 2",
-            "there is no position -4: only 3 come before this line",
-        ),
-        (
-            "f 1 2 x",
-            "`x` is not a corner such as `1`, `1/2`, `1//3` or `1/2/3`",
-        ),
+        ("f -4 1 2", "there is no position -4: only 3 come before this line"),
+        ("f 1 2 x", "`x` is not a corner such as `1`, `1/2`, `1//3` or `1/2/3`"),
     ] {
         let text = format!(
             "{POSITIONS}f 1 \\\r\n2 3\r{line}\n# the end of the file is far from that line\n"
@@ -205,23 +164,11 @@ fn other_files_are_not_empty_models() {
     for (text, cause) in [
         (&b""[..], "has no positions"),
         (b"# nothing\no empty\n", "has no positions"),
-        (
-            b"solid cube\nvertex 0 0 0\n",
-            "not an OBJ file: `solid cube`",
-        ),
-        (
-            b"Dear reader,\nthe line\nv 1 2 3\nis a position.",
-            "not an OBJ file",
-        ),
+        (b"solid cube\nvertex 0 0 0\n", "not an OBJ file: `solid cube`"),
+        (b"Dear reader,\nthe line\nv 1 2 3\nis a position.", "not an OBJ file"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "binary data"),
-        (
-            b"v\0 \x001\0 \x002\0 \x003\0",
-            "UTF-16 with no byte order mark",
-        ),
-        (
-            b"v 0 0 0\nv 1 1 1\ncstype bezier\ncurv 0 1 1 2\n",
-            "only free-form",
-        ),
+        (b"v\0 \x001\0 \x002\0 \x003\0", "UTF-16 with no byte order mark"),
+        (b"v 0 0 0\nv 1 1 1\ncstype bezier\ncurv 0 1 1 2\n", "only free-form"),
         (b"v nan nan nan\nf 1 1 1", "finite positions"),
     ] {
         assert!(error(text).contains(cause), "{}", error(text));
@@ -231,10 +178,7 @@ fn other_files_are_not_empty_models() {
 #[test]
 fn limits_are_stated() {
     let face = format!("{POSITIONS}f{}", indices((1..=3).cycle().take(100_001)));
-    assert_eq!(
-        error(face),
-        "model.obj:4: this face has 100001 corners, and the limit is 100000"
-    );
+    assert_eq!(error(face), "model.obj:4: this face has 100001 corners, and the limit is 100000");
     let line = format!("{POSITIONS}#{}", "x".repeat(40 << 20));
     assert!(error(line).starts_with("model.obj:4: this line is longer than the limit of 16 MiB"));
 }

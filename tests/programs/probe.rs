@@ -75,15 +75,7 @@ async fn report_input(mut app: App) -> Result<()> {
                 files += &String::from_utf8_lossy(&app.load(path).await?);
             }
         }
-        let Input {
-            drag,
-            pan,
-            wheel,
-            pinch,
-            keys_pressed,
-            text,
-            ..
-        } = &total;
+        let Input { drag, pan, wheel, pinch, keys_pressed, text, .. } = &total;
         let (frames, size, scale) = (frame.index() + 1, frame.size(), frame.scale());
         app.set_title(format!(
             "frames={frames};size={size:?};scale={scale};drag={drag:.0};pan={pan:.0};\

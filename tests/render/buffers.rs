@@ -10,14 +10,8 @@ fn a_buffer_reads_back_what_was_written() {
     let gl = context(1, 1);
     let buffer = Buffer::new(&gl, &[1u16, 2, 3, 4]).unwrap();
     buffer.write(2, &[9u16]).unwrap();
-    assert_eq!(
-        (buffer.read::<u16>().unwrap(), buffer.byte_len()),
-        (vec![1, 2, 9, 4], 8)
-    );
-    assert_eq!(
-        Buffer::new::<u8>(&gl, &[]).unwrap().read::<u32>().unwrap(),
-        []
-    );
+    assert_eq!((buffer.read::<u16>().unwrap(), buffer.byte_len()), (vec![1, 2, 9, 4], 8));
+    assert_eq!(Buffer::new::<u8>(&gl, &[]).unwrap().read::<u32>().unwrap(), []);
 }
 
 #[test]
@@ -29,9 +23,7 @@ fn uniform_blocks_are_shared_between_shaders_and_updated_between_draws() {
     let mut second = painter(&gl, light, "vec4(tint.bgr * gain, 1)");
     let light = Buffer::new(&gl, &[0.5f32, 0.0, 0.0, 2.0]).unwrap();
     first.set_uniform("Light", &light).unwrap();
-    first
-        .set_uniform("Extra", Buffer::new(&gl, &[Vec4::ZERO, Vec4::X]).unwrap())
-        .unwrap();
+    first.set_uniform("Extra", Buffer::new(&gl, &[Vec4::ZERO, Vec4::X]).unwrap()).unwrap();
     second.set_uniform("Light", &light).unwrap();
 
     let quad = quad(&gl);
@@ -57,12 +49,9 @@ fn transform_feedback_steps_particles_that_then_draw() {
     let [mut now, mut next] = [(); 2].map(|()| {
         let mut mesh = Mesh::new(
             &gl,
-            VertexFormat::new()
-                .with_attrib(Position, 2)
-                .with_attrib(Custom("a_speed"), 1),
+            VertexFormat::new().with_attrib(Position, 2).with_attrib(Custom("a_speed"), 1),
         );
-        mesh.set_vertices(&[-0.75f32, 0.0, 1.0, 0.25, 0.0, -1.0 / 3.0])
-            .unwrap();
+        mesh.set_vertices(&[-0.75f32, 0.0, 1.0, 0.25, 0.0, -1.0 / 3.0]).unwrap();
         mesh.set_primitive(Primitive::Points);
         mesh.upload().unwrap();
         mesh
@@ -70,28 +59,16 @@ fn transform_feedback_steps_particles_that_then_draw() {
 
     let dots = flat(&gl);
     for _ in 0..3 {
-        gl.set_state(RenderState {
-            rasterizer_discard: true,
-            ..Default::default()
-        });
+        gl.set_state(RenderState { rasterizer_discard: true, ..Default::default() });
         gl.clear(color(BLUE));
-        now.render_with(
-            &step,
-            DrawOptions {
-                capture: Some(next.buffer()),
-                ..Default::default()
-            },
-        )
-        .unwrap();
+        now.render_with(&step, DrawOptions { capture: Some(next.buffer()), ..Default::default() })
+            .unwrap();
         std::mem::swap(&mut now, &mut next);
         gl.set_state(RenderState::default());
         now.render(&dots).unwrap();
     }
     assert_eq!(pixels(&gl), [BLUE, WHITE, BLUE, WHITE]);
-    assert_eq!(
-        now.buffer().read::<Vec3>().unwrap()[0],
-        Vec3::new(0.75, 0.0, 1.0)
-    );
+    assert_eq!(now.buffer().read::<Vec3>().unwrap()[0], Vec3::new(0.75, 0.0, 1.0));
 }
 
 #[test]

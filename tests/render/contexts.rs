@@ -10,10 +10,7 @@ fn a_new_screen_is_clear_with_depth_at_the_far_plane() {
     let gl = context(3, 2);
     assert_eq!(pixels(&gl), [CLEAR; 6]);
     assert_eq!((gl.size(), gl.viewport()), ((3, 2), Rect::new(0, 0, 3, 2)));
-    gl.set_state(RenderState {
-        depth_test: Some(Compare::Less),
-        ..Default::default()
-    });
+    gl.set_state(RenderState { depth_test: Some(Compare::Less), ..Default::default() });
     fill_at(&gl, RED, 0.99);
     assert_eq!(pixels(&gl), [RED; 6]);
 }
@@ -73,10 +70,8 @@ fn resources_outlive_the_context_value_and_drop_in_any_order() {
 #[test]
 fn raw_calls_see_queued_draws_and_cannot_spoil_later_ones() {
     let gl = context(3, 1);
-    let (mut shader, quad) = (
-        painter(&gl, "uniform sampler2D u_map;", "texture(u_map, uv)"),
-        quad(&gl),
-    );
+    let (mut shader, quad) =
+        (painter(&gl, "uniform sampler2D u_map;", "texture(u_map, uv)"), quad(&gl));
     let texture = texture_of(&gl, (1, 1), &[RED]);
     shader.set_uniform("u_map", &texture).unwrap();
     quad.render(&shader).unwrap();
@@ -109,10 +104,7 @@ fn dropping_a_resource_deletes_its_object_once_nothing_uses_it() {
     let texture = texture_of(&gl, (1, 1), &[GREEN]);
     let object = texture.raw().unwrap();
     // SAFETY: `with_raw` makes the context current.
-    let exists = || {
-        gl.with_raw(|raw| unsafe { raw.is_texture(object) })
-            .unwrap()
-    };
+    let exists = || gl.with_raw(|raw| unsafe { raw.is_texture(object) }).unwrap();
     let mut shader = painter(&gl, "uniform sampler2D u_map;", "texture(u_map, uv)");
     shader.set_uniform("u_map", texture).unwrap();
     fill(&gl, &shader);

@@ -54,47 +54,28 @@ impl Scene {
             (2, 2),
             TextureFormat::R16F,
             &[0.0; 4],
-            TextureOptions {
-                mipmaps: Mipmaps::Linear,
-                ..Default::default()
-            },
+            TextureOptions { mipmaps: Mipmaps::Linear, ..Default::default() },
         )
         .unwrap();
         map.write(Rect::new(0, 1, 1, 1), 0, &[0.8]).unwrap();
-        let sky = texture_of(
-            gl,
-            TextureKind::Cube { size: 1 },
-            &[RED, RED, RED, GREEN, RED, RED],
-        );
+        let sky = texture_of(gl, TextureKind::Cube { size: 1 }, &[RED, RED, RED, GREEN, RED, RED]);
         shader.set_uniform("u_map", map).unwrap();
         shader.set_uniform("u_sky", sky).unwrap();
         shader.set_uniform("u_list", [0.0, 1.0]).unwrap();
-        shader
-            .set_uniform("Block", Buffer::new(gl, &[Vec4::Z]).unwrap())
-            .unwrap();
+        shader.set_uniform("Block", Buffer::new(gl, &[Vec4::Z]).unwrap()).unwrap();
         shader.set_attribute("a_shift", 0.4).unwrap();
         let instances = mesh_of(gl, VertexSemantic::Custom("a_shift"), &[1.0]);
-        Self {
-            shader,
-            mesh: quad(gl),
-            instances,
-            target: RenderTarget::new(gl, 8, 1).unwrap(),
-        }
+        Self { shader, mesh: quad(gl), instances, target: RenderTarget::new(gl, 8, 1).unwrap() }
     }
 
     fn draw(&mut self, gl: &Context) -> Vec<Rgba> {
         gl.set_target(Some(&self.target)).unwrap();
         gl.clear(Vec4::ZERO);
         for step in 0..64 {
-            self.shader
-                .set_uniform("u_x", (step % 8) as f32 * 0.25 - 0.875)
-                .unwrap();
+            self.shader.set_uniform("u_x", (step % 8) as f32 * 0.25 - 0.875).unwrap();
             self.mesh.render(&self.shader).unwrap();
         }
-        let options = DrawOptions {
-            instances: Some(&self.instances),
-            ..Default::default()
-        };
+        let options = DrawOptions { instances: Some(&self.instances), ..Default::default() };
         self.mesh.render_with(&self.shader, options).unwrap();
         gl.set_target(None).unwrap();
         gl.blit(Some(&self.target), BlitOptions::default()).unwrap();
@@ -111,11 +92,7 @@ async fn the_picture_is_the_same_after_each_of_twenty_losses() {
     let mut scene = Scene::new(&gl);
     assert_eq!(scene.draw(&gl), wanted);
     let captured = Buffer::new(&gl, &[Vec4::ONE]).unwrap();
-    let mut writer = shader(
-        &gl,
-        "void main() { gl_Position = vec4(2); }",
-        "void main() {}",
-    );
+    let mut writer = shader(&gl, "void main() { gl_Position = vec4(2); }", "void main() {}");
     writer.capture_varyings(&["gl_Position"]).unwrap();
 
     for round in 0..20 {
@@ -124,9 +101,7 @@ async fn the_picture_is_the_same_after_each_of_twenty_losses() {
             primitive: Some(Primitive::Points),
             ..Default::default()
         };
-        Mesh::without_attributes(&gl, 1)
-            .render_with(&writer, options)
-            .unwrap();
+        Mesh::without_attributes(&gl, 1).render_with(&writer, options).unwrap();
         assert_eq!(captured.read::<f32>().unwrap(), [2.0; 4]);
         // One draw is still queued when the context goes.
         scene.mesh.render(&scene.shader).unwrap();

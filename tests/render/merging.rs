@@ -30,10 +30,7 @@ fn row(gl: &Context, shader: &mut Shader, mut between: impl FnMut(u64, &mut Shad
     }
     let stats = gl.take_stats();
     assert_eq!(pixels(gl), (0..N).map(shade).collect::<Vec<_>>());
-    assert_eq!(
-        stats.breaks().map(|it| it.1).sum::<u64>(),
-        stats.draws_issued
-    );
+    assert_eq!(stats.breaks().map(|it| it.1).sum::<u64>(), stats.draws_issued);
     stats
 }
 
@@ -46,11 +43,7 @@ fn with_extras(gl: &Context, declarations: &str, zero: &str) -> Shader {
         "in vec4 a_position; uniform mat4 u_matrix; {declarations}
          void main() {{ gl_Position = u_matrix * a_position; gl_Position.z = {zero}; }}"
     );
-    shader(
-        gl,
-        &vertex,
-        "uniform vec4 u_color; void main() { color = u_color; }",
-    )
+    shader(gl, &vertex, "uniform vec4 u_color; void main() { color = u_color; }")
 }
 
 #[test]
@@ -64,10 +57,7 @@ fn a_plain_loop_is_one_call_and_compiles_once() {
 
     gl.set_merging(false);
     let stats = row(&gl, &mut shader, |_, _| {});
-    assert_eq!(
-        (stats.draws_issued, count(stats, MergeBreak::Off)),
-        (N, N - 1)
-    );
+    assert_eq!((stats.draws_issued, count(stats, MergeBreak::Off)), (N, N - 1));
 }
 
 #[test]
@@ -94,22 +84,12 @@ fn each_break_is_counted_under_its_reason() {
     let mut shader = with_extras(&gl, declarations, "texture(u_map, vec2(u_list[1])).r");
     let [first, second] = [(); 2].map(|()| texture_of(&gl, (1, 1), &[BLACK]));
     shader.set_uniform("u_map", &first).unwrap();
-    let (other, nothing) = (
-        flat(&gl),
-        mesh_of(&gl, VertexSemantic::Position, &[Vec2::ZERO; 3]),
-    );
-    let no_depth_write = RenderState {
-        depth_write: false,
-        ..Default::default()
-    };
+    let (other, nothing) = (flat(&gl), mesh_of(&gl, VertexSemantic::Position, &[Vec2::ZERO; 3]));
+    let no_depth_write = RenderState { depth_write: false, ..Default::default() };
 
     let breaks: [(MergeBreak, &dyn Fn(&mut Shader)); 6] = [
-        (MergeBreak::Uniform, &|shader| {
-            shader.set_uniform("u_list[1]", 0.5).unwrap()
-        }),
-        (MergeBreak::Binding, &|shader| {
-            shader.set_uniform("u_map", &second).unwrap()
-        }),
+        (MergeBreak::Uniform, &|shader| shader.set_uniform("u_list[1]", 0.5).unwrap()),
+        (MergeBreak::Binding, &|shader| shader.set_uniform("u_map", &second).unwrap()),
         (MergeBreak::State, &|_| gl.set_state(no_depth_write)),
         (MergeBreak::Mesh, &|shader| nothing.render(shader).unwrap()),
         (MergeBreak::Shader, &|_| nothing.render(&other).unwrap()),
@@ -119,10 +99,7 @@ fn each_break_is_counted_under_its_reason() {
         let stats = row(&gl, &mut shader, |x, shader| {
             (x == N / 2).then(|| interrupt(shader)).unwrap_or(())
         });
-        assert!(
-            count(stats, why) > 0 && stats.draws_issued <= 3,
-            "{why:?}: {stats}"
-        );
+        assert!(count(stats, why) > 0 && stats.draws_issued <= 3, "{why:?}: {stats}");
     }
 }
 
@@ -137,10 +114,7 @@ fn uniforms_past_the_attribute_slots_go_one_by_one() {
     };
     set(9, &mut shader);
     let stats = row(&gl, &mut shader, set);
-    assert_eq!(
-        (count(stats, MergeBreak::Uniform), stats.programs_linked),
-        (N, 0)
-    );
+    assert_eq!((count(stats, MergeBreak::Uniform), stats.programs_linked), (N, 0));
 }
 
 #[test]
@@ -154,9 +128,7 @@ fn changing_which_uniforms_vary_stops_compiling() {
     for round in 0..60 {
         for step in 0..20 {
             values[round % 12] = step;
-            shader
-                .set_uniform(names[round % 12], f32::from(step))
-                .unwrap();
+            shader.set_uniform(names[round % 12], f32::from(step)).unwrap();
             quad.render(&shader).unwrap();
         }
         assert_eq!(pixel(&gl, 0, 0)[0], values.iter().sum::<u8>());
@@ -171,9 +143,7 @@ fn a_long_run_is_sent_in_parts() {
     let gl = context(1, 1);
     let (mut shader, quad) = (flat(&gl), quad(&gl));
     for step in 1..=9000 {
-        shader
-            .set_uniform("u_color", Vec4::splat(step as f32 / 9000.0))
-            .unwrap();
+        shader.set_uniform("u_color", Vec4::splat(step as f32 / 9000.0)).unwrap();
         quad.render(&shader).unwrap();
     }
     assert_eq!(
@@ -187,27 +157,15 @@ fn a_second_pass_meets_the_same_depth_when_only_one_pass_merges() {
     let gl = context(64, 64);
     let vertex = "in vec3 a_position; uniform mat4 u_projection, u_view, u_model;
         void main() { gl_Position = u_projection * u_view * u_model * vec4(a_position, 1); }";
-    let mut shader = shader(
-        &gl,
-        vertex,
-        "uniform vec4 u_color; void main() { color = u_color; }",
-    );
+    let mut shader = shader(&gl, vertex, "uniform vec4 u_color; void main() { color = u_color; }");
     let projection = mini3d::glam::camera::rh::proj::opengl::perspective(1.0, 1.0, 0.1, 50.0);
     shader.set_uniform("u_projection", projection).unwrap();
-    shader
-        .set_uniform(
-            "u_view",
-            Mat4::from_translation(Vec3::new(0.13, 0.07, -4.1)),
-        )
-        .unwrap();
+    shader.set_uniform("u_view", Mat4::from_translation(Vec3::new(0.13, 0.07, -4.1))).unwrap();
     let cube = Mesh::from_geometry(&gl, &Geometry::cube(0.7)).unwrap();
 
     for (merging, compare, rgba) in [(true, Compare::Less, RED), (false, Compare::Equal, GREEN)] {
         gl.set_merging(merging);
-        gl.set_state(RenderState {
-            depth_test: Some(compare),
-            ..Default::default()
-        });
+        gl.set_state(RenderState { depth_test: Some(compare), ..Default::default() });
         shader.set_uniform("u_color", color(rgba)).unwrap();
         for turn in (0..40).map(|step| step as f32 * 0.37) {
             let rotation = Mat4::from_axis_angle(Vec3::new(1.0, turn, 2.0).normalize(), turn);

@@ -24,12 +24,7 @@ macro_rules! mistakes {
 }
 
 fn lit(gl: &Context) -> Mesh {
-    Mesh::new(
-        gl,
-        VertexFormat::new()
-            .with_attrib(Position, 3)
-            .with_attrib(Normal, 3),
-    )
+    Mesh::new(gl, VertexFormat::new().with_attrib(Position, 3).with_attrib(Normal, 3))
 }
 
 fn triangle(gl: &Context) -> Mesh {
@@ -63,13 +58,7 @@ fn capturing(gl: &Context) -> Shader {
 }
 
 fn capture(mesh: &Mesh, shader: &Shader, buffer: &Buffer) -> Result<()> {
-    mesh.render_with(
-        shader,
-        DrawOptions {
-            capture: Some(buffer),
-            ..Default::default()
-        },
-    )
+    mesh.render_with(shader, DrawOptions { capture: Some(buffer), ..Default::default() })
 }
 
 fn filtered(gl: &Context, format: TextureFormat) -> Result<Texture> {
@@ -77,29 +66,17 @@ fn filtered(gl: &Context, format: TextureFormat) -> Result<Texture> {
         gl,
         (2, 2),
         format,
-        TextureOptions {
-            mag_filter: Filter::Linear,
-            ..Default::default()
-        },
+        TextureOptions { mag_filter: Filter::Linear, ..Default::default() },
     )
 }
 
 fn target(gl: &Context, textures: &[Texture], samples: u32) -> Result<RenderTarget> {
-    RenderTarget::from_textures(
-        gl,
-        textures,
-        TargetOptions {
-            samples,
-            ..Default::default()
-        },
-    )
+    RenderTarget::from_textures(gl, textures, TargetOptions { samples, ..Default::default() })
 }
 
 fn png(width: u32) -> Vec<u8> {
     let mut file = std::io::Cursor::new(Vec::new());
-    image::GrayImage::new(width, 1)
-        .write_to(&mut file, image::ImageFormat::Png)
-        .unwrap();
+    image::GrayImage::new(width, 1).write_to(&mut file, image::ImageFormat::Png).unwrap();
     file.into_inner()
 }
 

@@ -23,23 +23,10 @@ const FORMATS: [TextureFormat; 14] = [
     Depth32F,
     Depth24Stencil8,
 ];
-const SEMANTICS: [VertexSemantic; 3] = [
-    VertexSemantic::Position,
-    VertexSemantic::Color,
-    VertexSemantic::Custom("a_id"),
-];
-const NAMES: [&str; 10] = [
-    "u",
-    "u[1]",
-    "u[99999999999999999999]",
-    "m",
-    "t",
-    "t[1]",
-    "Block",
-    "a_color",
-    "",
-    "\0[",
-];
+const SEMANTICS: [VertexSemantic; 3] =
+    [VertexSemantic::Position, VertexSemantic::Color, VertexSemantic::Custom("a_id")];
+const NAMES: [&str; 10] =
+    ["u", "u[1]", "u[99999999999999999999]", "m", "t", "t[1]", "Block", "a_color", "", "\0["];
 
 struct Monkey<'a> {
     gl: &'a Context,
@@ -64,10 +51,7 @@ fn pick<T: Clone>(rng: &mut Rng, list: &[T]) -> T {
 }
 
 fn number(rng: &mut Rng) -> u32 {
-    pick(
-        rng,
-        &[0, 1, 1, 2, 2, 2, 2, 2, 3, 4, 4, 1 << 20, 1 << 31, u32::MAX],
-    )
+    pick(rng, &[0, 1, 1, 2, 2, 2, 2, 2, 3, 4, 4, 1 << 20, 1 << 31, u32::MAX])
 }
 
 fn small(rng: &mut Rng) -> u32 {
@@ -75,26 +59,11 @@ fn small(rng: &mut Rng) -> u32 {
 }
 
 fn float(rng: &mut Rng) -> f32 {
-    pick(
-        rng,
-        &[
-            0.0,
-            1.0,
-            -1.0,
-            0.3,
-            -0.6,
-            1e30,
-            f32::NAN,
-            f32::INFINITY,
-            f32::NEG_INFINITY,
-        ],
-    )
+    pick(rng, &[0.0, 1.0, -1.0, 0.3, -0.6, 1e30, f32::NAN, f32::INFINITY, f32::NEG_INFINITY])
 }
 
 fn floats(rng: &mut Rng) -> Vec<f32> {
-    (0..pick(rng, &[0, 1, 4, 4, 8, 12, 12, 16]))
-        .map(|_| float(rng))
-        .collect()
+    (0..pick(rng, &[0, 1, 4, 4, 8, 12, 12, 16])).map(|_| float(rng)).collect()
 }
 
 fn vector(rng: &mut Rng) -> Vec4 {
@@ -102,12 +71,7 @@ fn vector(rng: &mut Rng) -> Vec4 {
 }
 
 fn rect(rng: &mut Rng) -> Rect {
-    Rect::new(
-        small(rng) as i32,
-        small(rng) as i32,
-        number(rng),
-        number(rng),
-    )
+    Rect::new(small(rng) as i32, small(rng) as i32, number(rng), number(rng))
 }
 
 fn maybe<T>(rng: &mut Rng, make: impl FnOnce(&mut Rng) -> T) -> Option<T> {
@@ -115,10 +79,7 @@ fn maybe<T>(rng: &mut Rng, make: impl FnOnce(&mut Rng) -> T) -> Option<T> {
 }
 
 fn filter(rng: &mut Rng) -> Filter {
-    pick(
-        rng,
-        &[Filter::Auto, Filter::Auto, Filter::Nearest, Filter::Linear],
-    )
+    pick(rng, &[Filter::Auto, Filter::Auto, Filter::Nearest, Filter::Linear])
 }
 
 fn texture_options(rng: &mut Rng) -> TextureOptions {
@@ -144,22 +105,11 @@ impl Monkey<'_> {
             (2, 2).into(),
             (width, height).into(),
             TextureKind::Cube { size: width },
-            TextureKind::D3 {
-                width,
-                height,
-                depth: layers,
-            },
-            TextureKind::Array {
-                width,
-                height,
-                layers,
-            },
+            TextureKind::D3 { width, height, depth: layers },
+            TextureKind::Array { width, height, layers },
         ];
-        let (kind, options, bytes) = (
-            pick(rng, &kinds),
-            texture_options(rng),
-            vec![9u8; pick(rng, &[0, 1, 4, 8, 16])],
-        );
+        let (kind, options, bytes) =
+            (pick(rng, &kinds), texture_options(rng), vec![9u8; pick(rng, &[0, 1, 4, 8, 16])]);
         let made = match rng.u32(..7) {
             0 | 1 => Texture::empty(gl, kind, format, options)?,
             2 => Texture::from_pixels(gl, kind, format, &bytes, options)?,
@@ -177,24 +127,16 @@ impl Monkey<'_> {
         let target = Some(pick(rng, &self.targets)).filter(|_| rng.u32(..4) > 0);
         match rng.u32(..9) {
             0 | 1 => {
-                let textures: Vec<_> = (0..rng.u32(..4))
-                    .map(|_| pick(rng, &self.textures))
-                    .collect();
+                let textures: Vec<_> =
+                    (0..rng.u32(..4)).map(|_| pick(rng, &self.textures)).collect();
                 let parts = textures.iter().map(|texture| Attachment {
                     texture,
                     layer: small(rng),
                     level: small(rng),
                 });
                 let parts: Vec<_> = parts.collect();
-                let options = TargetOptions {
-                    samples: number(rng),
-                    depth_buffer: rng.bool(),
-                };
-                keep(
-                    rng,
-                    &mut self.targets,
-                    RenderTarget::from_textures(gl, parts, options)?,
-                );
+                let options = TargetOptions { samples: number(rng), depth_buffer: rng.bool() };
+                keep(rng, &mut self.targets, RenderTarget::from_textures(gl, parts, options)?);
             }
             2 => gl.set_target(target.as_ref())?,
             3 => gl.set_viewport(maybe(rng, rect)),
@@ -205,21 +147,12 @@ impl Monkey<'_> {
                 stencil: maybe(rng, |rng| rng.u8(..)),
             }),
             5 => {
-                let (from, to, color) = (
-                    maybe(rng, rect),
-                    maybe(rng, rect),
-                    Some(small(rng) as usize),
-                );
+                let (from, to, color) =
+                    (maybe(rng, rect), maybe(rng, rect), Some(small(rng) as usize));
                 let (color, depth) = (color.filter(|_| rng.u32(..4) > 0), rng.u32(..3) == 0);
                 gl.blit(
                     target.as_ref(),
-                    BlitOptions {
-                        from,
-                        to,
-                        color,
-                        depth,
-                        filter: filter(rng),
-                    },
+                    BlitOptions { from, to, color, depth, filter: filter(rng) },
                 )?;
             }
             6 => drop(
@@ -228,13 +161,8 @@ impl Monkey<'_> {
             ),
             _ => {
                 use BlendFactor::*;
-                let factors = [
-                    One,
-                    SrcAlphaSaturate,
-                    ConstantColor,
-                    OneMinusConstantAlpha,
-                    DstAlpha,
-                ];
+                let factors =
+                    [One, SrcAlphaSaturate, ConstantColor, OneMinusConstantAlpha, DstAlpha];
                 gl.set_state(RenderState {
                     depth_test: maybe(rng, |_| Compare::Less),
                     blend: maybe(rng, |rng| Blend {
@@ -264,12 +192,7 @@ impl Monkey<'_> {
         let mesh = &mut self.meshes[index];
         match rng.u32(..8) {
             0 => {
-                let types = [
-                    AttribType::F32,
-                    AttribType::F32,
-                    AttribType::U8Norm,
-                    AttribType::I16,
-                ];
+                let types = [AttribType::F32, AttribType::F32, AttribType::U8Norm, AttribType::I16];
                 let format = (0..rng.u32(..3)).fold(VertexFormat::new(), |format, _| {
                     format.with_typed_attrib(pick(rng, &SEMANTICS), number(rng), pick(rng, &types))
                 });
@@ -291,11 +214,7 @@ impl Monkey<'_> {
                 buffer.write(small(rng) as usize, &floats(rng))?;
             }
         }
-        if rng.u32(..5) > 0 {
-            mesh.upload()
-        } else {
-            Ok(())
-        }
+        if rng.u32(..5) > 0 { mesh.upload() } else { Ok(()) }
     }
 
     fn shader_call(&mut self) -> Result<()> {
@@ -315,17 +234,12 @@ impl Monkey<'_> {
     fn draw_call(&mut self) -> Result<()> {
         let rng = &mut self.rng;
         let [mesh, instances] = [(); 2].map(|()| &self.meshes[rng.usize(..self.meshes.len())]);
-        let (index, capture) = (
-            rng.usize(..self.shaders.len()),
-            maybe(rng, |rng| pick(rng, &self.buffers)),
-        );
+        let (index, capture) =
+            (rng.usize(..self.shaders.len()), maybe(rng, |rng| pick(rng, &self.buffers)));
         let options = DrawOptions {
             range: maybe(rng, |rng| small(rng)..number(rng)),
             primitive: maybe(rng, |rng| {
-                pick(
-                    rng,
-                    &[Primitive::Points, Primitive::LineLoop, Primitive::Lines],
-                )
+                pick(rng, &[Primitive::Points, Primitive::LineLoop, Primitive::Lines])
             }),
             instances: maybe(rng, |_| instances),
             // Billions of instances are legal, and would only take long.
@@ -333,11 +247,7 @@ impl Monkey<'_> {
             divisor: pick(rng, &[0, 1, 1, 2, u32::MAX]),
             capture: capture.as_ref(),
         };
-        let options = if rng.bool() {
-            options
-        } else {
-            DrawOptions::default()
-        };
+        let options = if rng.bool() { options } else { DrawOptions::default() };
         (0..pick(rng, &[1, 1, 20])).try_for_each(|_| {
             self.shaders[index].set_uniform("m", Mat4::IDENTITY * float(rng))?;
             mesh.render_with(&self.shaders[index], options.clone())
@@ -353,25 +263,12 @@ fn hostile_calls_cause_no_panic_and_no_gl_error() {
     let mut shaders = [
         ("uniform vec4 u[2];", "v + u[1]"),
         ("uniform sampler2D t[2];", "texture(t[1], v.xy)"),
-        (
-            "uniform highp sampler2DShadow t;",
-            "vec4(texture(t, v.xyz))",
-        ),
-        (
-            "uniform highp usampler2DArray t;",
-            "vec4(texture(t, v.xyz))",
-        ),
-        (
-            "uniform Block { vec4 b; }; uniform samplerCube t;",
-            "texture(t, b.xyz)",
-        ),
+        ("uniform highp sampler2DShadow t;", "vec4(texture(t, v.xyz))"),
+        ("uniform highp usampler2DArray t;", "vec4(texture(t, v.xyz))"),
+        ("uniform Block { vec4 b; }; uniform samplerCube t;", "texture(t, b.xyz)"),
     ]
     .map(|(uniforms, value)| {
-        shader(
-            &gl,
-            vertex,
-            &format!("in vec4 v; {uniforms} void main() {{ color = {value}; }}"),
-        )
+        shader(&gl, vertex, &format!("in vec4 v; {uniforms} void main() {{ color = {value}; }}"))
     });
     shaders[0].capture_varyings(&["v"]).unwrap();
 
@@ -401,8 +298,5 @@ fn hostile_calls_cause_no_panic_and_no_gl_error() {
             assert_eq!(gl_error(&gl), NO_ERROR, "by step {step}");
         }
     }
-    assert!(
-        accepted.iter().all(|&count| count > 100),
-        "too much was refused: {accepted:?}"
-    );
+    assert!(accepted.iter().all(|&count| count > 100), "too much was refused: {accepted:?}");
 }

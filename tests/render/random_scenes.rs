@@ -94,25 +94,14 @@ impl Scene<'_> {
                 cull: (self.rng.u32(..4) == 0).then_some(Face::Back),
                 ..Default::default()
             }),
-            1 => gl
-                .set_target(self.rng.bool().then_some(&self.target))
-                .unwrap(),
+            1 => gl.set_target(self.rng.bool().then_some(&self.target)).unwrap(),
             2 => gl.set_viewport(self.rng.bool().then_some(Rect::new(3, 5, 20, 24))),
-            3 => gl.clear_with(ClearOptions {
-                depth: Some(1.0),
-                ..Default::default()
-            }),
-            4 => self
-                .texture
-                .write(Rect::new(1, 0, 1, 1), 0, &[texel])
-                .unwrap(),
+            3 => gl.clear_with(ClearOptions { depth: Some(1.0), ..Default::default() }),
+            4 => self.texture.write(Rect::new(1, 0, 1, 1), 0, &[texel]).unwrap(),
             5 => self.texture = texture_of(gl, (2, 1), &[RED, texel]),
             6 => self.block.write(0, &[v]).unwrap(),
             7 => self.meshes[mesh] = self.new_mesh(),
-            8 => self.meshes[mesh]
-                .buffer()
-                .write(1, &[v.truncate()])
-                .unwrap(),
+            8 => self.meshes[mesh].buffer().write(1, &[v.truncate()]).unwrap(),
             9 => self.seen.push(pixels(gl)),
             _ => {
                 let uniform = self.rng.u32(..11);
@@ -126,16 +115,9 @@ impl Scene<'_> {
         let varying: Vec<u32> = (0..7).filter(|_| self.rng.bool()).collect();
         let instance_count = (self.rng.u32(..8) == 0).then_some(2);
         for _ in 0..self.rng.u32(1..60) {
-            varying
-                .iter()
-                .for_each(|&uniform| self.set_one_of(which, uniform));
-            let options = DrawOptions {
-                instance_count,
-                ..Default::default()
-            };
-            self.meshes[mesh]
-                .render_with(&self.shaders[which], options)
-                .unwrap();
+            varying.iter().for_each(|&uniform| self.set_one_of(which, uniform));
+            let options = DrawOptions { instance_count, ..Default::default() };
+            self.meshes[mesh].render_with(&self.shaders[which], options).unwrap();
             if mode == Mode::Immediate {
                 self.gl.finish().unwrap();
             }
@@ -195,19 +177,10 @@ fn random_programs_draw_the_same_pixels_merged_queued_and_immediate() {
     for seed in 0..16 {
         let (wanted, _) = play(&gl, &mut shaders, seed, Mode::Immediate);
         assert!(wanted.concat().iter().any(|&pixel| pixel != CLEAR));
-        assert!(
-            play(&gl, &mut shaders, seed, Mode::Queued).0 == wanted,
-            "queued, seed {seed}"
-        );
+        assert!(play(&gl, &mut shaders, seed, Mode::Queued).0 == wanted, "queued, seed {seed}");
         let (merged, stats) = play(&gl, &mut shaders, seed, Mode::Merged);
         assert!(merged == wanted, "merged, seed {seed}");
-        (requested, issued) = (
-            requested + stats.draws_requested,
-            issued + stats.draws_issued,
-        );
+        (requested, issued) = (requested + stats.draws_requested, issued + stats.draws_issued);
     }
-    assert!(
-        issued * 2 < requested,
-        "too little merged to prove anything: {issued} of {requested}"
-    );
+    assert!(issued * 2 < requested, "too little merged to prove anything: {issued} of {requested}");
 }

@@ -5,10 +5,7 @@ use mini3d::prelude::*;
 use crate::support::{test, *};
 
 fn depth(compare: Compare) -> RenderState {
-    RenderState {
-        depth_test: Some(compare),
-        ..Default::default()
-    }
+    RenderState { depth_test: Some(compare), ..Default::default() }
 }
 
 #[test]
@@ -31,11 +28,7 @@ fn each_depth_function_compares_as_it_says() {
             fill_at(&gl, RED, 0.0);
             gl.set_state(depth(compare));
             fill_at(&gl, GREEN, z);
-            assert_eq!(
-                pixel(&gl, 0, 0),
-                if passes { GREEN } else { RED },
-                "{compare:?} at {z}"
-            );
+            assert_eq!(pixel(&gl, 0, 0), if passes { GREEN } else { RED }, "{compare:?} at {z}");
         }
     }
 }
@@ -68,16 +61,10 @@ fn a_chosen_clear_leaves_the_other_buffers() {
     let gl = context(1, 1);
     gl.set_state(depth(Compare::Less));
     fill_at(&gl, RED, -0.5);
-    gl.clear_with(ClearOptions {
-        color: Some(color(GREEN)),
-        ..Default::default()
-    });
+    gl.clear_with(ClearOptions { color: Some(color(GREEN)), ..Default::default() });
     fill_at(&gl, BLUE, 0.0);
     assert_eq!(pixel(&gl, 0, 0), GREEN);
-    gl.clear_with(ClearOptions {
-        depth: Some(0.6),
-        ..Default::default()
-    });
+    gl.clear_with(ClearOptions { depth: Some(0.6), ..Default::default() });
     fill_at(&gl, WHITE, 0.3);
     assert_eq!(pixel(&gl, 0, 0), GREEN);
     fill_at(&gl, BLUE, 0.1);
@@ -93,11 +80,7 @@ fn culling_follows_the_face_and_the_winding() {
         (Face::Back, Winding::Clockwise, CLEAR),
         (Face::Front, Winding::Clockwise, RED),
     ] {
-        gl.set_state(RenderState {
-            cull: Some(face),
-            front_face,
-            ..Default::default()
-        });
+        gl.set_state(RenderState { cull: Some(face), front_face, ..Default::default() });
         gl.clear(Vec4::ZERO);
         fill_at(&gl, RED, 0.0);
         assert_eq!(pixel(&gl, 0, 0), seen);
@@ -108,13 +91,7 @@ fn culling_follows_the_face_and_the_winding() {
 fn blending_computes_its_equation() {
     use BlendFactor::*;
     let gl = context(1, 1);
-    let with_op = |op| Blend {
-        color: BlendFunction {
-            op,
-            ..Blend::ADD.color
-        },
-        ..Blend::ADD
-    };
+    let with_op = |op| Blend { color: BlendFunction { op, ..Blend::ADD.color }, ..Blend::ADD };
     for (blend, wanted) in [
         (Blend::ALPHA, [110, 85, 60, 255]),
         (Blend::PREMULTIPLIED, [255, 115, 60, 255]),
@@ -122,18 +99,9 @@ fn blending_computes_its_equation() {
         (Blend::new(SrcAlpha, OneMinusSrcAlpha), [110, 85, 60, 207]),
         (with_op(BlendOp::ReverseSubtract), [0, 60, 80, 255]),
         (with_op(BlendOp::Min), [80, 40, 0, 255]),
-        (
-            Blend {
-                constant: Vec4::splat(0.5),
-                ..Blend::new(ConstantColor, Zero)
-            },
-            [100, 20, 0, 32],
-        ),
+        (Blend { constant: Vec4::splat(0.5), ..Blend::new(ConstantColor, Zero) }, [100, 20, 0, 32]),
     ] {
-        gl.set_state(RenderState {
-            blend: Some(blend),
-            ..Default::default()
-        });
+        gl.set_state(RenderState { blend: Some(blend), ..Default::default() });
         gl.clear(color([80, 100, 80, 255]));
         fill_at(&gl, [200, 40, 0, 64], 0.0);
         assert_near(pixel(&gl, 0, 0), wanted);
@@ -143,10 +111,7 @@ fn blending_computes_its_equation() {
 #[test]
 fn the_scissor_confines_draws_and_clears_and_the_viewport_maps_them() {
     let gl = context(4, 1);
-    let scissor = |x| RenderState {
-        scissor: Some(Rect::new(x, 0, 1, 1)),
-        ..Default::default()
-    };
+    let scissor = |x| RenderState { scissor: Some(Rect::new(x, 0, 1, 1)), ..Default::default() };
     gl.set_state(scissor(0));
     gl.clear(color(RED));
     gl.set_state(scissor(1));
@@ -163,14 +128,8 @@ fn the_scissor_confines_draws_and_clears_and_the_viewport_maps_them() {
 #[test]
 fn the_stencil_masks_a_later_draw_and_treats_back_faces_apart() {
     let gl = context(3, 1);
-    let with = |stencil| RenderState {
-        stencil: Some(stencil),
-        ..Default::default()
-    };
-    let on_pass = |pass| StencilOps {
-        pass,
-        ..Default::default()
-    };
+    let with = |stencil| RenderState { stencil: Some(stencil), ..Default::default() };
+    let on_pass = |pass| StencilOps { pass, ..Default::default() };
     let mark = Stencil {
         reference: 0x35,
         write_mask: 0x0f,
@@ -187,12 +146,7 @@ fn the_stencil_masks_a_later_draw_and_treats_back_faces_apart() {
         fill_at(&gl, BLACK, 0.0);
     }
     let equal = |reference| {
-        with(Stencil {
-            compare: Compare::Equal,
-            reference,
-            write_mask: 0,
-            ..Default::default()
-        })
+        with(Stencil { compare: Compare::Equal, reference, write_mask: 0, ..Default::default() })
     };
     for (reference, rgba) in [(5, RED), (1, GREEN), (0, BLUE)] {
         gl.set_state(equal(reference));
@@ -212,10 +166,7 @@ fn polygon_offset_decides_between_triangles_in_one_plane() {
     fill_at(&gl, RED, 0.0);
     for (units, seen) in [(4.0, RED), (-4.0, GREEN)] {
         let polygon_offset = Some(PolygonOffset { factor: 0.0, units });
-        gl.set_state(RenderState {
-            polygon_offset,
-            ..depth(Compare::Less)
-        });
+        gl.set_state(RenderState { polygon_offset, ..depth(Compare::Less) });
         fill_at(&gl, GREEN, 0.0);
         assert_eq!(pixel(&gl, 0, 0), seen);
     }

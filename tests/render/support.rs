@@ -76,11 +76,7 @@ pub fn painter(gl: &Context, declarations: &str, expression: &str) -> Shader {
 pub fn flat(gl: &Context) -> Shader {
     let vertex = "in vec4 a_position; uniform mat4 u_matrix;
         void main() { gl_Position = u_matrix * a_position; }";
-    let mut shader = shader(
-        gl,
-        vertex,
-        "uniform vec4 u_color; void main() { color = u_color; }",
-    );
+    let mut shader = shader(gl, vertex, "uniform vec4 u_color; void main() { color = u_color; }");
     shader.set_uniform("u_matrix", Mat4::IDENTITY).unwrap();
     shader.set_uniform("u_color", Vec4::ONE).unwrap();
     shader
@@ -107,9 +103,7 @@ pub fn fill(gl: &Context, shader: &Shader) {
 pub fn fill_at(gl: &Context, rgba: Rgba, z: f32) {
     let mut shader = flat(gl);
     shader.set_uniform("u_color", color(rgba)).unwrap();
-    shader
-        .set_uniform("u_matrix", Mat4::from_translation(Vec3::Z * z))
-        .unwrap();
+    shader.set_uniform("u_matrix", Mat4::from_translation(Vec3::Z * z)).unwrap();
     fill(gl, &shader);
 }
 
@@ -147,30 +141,18 @@ pub fn pixel(gl: &Context, x: i32, y: i32) -> Rgba {
 
 /// Every pixel of the current target, bottom row first.
 pub fn pixels(gl: &Context) -> Vec<Rgba> {
-    gl.read_pixels()
-        .unwrap()
-        .rows()
-        .rev()
-        .flatten()
-        .map(|pixel| pixel.0)
-        .collect()
+    gl.read_pixels().unwrap().rows().rev().flatten().map(|pixel| pixel.0).collect()
 }
 
 /// Allows for drivers' rounding.
 #[track_caller]
 pub fn assert_near(found: Rgba, wanted: Rgba) {
-    let near = found
-        .iter()
-        .zip(wanted)
-        .all(|(found, wanted)| found.abs_diff(wanted) <= 2);
+    let near = found.iter().zip(wanted).all(|(found, wanted)| found.abs_diff(wanted) <= 2);
     assert!(near, "found {found:?}, wanted {wanted:?}");
 }
 
 #[track_caller]
 pub fn assert_error<T: Debug>(result: Result<T>, wanted: &str) {
     let message = result.expect_err(wanted).to_string();
-    assert!(
-        message.contains(wanted),
-        "the error is {message:?}, without {wanted:?}"
-    );
+    assert!(message.contains(wanted), "the error is {message:?}, without {wanted:?}");
 }

@@ -17,12 +17,7 @@ fn sample(gl: &Context, sampler: &str, texture: &Texture, expression: &str) -> R
 }
 
 fn sample_at(gl: &Context, texture: &Texture, u: f32, lod: f32) -> Rgba {
-    sample(
-        gl,
-        "sampler2D",
-        texture,
-        &format!("textureLod(t, vec2({u:?}, 0.5), {lod:?})"),
-    )
+    sample(gl, "sampler2D", texture, &format!("textureLod(t, vec2({u:?}, 0.5), {lod:?})"))
 }
 
 fn with(gl: &Context, size: (u32, u32), texels: &[Rgba], options: TextureOptions) -> Texture {
@@ -34,27 +29,16 @@ fn each_file_format_decodes_with_its_first_row_at_v_zero_unless_flipped() {
     let gl = context(1, 2);
     let picture = RgbaImage::from_fn(16, 32, |_, y| image::Rgba(if y < 16 { RED } else { BLUE }));
     let picture = DynamicImage::from(picture);
-    for format in [
-        ImageFormat::Png,
-        ImageFormat::Jpeg,
-        ImageFormat::Tga,
-        ImageFormat::Bmp,
-        ImageFormat::Gif,
-    ] {
+    for format in
+        [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::Bmp, ImageFormat::Gif]
+    {
         let mut file = Cursor::new(Vec::new());
         picture.write_to(&mut file, format).unwrap();
         for (flip_y, wanted) in [(false, [RED, BLUE]), (true, [BLUE, RED])] {
             show(
                 &gl,
-                &Texture::decode(
-                    &gl,
-                    file.get_ref(),
-                    TextureOptions {
-                        flip_y,
-                        ..nearest()
-                    },
-                )
-                .unwrap(),
+                &Texture::decode(&gl, file.get_ref(), TextureOptions { flip_y, ..nearest() })
+                    .unwrap(),
             );
             pixels(&gl)
                 .into_iter()
@@ -85,18 +69,9 @@ fn a_photo_is_turned_by_its_exif_tag() {
 fn grey_deep_and_float_images_sample_as_they_look() {
     let gl = context(1, 1);
     let images: [(DynamicImage, &str); 4] = [
-        (
-            image::GrayImage::from_pixel(3, 5, image::Luma([51])).into(),
-            "",
-        ),
-        (
-            image::RgbImage::from_pixel(3, 5, image::Rgb([51; 3])).into(),
-            "",
-        ),
-        (
-            image::ImageBuffer::from_pixel(3, 5, image::Luma([13107u16])).into(),
-            "",
-        ),
+        (image::GrayImage::from_pixel(3, 5, image::Luma([51])).into(), ""),
+        (image::RgbImage::from_pixel(3, 5, image::Rgb([51; 3])).into(), ""),
+        (image::ImageBuffer::from_pixel(3, 5, image::Luma([13107u16])).into(), ""),
         (
             image::Rgb32FImage::from_pixel(3, 5, image::Rgb([20.0; 3])).into(),
             "/ vec4(100, 100, 100, 1)",
@@ -105,12 +80,7 @@ fn grey_deep_and_float_images_sample_as_they_look() {
     for (image, scale) in images {
         let texture = Texture::from_image(&gl, image, Default::default()).unwrap();
         assert_near(
-            sample(
-                &gl,
-                "sampler2D",
-                &texture,
-                &format!("texture(t, uv) {scale}"),
-            ),
+            sample(&gl, "sampler2D", &texture, &format!("texture(t, uv) {scale}")),
             [51, 51, 51, 255],
         );
     }
@@ -130,17 +100,9 @@ fn every_format_samples_with_default_options() {
             let pixels = texel[..channels].repeat(6);
             let texture =
                 Texture::from_pixels(gl, (3, 2), format, &pixels, Default::default()).unwrap();
-            let found = sample(
-                gl,
-                sampler,
-                &texture,
-                &format!("vec4(texture(t, vec2(0.9))) * {scale:?}"),
-            );
-            assert_eq!(
-                found[..channels],
-                [10, 20, 30, 40][..channels],
-                "{format:?}"
-            );
+            let found =
+                sample(gl, sampler, &texture, &format!("vec4(texture(t, vec2(0.9))) * {scale:?}"));
+            assert_eq!(found[..channels], [10, 20, 30, 40][..channels], "{format:?}");
         }
     }
     let (gl, unit) = (context(1, 1), 1.0 / 255.0);
@@ -154,48 +116,12 @@ fn every_format_samples_with_default_options() {
         (Rgb32F, 3),
         (Rgba32F, 4),
     ];
-    check(
-        &gl,
-        &[(R8, 1), (Rg8, 2), (Rgb8, 3), (Rgba8, 4)],
-        "sampler2D",
-        [10u8, 20, 30, 40],
-        1.0,
-    );
-    check(
-        &gl,
-        &floats,
-        "sampler2D",
-        [-10f32, -20.0, -30.0, -40.0],
-        -unit,
-    );
-    check(
-        &gl,
-        &[(R8Ui, 1), (Rg8Ui, 2), (Rgba8Ui, 4)],
-        "usampler2D",
-        [10u8, 20, 30, 40],
-        unit,
-    );
-    check(
-        &gl,
-        &[(R16Ui, 1), (Rg16Ui, 2), (Rgba16Ui, 4)],
-        "usampler2D",
-        [10u16, 20, 30, 40],
-        unit,
-    );
-    check(
-        &gl,
-        &[(R32Ui, 1), (Rg32Ui, 2), (Rgba32Ui, 4)],
-        "usampler2D",
-        [10u32, 20, 30, 40],
-        unit,
-    );
-    check(
-        &gl,
-        &[(R8I, 1), (Rg8I, 2), (Rgba8I, 4)],
-        "isampler2D",
-        [-10i8, -20, -30, -40],
-        -unit,
-    );
+    check(&gl, &[(R8, 1), (Rg8, 2), (Rgb8, 3), (Rgba8, 4)], "sampler2D", [10u8, 20, 30, 40], 1.0);
+    check(&gl, &floats, "sampler2D", [-10f32, -20.0, -30.0, -40.0], -unit);
+    check(&gl, &[(R8Ui, 1), (Rg8Ui, 2), (Rgba8Ui, 4)], "usampler2D", [10u8, 20, 30, 40], unit);
+    check(&gl, &[(R16Ui, 1), (Rg16Ui, 2), (Rgba16Ui, 4)], "usampler2D", [10u16, 20, 30, 40], unit);
+    check(&gl, &[(R32Ui, 1), (Rg32Ui, 2), (Rgba32Ui, 4)], "usampler2D", [10u32, 20, 30, 40], unit);
+    check(&gl, &[(R8I, 1), (Rg8I, 2), (Rgba8I, 4)], "isampler2D", [-10i8, -20, -30, -40], -unit);
     check(
         &gl,
         &[(R16I, 1), (Rg16I, 2), (Rgba16I, 4)],
@@ -224,14 +150,8 @@ fn luminance_alpha_srgb_and_premultiplying_act_as_in_webgl() {
         (Srgba8, &[188, 255, 0, 188], false, [128, 255, 0, 188]),
     ];
     for (format, texel, premultiply_alpha, wanted) in table {
-        let options = TextureOptions {
-            premultiply_alpha,
-            ..Default::default()
-        };
-        show(
-            &gl,
-            &Texture::from_pixels(&gl, (1, 1), format, texel, options).unwrap(),
-        );
+        let options = TextureOptions { premultiply_alpha, ..Default::default() };
+        show(&gl, &Texture::from_pixels(&gl, (1, 1), format, texel, options).unwrap());
         assert_near(pixel(&gl, 0, 0), wanted);
     }
 }
@@ -246,16 +166,8 @@ fn filters_and_wraps_can_be_chosen_and_changed() {
         (Wrap::Mirror, [WHITE, BLACK]),
         (Wrap::Clamp, [WHITE, WHITE]),
     ] {
-        texture
-            .set_options(TextureOptions {
-                wrap: [wrap; 3],
-                ..nearest()
-            })
-            .unwrap();
-        assert_eq!(
-            [1.375, 1.625].map(|u| sample_at(&gl, &texture, u, 0.0)),
-            wanted
-        );
+        texture.set_options(TextureOptions { wrap: [wrap; 3], ..nearest() }).unwrap();
+        assert_eq!([1.375, 1.625].map(|u| sample_at(&gl, &texture, u, 0.0)), wanted);
     }
 }
 
@@ -264,21 +176,14 @@ fn mipmaps_follow_the_contents_until_one_is_written() {
     let gl = context(1, 1);
     let texture = with(&gl, (2, 2), &[RED, RED, BLUE, BLUE], Default::default());
     assert_near(sample_at(&gl, &texture, 0.5, 1.0), [128, 0, 128, 255]);
-    texture
-        .write(Rect::new(0, 1, 2, 1), 0, &[GREEN; 2])
-        .unwrap();
+    texture.write(Rect::new(0, 1, 2, 1), 0, &[GREEN; 2]).unwrap();
     assert_near(sample_at(&gl, &texture, 0.5, 1.0), [128, 128, 0, 255]);
 
     texture.write_level(1, &[WHITE]).unwrap();
     texture.write_level(0, &[BLACK; 4]).unwrap();
     assert_near(sample_at(&gl, &texture, 0.5, 0.75), [191, 191, 191, 255]);
     for (mipmaps, wanted) in [(Mipmaps::Nearest, WHITE), (Mipmaps::Off, BLACK)] {
-        texture
-            .set_options(TextureOptions {
-                mipmaps,
-                ..Default::default()
-            })
-            .unwrap();
+        texture.set_options(TextureOptions { mipmaps, ..Default::default() }).unwrap();
         assert_eq!(sample_at(&gl, &texture, 0.5, 0.75), wanted);
     }
 }
@@ -288,19 +193,9 @@ fn a_new_texture_is_zero_and_a_write_lands_where_it_is_aimed() {
     let gl = context(2, 3);
     // Dropped first, so that its memory is there for the next texture to be given.
     show(&gl, &texture_of(&gl, (2, 3), &[WHITE; 6]));
-    let texture = Texture::empty(
-        &gl,
-        (2, 3),
-        Rgba8,
-        TextureOptions {
-            flip_y: true,
-            ..nearest()
-        },
-    )
-    .unwrap();
-    texture
-        .write(Rect::new(1, 1, 1, 2), 0, &[RED, GREEN])
-        .unwrap();
+    let texture =
+        Texture::empty(&gl, (2, 3), Rgba8, TextureOptions { flip_y: true, ..nearest() }).unwrap();
+    texture.write(Rect::new(1, 1, 1, 2), 0, &[RED, GREEN]).unwrap();
     show(&gl, &texture);
     assert_eq!(pixels(&gl), [CLEAR, CLEAR, CLEAR, GREEN, CLEAR, RED]);
 }
@@ -312,17 +207,9 @@ fn a_cube_map_has_six_faces_and_no_seams() {
     let faces = colors.map(|rgba| RgbaImage::from_pixel(2, 2, image::Rgba(rgba)));
     let cube = Texture::cube(&gl, faces, Default::default()).unwrap();
     let toward = |direction: &str| {
-        sample(
-            &gl,
-            "samplerCube",
-            &cube,
-            &format!("texture(t, vec3({direction}))"),
-        )
+        sample(&gl, "samplerCube", &cube, &format!("texture(t, vec3({direction}))"))
     };
-    assert_eq!(
-        ["1,0,0", "-1,0,0", "0,1,0", "0,-1,0", "0,0,1", "0,0,-1"].map(toward),
-        colors
-    );
+    assert_eq!(["1,0,0", "-1,0,0", "0,1,0", "0,-1,0", "0,0,1", "0,0,-1"].map(toward), colors);
     assert_near(toward("1, 0.9999, 0"), [128, 128, 0, 255]);
     cube.write(Rect::new(0, 0, 2, 2), 3, &[BLUE; 4]).unwrap();
     assert_eq!(toward("0,-1,0"), BLUE);
@@ -337,32 +224,11 @@ fn a_3d_texture_blends_its_slices_and_an_array_does_not() {
         texture.write(Rect::new(0, 0, 1, 1), 1, &[BLUE]).unwrap();
         texture
     };
-    let volume = make(TextureKind::D3 {
-        width: 1,
-        height: 1,
-        depth: 2,
-    });
+    let volume = make(TextureKind::D3 { width: 1, height: 1, depth: 2 });
     assert_near(
-        sample(
-            &gl,
-            "sampler3D",
-            &volume,
-            "texture(t, vec3(0.5, 0.5, 0.375))",
-        ),
+        sample(&gl, "sampler3D", &volume, "texture(t, vec3(0.5, 0.5, 0.375))"),
         [191, 0, 64, 255],
     );
-    let array = make(TextureKind::Array {
-        width: 1,
-        height: 1,
-        layers: 2,
-    });
-    assert_eq!(
-        sample(
-            &gl,
-            "sampler2DArray",
-            &array,
-            "texture(t, vec3(0.5, 0.5, 0.8))"
-        ),
-        BLUE
-    );
+    let array = make(TextureKind::Array { width: 1, height: 1, layers: 2 });
+    assert_eq!(sample(&gl, "sampler2DArray", &array, "texture(t, vec3(0.5, 0.5, 0.8))"), BLUE);
 }

@@ -13,9 +13,7 @@ use crate::{output, root};
 /// Cargo, in the repository's root, with the space-separated `arguments`.
 pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command
-        .current_dir(root())
-        .args(arguments.split_whitespace());
+    command.current_dir(root()).args(arguments.split_whitespace());
     command
 }
 

@@ -24,23 +24,14 @@ impl Example {
         let mut examples = Vec::new();
         for entry in fs::read_dir(root().join("examples"))? {
             let path = entry?.path();
-            if let Some(name) = path
-                .file_name()
-                .and_then(|name| name.to_str()?.strip_suffix(".rs"))
+            if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".rs"))
             {
                 let source = fs::read_to_string(&path)?;
-                examples.push(Self {
-                    name: name.into(),
-                    source,
-                });
+                examples.push(Self { name: name.into(), source });
             }
         }
-        let rank = |name: &str| {
-            FIRST
-                .iter()
-                .position(|&first| first == name)
-                .unwrap_or(FIRST.len())
-        };
+        let rank =
+            |name: &str| FIRST.iter().position(|&first| first == name).unwrap_or(FIRST.len());
         examples.sort_by_key(|example| (rank(&example.name), example.name.clone()));
         Ok(examples)
     }
@@ -49,31 +40,20 @@ impl Example {
     pub fn named(name: &str) -> Result<Self> {
         let examples = Self::all()?;
         let names: Vec<&str> = examples.iter().map(|example| &*example.name).collect();
-        let unknown = format!(
-            "there is no example `{name}`; try one of: {}",
-            names.join(", ")
-        );
-        examples
-            .into_iter()
-            .find(|example| example.name == name)
-            .context(unknown)
+        let unknown = format!("there is no example `{name}`; try one of: {}", names.join(", "));
+        examples.into_iter().find(|example| example.name == name).context(unknown)
     }
 
     /// The first paragraph of the doc comment.
     pub fn caption(&self) -> String {
-        let lines = self
-            .source
-            .lines()
-            .map_while(|line| line.strip_prefix("//! "));
+        let lines = self.source.lines().map_while(|line| line.strip_prefix("//! "));
         lines.collect::<Vec<_>>().join(" ")
     }
 
     /// The shader files that the source names, as paths from the repository's root.
     pub fn shaders(&self) -> BTreeSet<&str> {
-        let paths = self
-            .source
-            .split('"')
-            .filter_map(|text| Some(&text[text.find("shaders_glsl/")?..]));
+        let paths =
+            self.source.split('"').filter_map(|text| Some(&text[text.find("shaders_glsl/")?..]));
         paths.filter(|path| root().join(path).is_file()).collect()
     }
 }

@@ -21,10 +21,7 @@ fn main() -> Result<()> {
             let folder = site::folder()?;
             site::write_pages(&[Example::named(name)?], &folder)?;
             let server = Server::start(&folder, 8000).or_else(|_| Server::start(&folder, 0))?;
-            println!(
-                "Open {} (Ctrl+C stops the server)",
-                server.url(&format!("{name}/"))
-            );
+            println!("Open {} (Ctrl+C stops the server)", server.url(&format!("{name}/")));
             loop {
                 std::thread::park();
             }

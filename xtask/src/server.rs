@@ -39,11 +39,7 @@ impl Drop for Server {
 
 fn respond(request: &Request, folder: &Path) -> Response {
     let path = request.raw_url().split('?').next().unwrap_or_default();
-    let index = if path.ends_with('/') {
-        "index.html"
-    } else {
-        ""
-    };
+    let index = if path.ends_with('/') { "index.html" } else { "" };
     let file = Request::fake_http("GET", format!("{path}{index}"), Vec::new(), Vec::new());
     // This follows links and `..` first, and then refuses whatever lies outside the folder.
     rouille::match_assets(&file, folder).with_no_cache()

@@ -28,11 +28,7 @@ pub fn debian_packages() -> Result<()> {
     if missing.is_empty() {
         return Ok(());
     }
-    ensure!(
-        is_root(),
-        "the tests need some packages: sudo apt-get install {}",
-        missing.join(" ")
-    );
+    ensure!(is_root(), "the tests need some packages: sudo apt-get install {}", missing.join(" "));
     run(Command::new("apt-get").arg("update"))?;
     run(Command::new("apt-get")
         .args(["install", "--yes", "--no-install-recommends"])

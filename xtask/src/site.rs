@@ -62,10 +62,7 @@ pub fn write_pages(examples: &[Example], site: &Path) -> Result<()> {
 pub fn write_page(wasm: &Path, name: &str, folder: &Path) -> Result<()> {
     let options = "wasm-bindgen --target web --no-typescript --remove-name-section \
                    --remove-producers-section --out-name";
-    let options = options
-        .split(' ')
-        .chain([name, "--out-dir"])
-        .map(OsStr::new);
+    let options = options.split(' ').chain([name, "--out-dir"]).map(OsStr::new);
     wasm_bindgen_cli::wasm_bindgen::run_cli_with_args(
         options.chain([folder.as_ref(), wasm.as_ref()]),
     )?;
@@ -74,9 +71,7 @@ pub fn write_page(wasm: &Path, name: &str, folder: &Path) -> Result<()> {
 }
 
 fn build(examples: &[Example], options: &str) -> Result<HashMap<String, PathBuf>> {
-    let names = examples
-        .iter()
-        .flat_map(|example| ["--example", &example.name]);
+    let names = examples.iter().flat_map(|example| ["--example", &example.name]);
     cargo::programs(cargo(&format!("build {options}")).args(names))
 }
 
@@ -91,13 +86,10 @@ fn source_page(example: &Example) -> Result<String> {
 /// Fills in the example's name and caption.
 fn about(example: &Example, template: &str) -> String {
     let caption = example.caption();
-    let spans = caption
-        .split('`')
-        .enumerate()
-        .map(|(index, text)| match index % 2 {
-            0 => escape(text).into_owned(),
-            _ => format!("<code>{}</code>", escape(text)),
-        });
+    let spans = caption.split('`').enumerate().map(|(index, text)| match index % 2 {
+        0 => escape(text).into_owned(),
+        _ => format!("<code>{}</code>", escape(text)),
+    });
     let page = template.replace("{name}", &escape(&example.name));
     page.replace("{caption}", &spans.collect::<String>())
 }
@@ -108,11 +100,7 @@ fn listing(path: &str, text: &str) -> String {
         let (code, comment) = line.split_at(line.find("//").unwrap_or(line.len()));
         format!("{}<i>{}</i>\n", escape(code), escape(comment)).replace("<i></i>", "")
     });
-    format!(
-        "<h2>{}</h2>\n<pre>{}</pre>\n",
-        escape(path),
-        lines.collect::<String>()
-    )
+    format!("<h2>{}</h2>\n<pre>{}</pre>\n", escape(path), lines.collect::<String>())
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {

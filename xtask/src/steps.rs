@@ -29,9 +29,7 @@ const STEPS: [Step; 12] = [
     }),
     ("gl", || test(cargo("test").env("MINI3D_BACKEND", "gl"))),
     ("gles", || test(cargo("test").env("MINI3D_BACKEND", "gles"))),
-    ("hot-reload", || {
-        test(&mut cargo("test --tests --features hot-reload"))
-    }),
+    ("hot-reload", || test(&mut cargo("test --tests --features hot-reload"))),
     ("real-obj", || {
         ensure!(has_real_obj(), "set MINI3D_REAL_OBJ to a folder of models");
         test(&mut cargo("test --test obj -- --ignored real_files"))
@@ -40,9 +38,7 @@ const STEPS: [Step; 12] = [
         setup::target(WASM)?;
         test(cargo("test --tests --target").arg(WASM))
     }),
-    ("window", || {
-        outside_test("--test screenshots --test window")
-    }),
+    ("window", || outside_test("--test screenshots --test window")),
     ("site", || outside_test("--test site")),
     ("install", || outside_test("--test install")),
 ];
@@ -60,11 +56,7 @@ pub fn run(wanted: &[&str]) -> Result<()> {
         steps.push(step.with_context(|| format!("`{name}` is not one of: {}", names()))?);
     }
     if wanted.is_empty() {
-        steps.extend(
-            STEPS
-                .into_iter()
-                .filter(|&(name, _)| name != "real-obj" || has_real_obj()),
-        );
+        steps.extend(STEPS.into_iter().filter(|&(name, _)| name != "real-obj" || has_real_obj()));
     }
 
     let (mut summary, mut passed) = (String::new(), true);
@@ -86,9 +78,7 @@ fn has_real_obj() -> bool {
 }
 
 fn clippy(arguments: &str) -> Result<()> {
-    crate::run(&mut cargo(&format!(
-        "clippy {arguments} -- --deny warnings"
-    )))
+    crate::run(&mut cargo(&format!("clippy {arguments} -- --deny warnings")))
 }
 
 fn clippy_for(target: &str, arguments: &str) -> Result<()> {
@@ -108,7 +98,5 @@ fn test(command: &mut Command) -> Result<()> {
 
 /// The tests in `xtask/tests`, which use whole programs from outside.
 fn outside_test(which: &str) -> Result<()> {
-    test(&mut cargo(&format!(
-        "test --package xtask --profile xtask {which}"
-    )))
+    test(&mut cargo(&format!("test --package xtask --profile xtask {which}")))
 }

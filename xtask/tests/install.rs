@@ -47,26 +47,13 @@ fn a_new_crate_draws_its_first_picture_from_the_package() -> Result<()> {
         .current_dir(&library))?;
 
     let guide = fs::read_to_string(root().join("docs/web.md"))?;
-    let listing = guide
-        .split("```")
-        .find_map(|block| block.strip_prefix("rust"));
-    fs::write(
-        hello.join("src/main.rs"),
-        listing.context("the guide has no program")?,
-    )?;
+    let listing = guide.split("```").find_map(|block| block.strip_prefix("rust"));
+    fs::write(hello.join("src/main.rs"), listing.context("the guide has no program")?)?;
     fs::write(hello.join("Cargo.toml"), MANIFEST)?;
     fs::copy(library.join("Cargo.lock"), hello.join("Cargo.lock"))?;
-    fs::copy(
-        library.join("examples/assets/wall.jpg"),
-        hello.join("assets/wall.jpg"),
-    )?;
+    fs::copy(library.join("examples/assets/wall.jpg"), hello.join("assets/wall.jpg"))?;
     let build = |options: &[&str]| {
-        cargo::program(
-            cargo("build --target-dir")
-                .arg(&target)
-                .args(options)
-                .current_dir(&hello),
-        )
+        cargo::program(cargo("build --target-dir").arg(&target).args(options).current_dir(&hello))
     };
 
     let desktop = screenshot(Command::new(build(&[])?).current_dir(&hello), 1)?;
@@ -77,10 +64,7 @@ fn a_new_crate_draws_its_first_picture_from_the_package() -> Result<()> {
     site::write_page(&build(&["--target", WASM])?, "hello", &hello)?;
     let (server, browser) = (Server::start(outside.path(), 0)?, Browser::start()?);
     browser.open(&server.url("hello/"))?;
-    until(
-        || Ok(difference(&browser.picture()?, &desktop)),
-        |&share| share < 0.01,
-    )?;
+    until(|| Ok(difference(&browser.picture()?, &desktop)), |&share| share < 0.01)?;
     assert_eq!(browser.errors()?, [""; 0]);
     Ok(())
 }

@@ -35,25 +35,15 @@ fn the_lit_cube_is_its_texture_times_the_lambert_term_as_it_turns() -> Result<()
     for (frame, degrees) in [(1, 0_f32), (101, 60.0)] {
         let picture = screenshot(&mut program("textured_lit"), frame)?;
         let turn = Mat4::from_rotation_y(degrees.to_radians());
-        let lambert = turn
-            .transform_vector3(Vec3::Z)
-            .dot(vec3(-0.3, 0.7, 0.8).normalize());
+        let lambert = turn.transform_vector3(Vec3::Z).dot(vec3(-0.3, 0.7, 0.8).normalize());
         let light = vec3(0.95, 0.88, 0.75) * lambert + vec3(0.25, 0.27, 0.33);
 
         // The painted head of the arrow, and the brick that would be there without the flip.
         for (u, v) in [(0.61, 0.55), (0.65, 0.45)] {
             let point = (camera * turn).project_point3(vec3(u * 2.0 - 1.0, v * 2.0 - 1.0, 1.0));
-            let seen = colour_near(
-                &picture,
-                (point.x + 1.0) * 400.0,
-                (1.0 - point.y) * 300.0,
-                1,
-            );
+            let seen = colour_near(&picture, (point.x + 1.0) * 400.0, (1.0 - point.y) * 300.0, 1);
             let expected = colour_near(&wall, u * 512.0, (1.0 - v) * 512.0, 4) * light;
-            assert!(
-                seen.abs_diff_eq(expected, 6.0),
-                "frame {frame}: {seen} is not {expected}"
-            );
+            assert!(seen.abs_diff_eq(expected, 6.0), "frame {frame}: {seen} is not {expected}");
         }
     }
     Ok(())
@@ -79,9 +69,7 @@ fn bad_settings_are_named() -> Result<()> {
         ("MINI3D_SCREENSHOT", file("out.txt"), "name a .png file"),
     ] {
         let said = complaint(
-            program("color_cube")
-                .env("MINI3D_SCREENSHOT", file("out.png"))
-                .env(variable, value),
+            program("color_cube").env("MINI3D_SCREENSHOT", file("out.png")).env(variable, value),
         )?;
         assert!(said.contains(expected), "{said}");
     }
@@ -95,15 +83,9 @@ fn with_no_display_each_run_saves_a_new_file_and_says_where() -> Result<()> {
     let folder = tempfile::tempdir()?;
     for _ in 0..2 {
         let said = xtask::output(
-            program("probe")
-                .arg("once")
-                .env("TMPDIR", folder.path())
-                .env("DISPLAY", ""),
+            program("probe").arg("once").env("TMPDIR", folder.path()).env("DISPLAY", ""),
         )?;
-        let (why, path) = said
-            .trim_end()
-            .split_once(" saved to ")
-            .context("no path")?;
+        let (why, path) = said.trim_end().split_once(" saved to ").context("no path")?;
         assert!(why.contains("DISPLAY"), "{said}");
         assert_eq!(main_colours(&image::open(path)?.into()), [GREEN].into());
     }
@@ -117,15 +99,9 @@ fn a_broken_display_and_a_missing_driver_are_errors() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let absent = folder.path().join("absent");
     let said = complaint(program("color_cube").env("WAYLAND_DISPLAY", &absent))?;
-    assert!(
-        said.contains("Cannot open a window on WAYLAND_DISPLAY="),
-        "{said}"
-    );
+    assert!(said.contains("Cannot open a window on WAYLAND_DISPLAY="), "{said}");
     let said = complaint(program("color_cube").env("DISPLAY", "not a display"))?;
-    assert!(
-        said.contains("Cannot open a window on DISPLAY=not a display"),
-        "{said}"
-    );
+    assert!(said.contains("Cannot open a window on DISPLAY=not a display"), "{said}");
     let said = complaint(program("color_cube").env("__EGL_VENDOR_LIBRARY_FILENAMES", &absent))?;
     assert!(said.contains("apt install libegl1"), "{said}");
     Ok(())

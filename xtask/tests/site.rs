@@ -42,14 +42,9 @@ fn open_probe(browser: &Browser, name: &str, html: &str) -> Result<()> {
     let (folder, server) = &*PROBE;
     let page = fs::read_to_string(folder.join("index.html"))?
         .replace("<script", &format!("{html}<script"));
-    let file = tempfile::Builder::new()
-        .suffix(".html")
-        .tempfile_in(folder)?;
+    let file = tempfile::Builder::new().suffix(".html").tempfile_in(folder)?;
     fs::write(&file, page)?;
-    browser.open(&server.url(&format!(
-        "{}#{name}",
-        file.path().strip_prefix(folder)?.display()
-    )))
+    browser.open(&server.url(&format!("{}#{name}", file.path().strip_prefix(folder)?.display())))
 }
 
 fn probe(name: &str, html: &str) -> Result<Browser> {
@@ -97,10 +92,7 @@ fn every_example_shows_its_desktop_picture() -> Result<()> {
     let mut worst: f64 = 0.0;
     for Example { name, .. } in Example::all()? {
         let desktop = image::open(folder.join(&name).join("picture.png"))?.into_rgba8();
-        assert!(
-            desktop.pixels().any(|pixel| *pixel != desktop[(0, 0)]),
-            "{name} is blank"
-        );
+        assert!(desktop.pixels().any(|pixel| *pixel != desktop[(0, 0)]), "{name} is blank");
         browser.resize(desktop.dimensions(), 1.0)?;
         browser.open(&server.url(&format!("{name}/?mini3d_frames={}", site::PICTURE_FRAME)))?;
         let ended = "return !!document.querySelector('[data-mini3d=done], .mini3d-error')";
@@ -147,19 +139,9 @@ fn the_server_gives_nothing_outside_its_folder() -> Result<()> {
     fs::write(folder.path().join("outside"), "outside")?;
     let server = Server::start(&folder.path().join("site"), 0)?;
     let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
-    assert_eq!(
-        agent
-            .get(server.url("?query"))
-            .call()?
-            .body_mut()
-            .read_to_string()?,
-        "inside"
-    );
+    assert_eq!(agent.get(server.url("?query")).call()?.body_mut().read_to_string()?, "inside");
     for path in ["../outside", "%2e%2e/outside", "..%2foutside"] {
-        assert!(matches!(
-            agent.get(server.url(path)).call(),
-            Err(ureq::Error::StatusCode(404))
-        ));
+        assert!(matches!(agent.get(server.url(path)).call(), Err(ureq::Error::StatusCode(404))));
     }
     Ok(())
 }
@@ -184,10 +166,7 @@ fn input_arrives_and_the_page_stays_still() -> Result<()> {
     wheel(0, 200)?;
     browser.expect("wheel", "[0, -2]")?;
     let press = |key| {
-        [
-            json!({ "type": "keyDown", "value": key }),
-            json!({ "type": "keyUp", "value": key }),
-        ]
+        [json!({ "type": "keyDown", "value": key }), json!({ "type": "keyUp", "value": key })]
     };
     browser.act("key", json!([press("w"), press(" ")].concat()))?;
     browser.expect("keys", "[W, Space]")?;
@@ -203,10 +182,7 @@ fn input_arrives_and_the_page_stays_still() -> Result<()> {
     browser.expect("pinch", "2.4")?;
     browser.expect("wheel", "[0, -2]")?;
 
-    assert_eq!(
-        browser.run("return [scrollY, visualViewport.scale]")?,
-        json!([0, 1])
-    );
+    assert_eq!(browser.run("return [scrollY, visualViewport.scale]")?, json!([0, 1]));
     let reload_is_allowed =
         "return view.dispatchEvent(new KeyboardEvent('keydown', { code: 'F5', cancelable: true }))";
     assert_eq!(browser.run(reload_is_allowed)?, true);
@@ -243,17 +219,10 @@ fn css_decides_the_size_and_the_canvas_never_grows() -> Result<()> {
             (200, 100),
         ),
     ] {
-        open_probe(
-            &browser,
-            "embedded",
-            &format!("<canvas id=view {attributes}></canvas>"),
-        )?;
+        open_probe(&browser, "embedded", &format!("<canvas id=view {attributes}></canvas>"))?;
         for ratio in [2, 3, 1] {
             browser.resize((800, 600), ratio.into())?;
-            browser.expect(
-                "size",
-                &format!("{:?}", (css_size.0 * ratio, css_size.1 * ratio)),
-            )?;
+            browser.expect("size", &format!("{:?}", (css_size.0 * ratio, css_size.1 * ratio)))?;
         }
         until_equal(|| browser.frames_in_a_while(), 0)?;
     }
@@ -266,9 +235,8 @@ fn a_hidden_or_empty_canvas_rests_and_comes_back() -> Result<()> {
     for style in ["display: none", "height: 0", "top: 5000px"] {
         until(|| browser.frames_in_a_while(), |&frames| frames > 0)?;
         let canvas = "const { style } = document.querySelector('canvas');";
-        browser.run(&format!(
-            "{canvas} window.before = style.cssText; style.cssText += '{style}'"
-        ))?;
+        browser
+            .run(&format!("{canvas} window.before = style.cssText; style.cssText += '{style}'"))?;
         until_equal(|| browser.frames_in_a_while(), 0)?;
         browser.run(&format!("{canvas} style.cssText = before"))?;
     }
@@ -301,10 +269,7 @@ fn a_program_survives_twenty_lost_contexts_even_after_it_returned() -> Result<()
         browser.expect("restored", "0")?;
         for count in 1..=20 {
             browser.run(lose_and_restore)?;
-            browser.expect(
-                "restored",
-                &if name == "once" { 0 } else { count }.to_string(),
-            )?;
+            browser.expect("restored", &if name == "once" { 0 } else { count }.to_string())?;
             browser.expect_colours((800, 600), &[GREEN])?;
         }
         expect_no_errors(&browser)?;
@@ -322,16 +287,8 @@ fn each_mistake_is_a_message_on_the_page() -> Result<()> {
     for (name, html, expected) in [
         ("input", no_webgl2, "no WebGL2"),
         ("embedded", "", "no element with the id `view`"),
-        (
-            "embedded",
-            "<div id=view></div>",
-            "is a <div>, not a <canvas>",
-        ),
-        (
-            "missing",
-            "",
-            "/no%20such%20%231.png: the server answered 404",
-        ),
+        ("embedded", "<div id=view></div>", "is a <div>, not a <canvas>"),
+        ("missing", "", "/no%20such%20%231.png: the server answered 404"),
         ("missing", index_page_for_all, "the server sent a web page"),
         ("bad_shader", "", "<b>bold</b>;"),
         ("panic", "", "<b>on purpose</b>"),

@@ -31,10 +31,7 @@ fn the_colour_cube_is_dragged_resized_left_idle_and_closed() -> Result<()> {
         let window = Window::open(program("color_cube").env("MINI3D_BACKEND", backend))?;
         window.expect_colours((800, 600), &[FRONT, RIGHT, TOP])?;
         let off_screen = screenshot(program("color_cube").env("MINI3D_BACKEND", backend), 1)?;
-        assert!(
-            window.picture()? == off_screen,
-            "the window and the screenshot differ"
-        );
+        assert!(window.picture()? == off_screen, "the window and the screenshot differ");
 
         // 120 pixels turn it from -0.6 to 0.6 radians about Y.
         window.xdotool("mousemove 300 300 mousedown 1 mousemove 420 300 mouseup 1")?;
@@ -58,11 +55,7 @@ fn the_colour_cube_is_dragged_resized_left_idle_and_closed() -> Result<()> {
 
 #[test]
 fn input_arrives_in_logical_pixels_at_a_scale_of_two() -> Result<()> {
-    let window = Window::open(
-        program("probe")
-            .arg("input")
-            .env("WINIT_X11_SCALE_FACTOR", "2"),
-    )?;
+    let window = Window::open(program("probe").arg("input").env("WINIT_X11_SCALE_FACTOR", "2"))?;
     window.expect_colours((640, 480), &[GREEN])?;
     window.expect("size", "(640, 480)")?;
     window.expect("scale", "2")?;
@@ -86,12 +79,7 @@ fn input_arrives_in_logical_pixels_at_a_scale_of_two() -> Result<()> {
 #[test]
 fn a_window_out_of_sight_rests_and_comes_back() -> Result<()> {
     let window = probe("continuous")?;
-    let expect_frames = || {
-        until(
-            || window.frames_in_a_while(),
-            |frames| (1..50).contains(frames),
-        )
-    };
+    let expect_frames = || until(|| window.frames_in_a_while(), |frames| (1..50).contains(frames));
     expect_frames()?;
 
     window.xdotool("windowmove $W 3000 3000")?;
@@ -116,10 +104,7 @@ fn a_window_out_of_sight_rests_and_comes_back() -> Result<()> {
 #[test]
 fn a_window_and_two_headless_contexts_share_a_thread() -> Result<()> {
     let window = probe("contexts")?;
-    until(
-        || Ok(window.value("frames")?.parse::<u32>()?),
-        |&frames| frames >= 3,
-    )?;
+    until(|| Ok(window.value("frames")?.parse::<u32>()?), |&frames| frames >= 3)?;
     window.expect_colours((320, 240), &[GREEN])?;
     window.close().map(drop)
 }
@@ -130,12 +115,7 @@ fn the_picture_of_a_program_that_returned_stays() -> Result<()> {
     window.expect_colours((320, 240), &[GREEN])?;
     window.xdotool("windowunmap --sync $W windowsize $W 640 480 windowmap --sync $W")?;
     until_equal(
-        || {
-            Ok(window
-                .picture()?
-                .get_pixel_checked(639, 479)
-                .map(|pixel| pixel.0))
-        },
+        || Ok(window.picture()?.get_pixel_checked(639, 479).map(|pixel| pixel.0)),
         Some(GREEN),
     )?;
     expect_rest(&window)?;
@@ -158,11 +138,7 @@ fn a_program_that_quits_or_fails_closes_its_window() -> Result<()> {
     let host = probe("input")?;
     let printed = xtask::output(program("probe").arg("quit").env("DISPLAY", host.display()))?;
     assert_eq!(printed, "after the loop\n");
-    let said = complaint(
-        program("probe")
-            .arg("missing")
-            .env("DISPLAY", host.display()),
-    )?;
+    let said = complaint(program("probe").arg("missing").env("DISPLAY", host.display()))?;
     assert!(said.contains("no such #1.png"), "{said}");
     Ok(())
 }

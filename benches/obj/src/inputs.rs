@@ -42,64 +42,17 @@ const LARGE: Case = Case {
 
 pub const CASES: [Case; 12] = [
     LARGE,
-    Case {
-        name: "tenth",
-        side: 316,
-        ..LARGE
-    },
-    Case {
-        name: "own-indices",
-        corners: Corners::Different,
-        ..LARGE
-    },
-    Case {
-        name: "negative",
-        corners: Corners::Negative,
-        ..LARGE
-    },
-    Case {
-        name: "long-numbers",
-        side: 700,
-        decimals: None,
-        ..LARGE
-    },
-    Case {
-        name: "quads",
-        quads: true,
-        ..LARGE
-    },
-    Case {
-        name: "no-normals",
-        corners: Corners::Bare,
-        ..LARGE
-    },
-    Case {
-        name: "flat",
-        side: 700,
-        corners: Corners::Flat,
-        ..LARGE
-    },
-    Case {
-        name: "objects",
-        side: 7,
-        objects: 20_000,
-        ..LARGE
-    },
-    Case {
-        name: "medium",
-        side: 80,
-        ..LARGE
-    },
-    Case {
-        name: "small",
-        side: 20,
-        ..LARGE
-    },
-    Case {
-        name: "tiny",
-        side: 3,
-        ..LARGE
-    },
+    Case { name: "tenth", side: 316, ..LARGE },
+    Case { name: "own-indices", corners: Corners::Different, ..LARGE },
+    Case { name: "negative", corners: Corners::Negative, ..LARGE },
+    Case { name: "long-numbers", side: 700, decimals: None, ..LARGE },
+    Case { name: "quads", quads: true, ..LARGE },
+    Case { name: "no-normals", corners: Corners::Bare, ..LARGE },
+    Case { name: "flat", side: 700, corners: Corners::Flat, ..LARGE },
+    Case { name: "objects", side: 7, objects: 20_000, ..LARGE },
+    Case { name: "medium", side: 80, ..LARGE },
+    Case { name: "small", side: 20, ..LARGE },
+    Case { name: "tiny", side: 3, ..LARGE },
 ];
 
 impl Case {
@@ -124,29 +77,17 @@ impl Case {
         // Both orders are their own inverses.
         let is_different = self.corners == Corners::Different;
         let uv_order = |index: usize| {
-            if is_different {
-                count - 1 - index
-            } else {
-                index
-            }
+            if is_different { count - 1 - index } else { index }
         };
         let normal_order = |index: usize| {
-            if is_different {
-                index % side * side + index / side
-            } else {
-                index
-            }
+            if is_different { index % side * side + index / side } else { index }
         };
 
         let cells = (0..count - side).filter(|index| index % side != side - 1);
         let faces: Vec<Vec<usize>> = cells
             .map(|low| [low, low + 1, low + side + 1, low + side])
             .flat_map(|[a, b, c, d]| {
-                if self.quads {
-                    vec![vec![a, b, c, d]]
-                } else {
-                    vec![vec![a, b, c], vec![a, c, d]]
-                }
+                if self.quads { vec![vec![a, b, c, d]] } else { vec![vec![a, b, c], vec![a, c, d]] }
             })
             .collect();
 

@@ -64,9 +64,7 @@ fn generate(case: &Case) -> Result<PathBuf> {
 }
 
 fn load_with_tobj(path: &Path) -> Result<Vec<tobj::Model>> {
-    Ok(tobj::load_obj(path, &tobj::GPU_LOAD_OPTIONS)
-        .map_err(Error::other)?
-        .0)
+    Ok(tobj::load_obj(path, &tobj::GPU_LOAD_OPTIONS).map_err(Error::other)?.0)
 }
 
 /// Fails unless both loaders give the same values for every corner. The order of the triangles
@@ -83,26 +81,13 @@ fn check_agreement(path: &Path) -> Result<()> {
         );
     }
     for part in Obj::load(path)?.parts {
-        let Geometry {
-            indices,
-            positions,
-            uvs,
-            normals,
-            ..
-        } = &part.geometry;
-        ours.add(
-            indices,
-            positions,
-            uvs,
-            if theirs.normals == 0 { &[] } else { normals },
-        );
+        let Geometry { indices, positions, uvs, normals, .. } = &part.geometry;
+        ours.add(indices, positions, uvs, if theirs.normals == 0 { &[] } else { normals });
     }
     if ours != theirs {
-        return Err(format!(
-            "{}: tobj gives {theirs:?}, but mini3d {ours:?}",
-            path.display()
-        )
-        .into());
+        return Err(
+            format!("{}: tobj gives {theirs:?}, but mini3d {ours:?}", path.display()).into()
+        );
     }
     Ok(())
 }
@@ -119,17 +104,11 @@ impl Sums {
         self.triangles += indices.len() / 3;
         self.normals += normals.len();
         for triangle in indices.chunks(3) {
-            let values = triangle
-                .iter()
-                .map(|&index| index as usize)
-                .flat_map(|index| {
-                    let uv = uvs.get(index).map(|uv| uv.extend(0.0));
-                    [Some(positions[index]), uv, normals.get(index).copied()]
-                });
-            let bits = values
-                .flatten()
-                .flat_map(|value| value.to_array())
-                .map(f32::to_bits);
+            let values = triangle.iter().map(|&index| index as usize).flat_map(|index| {
+                let uv = uvs.get(index).map(|uv| uv.extend(0.0));
+                [Some(positions[index]), uv, normals.get(index).copied()]
+            });
+            let bits = values.flatten().flat_map(|value| value.to_array()).map(f32::to_bits);
             let hash = bits.fold(0u64, |hash, bits| {
                 (hash.rotate_left(23) ^ u64::from(bits)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
             });
@@ -148,8 +127,7 @@ struct Sample {
 impl fmt::Display for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.1?}", Duration::from_secs_f64(self.seconds))?;
-        self.peak_kib
-            .map_or(Ok(()), |kib| write!(f, ", {:.0} MB", kib * 1024.0 / 1e6))
+        self.peak_kib.map_or(Ok(()), |kib| write!(f, ", {:.0} MB", kib * 1024.0 / 1e6))
     }
 }
 
@@ -158,21 +136,12 @@ fn measure(path: &Path) -> Result<[Sample; 3]> {
     let mut samples = LOADERS.map(|_| Vec::new());
     for _ in 0..SAMPLES {
         for (loader, samples) in LOADERS.iter().zip(&mut samples) {
-            let output = Command::new(env::current_exe()?)
-                .args(["--sample", loader])
-                .arg(path)
-                .output()?;
+            let output =
+                Command::new(env::current_exe()?).args(["--sample", loader]).arg(path).output()?;
             let text = String::from_utf8_lossy(&output.stdout);
-            let mut numbers = text
-                .split_whitespace()
-                .filter_map(|number| number.parse().ok());
-            let seconds = numbers
-                .next()
-                .ok_or_else(|| format!("{loader} failed: {output:?}"))?;
-            samples.push(Sample {
-                seconds,
-                peak_kib: numbers.next(),
-            });
+            let mut numbers = text.split_whitespace().filter_map(|number| number.parse().ok());
+            let seconds = numbers.next().ok_or_else(|| format!("{loader} failed: {output:?}"))?;
+            samples.push(Sample { seconds, peak_kib: numbers.next() });
         }
     }
     Ok(samples.map(|mut samples| {
@@ -192,13 +161,7 @@ fn sample(loader: &str, path: &Path) -> Result<()> {
             "tobj" => (black_box(load_with_tobj(path)?), start.elapsed()).1,
             _ => {
                 (
-                    black_box(Obj::load_with(
-                        path,
-                        LoadOptions {
-                            threads,
-                            ..Default::default()
-                        },
-                    )?),
+                    black_box(Obj::load_with(path, LoadOptions { threads, ..Default::default() })?),
                     start.elapsed(),
                 )
                     .1
@@ -208,10 +171,6 @@ fn sample(loader: &str, path: &Path) -> Result<()> {
     }
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    println!(
-        "{} {}",
-        spent.as_secs_f64() / f64::from(loads),
-        peak.unwrap_or("")
-    );
+    println!("{} {}", spent.as_secs_f64() / f64::from(loads), peak.unwrap_or(""));
     Ok(())
 }

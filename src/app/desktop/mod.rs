@@ -40,9 +40,7 @@ const DISPLAY_VARIABLES: [&str; 3] = ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISP
 
 fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos"))
-        || DISPLAY_VARIABLES
-            .into_iter()
-            .any(|name| variable(name).is_some())
+        || DISPLAY_VARIABLES.into_iter().any(|name| variable(name).is_some())
 }
 
 fn no_event_loop(error: EventLoopError) -> Error {

@@ -52,10 +52,7 @@ fn save(picture: RgbaImage, path: &Path) -> Result<()> {
             ImageError::IoError(error) => error,
             other => std::io::Error::other(format!("{other}; name a .png file")),
         };
-        Error::File {
-            path: path.into(),
-            source,
-        }
+        Error::File { path: path.into(), source }
     })
 }
 

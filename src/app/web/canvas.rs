@@ -36,10 +36,7 @@ impl Canvas {
             })?
         } else {
             let Some(body) = document.body() else {
-                fail!(
-                    Context,
-                    "The page has no <body> yet; start from <script type=\"module\">"
-                );
+                fail!(Context, "The page has no <body> yet; start from <script type=\"module\">");
             };
             let element = document.create_element("canvas").map_err(dom_error)?;
             let element: HtmlCanvasElement = element.unchecked_into();
@@ -125,9 +122,7 @@ impl Canvas {
     }
 
     fn computed(&self, property: &str) -> String {
-        self.computed
-            .get_property_value(property)
-            .unwrap_or_default()
+        self.computed.get_property_value(property).unwrap_or_default()
     }
 
     fn set_style(&self, property: &str, value: &str) {

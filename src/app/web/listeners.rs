@@ -31,10 +31,7 @@ pub(super) fn attach(canvas: &HtmlCanvasElement, shared: &Rc<Shared>) -> Vec<Eve
             "wheel" => EventListenerPhase::Capture,
             _ => EventListenerPhase::Bubble,
         };
-        let options = EventListenerOptions {
-            phase,
-            passive: false,
-        };
+        let options = EventListenerOptions { phase, passive: false };
         let shared = shared.clone();
         EventListener::new_with_options(canvas, name, options, move |event| handler(event, &shared))
     };
@@ -56,9 +53,8 @@ fn on_drop(event: &web_sys::Event, shared: &Shared) {
 fn on_key(event: &web_sys::Event, _: &Shared) {
     let event: &KeyboardEvent = event.unchecked_ref();
     let code = event.code();
-    let scrolls = ["Arrow", "Page", "Home", "End", "Space"]
-        .iter()
-        .any(|start| code.starts_with(start));
+    let scrolls =
+        ["Arrow", "Page", "Home", "End", "Space"].iter().any(|start| code.starts_with(start));
     if scrolls && !(event.ctrl_key() || event.alt_key() || event.meta_key()) {
         event.prevent_default();
     }
@@ -70,9 +66,7 @@ fn on_mouse_down(event: &web_sys::Event, _: &Shared) {
     if let Some(canvas) = event.target() {
         let options = web_sys::FocusOptions::new();
         options.set_prevent_scroll(true);
-        _ = canvas
-            .unchecked_ref::<HtmlCanvasElement>()
-            .focus_with_options(&options);
+        _ = canvas.unchecked_ref::<HtmlCanvasElement>().focus_with_options(&options);
     }
 }
 

@@ -40,11 +40,7 @@ impl Window {
         let window = event_loop
             .create_window(attributes)
             .map_err(|error| Error::Context(format!("Cannot use the canvas: {error}")))?;
-        let window = Self {
-            window,
-            canvas,
-            listeners: Vec::new(),
-        };
+        let window = Self { window, canvas, listeners: Vec::new() };
         Ok((window, driver))
     }
 
@@ -62,10 +58,7 @@ impl Window {
         // winit's count of device pixels is exact, but ignores a ratio that developer tools
         // emulate, and is zero until the first layout.
         let scale = self.window.scale_factor();
-        let [width, height] = self
-            .canvas
-            .css_size()
-            .map(|css| (css * scale).round() as u32);
+        let [width, height] = self.canvas.css_size().map(|css| (css * scale).round() as u32);
         if reported.width.abs_diff(width) <= 1 && reported.height.abs_diff(height) <= 1 {
             reported.into()
         } else {

@@ -60,12 +60,7 @@ impl VertexFormat {
         ty: AttribType,
     ) -> Self {
         let offset = self.end().next_multiple_of(ty.bytes());
-        self.attribs.push(Attrib {
-            semantic,
-            components,
-            ty,
-            offset,
-        });
+        self.attribs.push(Attrib { semantic, components, ty, offset });
         self
     }
 
@@ -76,9 +71,7 @@ impl VertexFormat {
     }
 
     fn end(&self) -> usize {
-        self.attribs
-            .last()
-            .map_or(0, |last| last.offset + last.bytes())
+        self.attribs.last().map_or(0, |last| last.offset + last.bytes())
     }
 
     pub(crate) fn attribs(&self) -> &[Attrib] {
@@ -86,9 +79,7 @@ impl VertexFormat {
     }
 
     pub(crate) fn position_of(&self, semantic: VertexSemantic) -> Option<usize> {
-        self.attribs
-            .iter()
-            .position(|attrib| attrib.semantic == semantic)
+        self.attribs.iter().position(|attrib| attrib.semantic == semantic)
     }
 
     /// The semantics, listed for an error message.
@@ -99,15 +90,7 @@ impl VertexFormat {
 
     /// Building a format cannot fail, so its mistakes are reported when it is first used.
     pub(crate) fn check(&self) -> Result<()> {
-        for (
-            index,
-            &Attrib {
-                semantic,
-                components,
-                ..
-            },
-        ) in self.attribs.iter().enumerate()
-        {
+        for (index, &Attrib { semantic, components, .. }) in self.attribs.iter().enumerate() {
             if !matches!(components, 1..=4 | 6 | 8 | 9 | 12 | 16) {
                 fail!(
                     Mesh,
@@ -115,18 +98,12 @@ impl VertexFormat {
                 );
             }
             if self.position_of(semantic) != Some(index) {
-                fail!(
-                    Mesh,
-                    "The vertex format lists {semantic:?} twice; remove one."
-                );
+                fail!(Mesh, "The vertex format lists {semantic:?} twice; remove one.");
             }
         }
         let stride = self.stride();
         if stride > MAX_STRIDE {
-            fail!(
-                Limit,
-                "A vertex takes {stride} bytes, and the limit is {MAX_STRIDE}."
-            );
+            fail!(Limit, "A vertex takes {stride} bytes, and the limit is {MAX_STRIDE}.");
         }
         Ok(())
     }

@@ -30,21 +30,13 @@ impl Vertices {
     /// No vertices yet.
     pub fn new(format: VertexFormat) -> Self {
         let counts = vec![None; format.attribs().len()];
-        Self {
-            format,
-            bytes: Vec::new(),
-            counts,
-        }
+        Self { format, bytes: Vec::new(), counts }
     }
 
     /// Vertices that are already woven, so that one attribute can be replaced.
     pub(crate) fn from_bytes(format: VertexFormat, bytes: Vec<u8>) -> Self {
         let counts = vec![bytes.len().checked_div(format.stride()); format.attribs().len()];
-        Self {
-            format,
-            bytes,
-            counts,
-        }
+        Self { format, bytes, counts }
     }
 
     /// Sets one attribute of every vertex, from flat numbers or from one element per vertex.
@@ -79,10 +71,7 @@ impl Vertices {
         let mut first = None;
         for (Attrib { semantic, .. }, count) in self.format.attribs().iter().zip(&self.counts) {
             let Some(count) = *count else {
-                fail!(
-                    Mesh,
-                    "{semantic:?} is in the vertex format but was given no data."
-                );
+                fail!(Mesh, "{semantic:?} is in the vertex format but was given no data.");
             };
             let (other, expected) = *first.get_or_insert((semantic, count));
             if count != expected {
@@ -98,18 +87,10 @@ impl Vertices {
 }
 
 fn check_data<T: Element>(attrib: Attrib, data: &[T]) -> Result<()> {
-    let Attrib {
-        semantic,
-        components,
-        ty,
-        ..
-    } = attrib;
+    let Attrib { semantic, components, ty, .. } = attrib;
     if T::TYPE != ty.stored() {
         let (wanted, given) = (ty.rust_name(), T::TYPE.rust_name());
-        fail!(
-            Mesh,
-            "{semantic:?} is stored as {wanted}, but the data is {given}."
-        );
+        fail!(Mesh, "{semantic:?} is stored as {wanted}, but the data is {given}.");
     }
     let per_element = size_of::<T>() / ty.bytes();
     if per_element != 1 && per_element != components as usize {
@@ -133,10 +114,7 @@ fn scatter(vertices: &mut [u8], stride: usize, attrib: Attrib, data: &[u8]) {
     let mut copy = {
         #[inline(always)]
         |size: usize| {
-            for (vertex, value) in vertices
-                .chunks_exact_mut(stride)
-                .zip(data.chunks_exact(size))
-            {
+            for (vertex, value) in vertices.chunks_exact_mut(stride).zip(data.chunks_exact(size)) {
                 vertex[attrib.offset..][..size].copy_from_slice(value);
             }
         }

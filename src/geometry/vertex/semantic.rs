@@ -49,9 +49,7 @@ impl VertexSemantic {
             ("color" | "colors" | "colour" | "col", 0) => Some(Self::Color),
             ("uv" | "uvs" | "st" | "texcoord" | "texcoords", _)
             | ("texturecoord" | "texturecoords" | "texturecoordinate", _) => {
-                [Self::Uv0, Self::Uv1, Self::Uv2, Self::Uv3]
-                    .get(set)
-                    .copied()
+                [Self::Uv0, Self::Uv1, Self::Uv2, Self::Uv3].get(set).copied()
             }
             _ => None,
         }
@@ -65,17 +63,11 @@ mod tests {
     #[test]
     fn usual_names_map_and_others_do_not() {
         let table: [(Option<VertexSemantic>, &str); 7] = [
-            (
-                Some(Position),
-                "position a_Position aPos aVertexPosition vPosition in_pos vertex",
-            ),
+            (Some(Position), "position a_Position aPos aVertexPosition vPosition in_pos vertex"),
             (Some(Normal), "normal a_normal aVertexNormal vertNormal"),
             (Some(Tangent), "a_Tangent"),
             (Some(Color), "color aVertexColor v_colour"),
-            (
-                Some(Uv0),
-                "uv a_TexCoord aTexCoords aTextureCoord a_texcoord0",
-            ),
+            (Some(Uv0), "uv a_TexCoord aTexCoords aTextureCoord a_texcoord0"),
             (Some(Uv3), "uv3 a_texcoord3"),
             (None, "a_size position2 uv4 a_matrix oldPosition a"),
         ];

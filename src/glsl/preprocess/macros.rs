@@ -20,11 +20,7 @@ pub struct Macro<'a> {
 impl Macro<'_> {
     fn same_as(&self, other: &Self) -> bool {
         self.arity == other.arity
-            && self
-                .body
-                .iter()
-                .map(|(t, _)| t.text)
-                .eq(other.body.iter().map(|(t, _)| t.text))
+            && self.body.iter().map(|(t, _)| t.text).eq(other.body.iter().map(|(t, _)| t.text))
     }
 }
 
@@ -33,9 +29,7 @@ impl<'a> Preprocessor<'a, '_> {
         let name = macro_name(place, line)?;
         let mut body = &line[1..];
         let mut parameters = Vec::new();
-        let has_brackets = body
-            .first()
-            .is_some_and(|token| token.text == "(" && !token.spaced);
+        let has_brackets = body.first().is_some_and(|token| token.text == "(" && !token.spaced);
         if has_brackets {
             loop {
                 match body {
@@ -63,10 +57,9 @@ impl<'a> Preprocessor<'a, '_> {
             expanding: Cell::new(false),
         });
         match self.macros.insert(name, defined.clone()) {
-            Some(old) if !old.same_as(&defined) => reject!(
-                place,
-                "`{name}` is already defined differently; `#undef` it first"
-            ),
+            Some(old) if !old.same_as(&defined) => {
+                reject!(place, "`{name}` is already defined differently; `#undef` it first")
+            }
             _ => Ok(()),
         }
     }
@@ -110,24 +103,15 @@ impl<'a> Preprocessor<'a, '_> {
             if token.kind != Kind::Word || token.spent {
                 return Ok(token);
             }
-            let number = |text| Token {
-                text,
-                kind: Kind::Number,
-                ..token
-            };
+            let number = |text| Token { text, kind: Kind::Number, ..token };
             if self.in_condition && token.text == "defined" {
                 return Ok(number(if self.defined_operand()? { "1" } else { "0" }));
             }
             let Some(called) = self.macros.get(token.text).cloned() else {
-                return Ok(self
-                    .predefined(token.text, token.place)
-                    .map_or(token, number));
+                return Ok(self.predefined(token.text, token.place).map_or(token, number));
             };
             if called.expanding.get() {
-                return Ok(Token {
-                    spent: true,
-                    ..token
-                });
+                return Ok(Token { spent: true, ..token });
             }
             let mut arguments = Vec::new();
             if let Some(arity) = called.arity {
@@ -218,12 +202,7 @@ impl<'a> Preprocessor<'a, '_> {
         arguments: &[Vec<Token<'a>>],
     ) -> Parsed<Vec<Token<'a>>> {
         let mut replacement: Vec<Token> = Vec::new();
-        let pastes = |i: usize| {
-            called
-                .body
-                .get(i)
-                .is_some_and(|(token, _)| token.text == "##")
-        };
+        let pastes = |i: usize| called.body.get(i).is_some_and(|(token, _)| token.text == "##");
         // Where the left side of the next `##` starts: an empty argument leaves nothing to join.
         let mut left = 0;
         for (i, &(token, parameter)) in called.body.iter().enumerate().filter(|&(i, _)| !pastes(i))
@@ -240,11 +219,7 @@ impl<'a> Preprocessor<'a, '_> {
             }
             self.spend(
                 place,
-                replacement[start..]
-                    .iter()
-                    .map(|t| t.text.len() + 1)
-                    .sum::<usize>()
-                    + 1,
+                replacement[start..].iter().map(|t| t.text.len() + 1).sum::<usize>() + 1,
             )?;
             if !joins_previous {
                 left = start;
@@ -263,9 +238,6 @@ impl<'a> Preprocessor<'a, '_> {
         if token.text != text {
             reject!(left.place, "`##` makes `{text}`, which is not one token");
         }
-        Ok(Token {
-            place: left.place,
-            ..token
-        })
+        Ok(Token { place: left.place, ..token })
     }
 }

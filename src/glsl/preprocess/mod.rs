@@ -76,11 +76,7 @@ pub fn preprocess<'a>(source: &'a Source, texts: &Texts<'a>) -> Parsed<Preproces
     let mut preprocessor = Preprocessor {
         source,
         texts,
-        output: Preprocessed {
-            version: Version::Es100,
-            tokens,
-            extensions: Vec::new(),
-        },
+        output: Preprocessed { version: Version::Es100, tokens, extensions: Vec::new() },
         lexer: open(source, 0, texts),
         at_line_start: true,
         includers: Vec::new(),
@@ -117,9 +113,7 @@ fn open<'a>(source: &'a Source, file: usize, texts: &Texts<'a>) -> Lexer<'a> {
 
 /// Refuses what WebGL takes only in comments.
 fn check(token: Token) -> Parsed {
-    let Token {
-        text, place, kind, ..
-    } = token;
+    let Token { text, place, kind, .. } = token;
     match (kind, text.chars().next()) {
         (Kind::Stray, Some('/')) => reject!(place, "this comment has no `*/`"),
         (Kind::Stray, Some('\0' | char::REPLACEMENT_CHARACTER)) => {
@@ -133,11 +127,7 @@ fn check(token: Token) -> Parsed {
             )
         }
         (_, Some('#')) => reject!(place, "a directive must start its line"),
-        _ => place.within(
-            text.len(),
-            limits::NAME_LENGTH,
-            "characters in a name or number",
-        ),
+        _ => place.within(text.len(), limits::NAME_LENGTH, "characters in a name or number"),
     }
 }
 
@@ -165,20 +155,12 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn is_active(&self) -> bool {
-        self.conditions
-            .last()
-            .is_none_or(|condition| condition.active)
+        self.conditions.last().is_none_or(|condition| condition.active)
     }
 
     fn directive(&mut self) -> Parsed {
         let line = self.lexer.line();
-        let Some((
-            &Token {
-                text: name, place, ..
-            },
-            rest,
-        )) = line.split_first()
-        else {
+        let Some((&Token { text: name, place, .. }, rest)) = line.split_first() else {
             return Ok(());
         };
         if let Some(&comment) = line.last().filter(|last| last.text.starts_with("/*")) {
@@ -188,12 +170,7 @@ impl<'a> Preprocessor<'a, '_> {
             "if" | "ifdef" | "ifndef" => {
                 let active = self.is_active() && self.holds(name, place, rest)?;
                 let settled = active || !self.is_active();
-                self.conditions.push(Condition {
-                    place,
-                    active,
-                    settled,
-                    in_else: false,
-                });
+                self.conditions.push(Condition { place, active, settled, in_else: false });
             }
             "elif" | "else" | "endif" => {
                 let Some(mut condition) = self.conditions.pop() else {
@@ -251,15 +228,10 @@ impl<'a> Preprocessor<'a, '_> {
         if self.once[file] {
             return Ok(());
         }
-        let open_files = self
-            .includers
-            .iter()
-            .chain([&self.lexer])
-            .map(|lexer| usize::from(lexer.place.file));
-        let cycle: Vec<&str> = open_files
-            .skip_while(|&i| i != file)
-            .map(|i| &*files[i].name)
-            .collect();
+        let open_files =
+            self.includers.iter().chain([&self.lexer]).map(|lexer| usize::from(lexer.place.file));
+        let cycle: Vec<&str> =
+            open_files.skip_while(|&i| i != file).map(|i| &*files[i].name).collect();
         if !cycle.is_empty() {
             reject!(
                 place,
@@ -274,8 +246,7 @@ impl<'a> Preprocessor<'a, '_> {
         )?;
         self.spend(place, files[file].text.len())?;
         let included = open(self.source, file, self.texts);
-        self.includers
-            .push(std::mem::replace(&mut self.lexer, included));
+        self.includers.push(std::mem::replace(&mut self.lexer, included));
         Ok(())
     }
 
@@ -285,16 +256,16 @@ impl<'a> Preprocessor<'a, '_> {
         let version = match number {
             "100" => Version::Es100,
             "300 es" => Version::Es300,
-            _ => match ["110", "120", "130", "140", "150", "330"]
-                .into_iter()
-                .find(|&n| n == number)
-            {
-                Some(number) => Version::Desktop(number),
-                None => reject!(
-                    place,
-                    "`#version {written}` is not supported; use `300 es`, `330 core`, or none for GLSL ES 1.00"
-                ),
-            },
+            _ => {
+                match ["110", "120", "130", "140", "150", "330"].into_iter().find(|&n| n == number)
+                {
+                    Some(number) => Version::Desktop(number),
+                    None => reject!(
+                        place,
+                        "`#version {written}` is not supported; use `300 es`, `330 core`, or none for GLSL ES 1.00"
+                    ),
+                }
+            }
         };
         if version != self.output.version && !self.output.tokens.is_empty() {
             reject!(place, "`#version` must come before any code");
@@ -314,11 +285,7 @@ impl<'a> Preprocessor<'a, '_> {
     /// Counts what includes and macros add, which can grow exponentially.
     fn spend(&mut self, place: Place, bytes: usize) -> Parsed {
         self.expanded_bytes += bytes;
-        place.within(
-            self.expanded_bytes,
-            limits::EXPANDED_BYTES,
-            "bytes from macros and includes",
-        )
+        place.within(self.expanded_bytes, limits::EXPANDED_BYTES, "bytes from macros and includes")
     }
 }
 

@@ -49,10 +49,7 @@ impl<'a> Rewriter<'a, '_> {
         // Two words in a row can be nothing else, once statements' keywords are ruled out.
         first.kind == Kind::Word
             && ((second.kind == Kind::Word && second.place == first.place)
-                || matches!(
-                    first.text,
-                    "const" | "lowp" | "mediump" | "highp" | "precision"
-                )
+                || matches!(first.text, "const" | "lowp" | "mediump" | "highp" | "precision")
                 || (second.text != "(" && is_type()))
     }
 
@@ -106,9 +103,7 @@ impl<'a> Rewriter<'a, '_> {
     fn drop_statement(&mut self, position: Position) -> Parsed {
         let is_precision = self.take().text == "precision";
         if is_precision
-            && !["lowp", "mediump", "highp"]
-                .iter()
-                .any(|precision| self.skip(precision))
+            && !["lowp", "mediump", "highp"].iter().any(|precision| self.skip(precision))
         {
             return Err(self.expected("`lowp`, `mediump` or `highp`"));
         }
@@ -162,11 +157,7 @@ impl<'a> Rewriter<'a, '_> {
         let mut location = None;
         loop {
             let key = self.take();
-            self.write(if matches!(key.text, "shared" | "packed") {
-                "std140"
-            } else {
-                key.text
-            });
+            self.write(if matches!(key.text, "shared" | "packed") { "std140" } else { key.text });
             if key.text == "binding" {
                 reject!(
                     key.place,
@@ -188,12 +179,7 @@ impl<'a> Rewriter<'a, '_> {
     }
 
     pub(super) fn type_specifier(&mut self) -> Parsed<Shape<'a>> {
-        let Token {
-            text: name,
-            place,
-            kind,
-            ..
-        } = self.take();
+        let Token { text: name, place, kind, .. } = self.take();
         let element = if name == "struct" {
             self.write(name);
             self.struct_definition()?
@@ -211,10 +197,7 @@ impl<'a> Rewriter<'a, '_> {
             self.write(name);
             Element::Void
         } else if kind == Kind::Word {
-            reject!(
-                place,
-                "`{name}` is not a struct of this shader or a type that WebGL2 has"
-            );
+            reject!(place, "`{name}` is not a struct of this shader or a type that WebGL2 has");
         } else if kind == Kind::End {
             return Err(self.expected("a type"));
         } else {
@@ -224,21 +207,12 @@ impl<'a> Rewriter<'a, '_> {
     }
 
     fn struct_definition(&mut self) -> Parsed<Element<'a>> {
-        let name = if self.peek().text == "{" {
-            None
-        } else {
-            Some(self.declared_name()?)
-        };
+        let name = if self.peek().text == "{" { None } else { Some(self.declared_name()?) };
         let defined = Struct::new(self.members()?);
-        self.within(
-            defined.depth,
-            limits::STRUCT_DEPTH,
-            "structs within each other",
-        )?;
+        self.within(defined.depth, limits::STRUCT_DEPTH, "structs within each other")?;
         let element = Element::Struct(Rc::new(defined));
         if let Some(name) = name {
-            self.scopes
-                .declare(name.text, Meaning::Struct(Shape::single(element.clone())));
+            self.scopes.declare(name.text, Meaning::Struct(Shape::single(element.clone())));
         }
         Ok(element)
     }
@@ -253,11 +227,7 @@ impl<'a> Rewriter<'a, '_> {
             let base = self.type_specifier()?;
             loop {
                 members.push((self.declared_name()?.text, self.array_suffix(&base)?));
-                self.within(
-                    members.len(),
-                    limits::MEMBERS,
-                    "members in a struct or block",
-                )?;
+                self.within(members.len(), limits::MEMBERS, "members in a struct or block")?;
                 if !self.accept(",") {
                     break self.expect(";")?;
                 }
@@ -282,11 +252,7 @@ impl<'a> Rewriter<'a, '_> {
             if shape.len != Len::Single {
                 reject!(place, "WebGL2 has no arrays of arrays");
             }
-            let len = if self.peek().text == "]" {
-                None
-            } else {
-                self.integer()?
-            };
+            let len = if self.peek().text == "]" { None } else { self.integer()? };
             self.expect("]")?;
             shape.len = match len {
                 Some(..=0) => reject!(place, "an array's size must be at least 1"),

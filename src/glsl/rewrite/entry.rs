@@ -22,11 +22,7 @@ impl<'a> Rewriter<'a, '_> {
 
     /// `assignment` runs from the `=` to the end of the value.
     pub(super) fn assign_before_main(&mut self, name: Token<'a>, assignment: &[Piece<'a>]) {
-        let piece = |text, role| Piece {
-            text,
-            role,
-            place: name.place,
-        };
+        let piece = |text, role| Piece { text, role, place: name.place };
         self.setup.push(piece(name.text, Role::Name));
         self.setup.extend(assignment);
         self.setup.push(piece(";", Role::Code));
@@ -43,13 +39,9 @@ impl<'a> Rewriter<'a, '_> {
         match self.stage {
             Stage::Vertex => {
                 before += "gl_Position = vec4(0); gl_PointSize = 1.0;";
-                let built_in = [
-                    ("gl_Position", VEC4),
-                    ("gl_PointSize", Type::vector(Scalar::Float, 1)),
-                ];
-                self.interface
-                    .varyings
-                    .extend(built_in.map(|(name, ty)| variable(name, name, ty)));
+                let built_in =
+                    [("gl_Position", VEC4), ("gl_PointSize", Type::vector(Scalar::Float, 1))];
+                self.interface.varyings.extend(built_in.map(|(name, ty)| variable(name, name, ty)));
             }
             Stage::Fragment => {
                 self.declare_built_in_output(&mut declarations, &mut before, &mut after)?;
@@ -61,10 +53,7 @@ impl<'a> Rewriter<'a, '_> {
             declarations += &builtins::forwarders(name, taken);
         }
         let code = |text| generated(self.texts.keep(text), Role::Code);
-        self.out.splice(
-            ..0,
-            [generated("", Role::Gap(Gap::Prelude)), code(declarations)],
-        );
+        self.out.splice(..0, [generated("", Role::Gap(Gap::Prelude)), code(declarations)]);
         self.out.push(code(before));
         if self.stage == Stage::Vertex {
             self.out.push(generated("", Role::Gap(Gap::HandOn)));
@@ -97,20 +86,14 @@ impl<'a> Rewriter<'a, '_> {
                     *before += &format!("{data}[{i}] = vec4(0);");
                     *after += &format!("{FRAG_DATA_OUTPUT}[{i}] = {data}[{i}];");
                 }
-                Variable {
-                    array_len: Some(len),
-                    ..variable("gl_FragData", FRAG_DATA_OUTPUT, VEC4)
-                }
+                Variable { array_len: Some(len), ..variable("gl_FragData", FRAG_DATA_OUTPUT, VEC4) }
             }
             _ => reject!(
                 Place::default(),
                 "use only one of `gl_FragColor`, `gl_FragData` and `out` variables"
             ),
         };
-        outputs.push(Variable {
-            location: Some(0),
-            ..output
-        });
+        outputs.push(Variable { location: Some(0), ..output });
         Ok(())
     }
 
@@ -133,11 +116,5 @@ impl<'a> Rewriter<'a, '_> {
 }
 
 fn variable(name: &str, gl_name: &str, ty: Type) -> Variable {
-    Variable {
-        name: name.into(),
-        gl_name: gl_name.into(),
-        ty,
-        array_len: None,
-        location: None,
-    }
+    Variable { name: name.into(), gl_name: gl_name.into(), ty, array_len: None, location: None }
 }

@@ -83,27 +83,17 @@ impl<'a> Rewriter<'a, '_> {
             } else if self.accept("[") {
                 let (first, reads) = (self.out.len(), self.variable_reads);
                 self.expression_until("]")?;
-                if let Some(Shape {
-                    len: Len::Array(len),
-                    ..
-                }) = shape
+                if let Some(Shape { len: Len::Array(len), .. }) = shape
                     && self.variable_reads > reads
                 {
-                    indices.push(SamplerIndex {
-                        pieces: first..self.out.len() - 1,
-                        len,
-                    });
+                    indices.push(SamplerIndex { pieces: first..self.out.len() - 1, len });
                 }
                 shape = shape.map(|array| Shape::single(array.element));
             } else if self.accept(".") {
                 let member = self.member_name()?;
                 self.write_as(
                     member,
-                    if self.peek().text == "(" {
-                        Role::Code
-                    } else {
-                        Role::Name
-                    },
+                    if self.peek().text == "(" { Role::Code } else { Role::Name },
                 );
                 shape = shape.and_then(|outer| Some(outer.member(member)?.0.clone()));
             } else if !self.accept("++") && !self.accept("--") {
@@ -131,9 +121,7 @@ impl<'a> Rewriter<'a, '_> {
         }
         let call = self.out.split_off(start);
         let pieces = |index: &SamplerIndex| index.pieces.start - start..index.pieces.end - start;
-        let cases = indices
-            .iter()
-            .fold(1, |cases, index| index.len.saturating_mul(cases));
+        let cases = indices.iter().fold(1, |cases, index| index.len.saturating_mul(cases));
         self.write("(");
         for case in 0..cases {
             let values: Vec<usize> = indices
@@ -175,10 +163,8 @@ impl<'a> Rewriter<'a, '_> {
         let Some(meaning) = meaning.cloned() else {
             return self.built_in(name).map(|()| None);
         };
-        self.variable_reads += usize::from(!matches!(
-            meaning,
-            Meaning::Constant(..) | Meaning::Struct(_)
-        ));
+        self.variable_reads +=
+            usize::from(!matches!(meaning, Meaning::Constant(..) | Meaning::Struct(_)));
         match meaning {
             Meaning::Uniform(shape, uniforms) => return self.uniform(name, shape, uniforms),
             Meaning::Variable(shape) => {
@@ -224,10 +210,7 @@ impl<'a> Rewriter<'a, '_> {
             index += before;
             shape = member.clone();
         }
-        if matches!(
-            (&shape.element, shape.len),
-            (Element::Struct(_), Len::Single)
-        ) {
+        if matches!((&shape.element, shape.len), (Element::Struct(_), Len::Single)) {
             // A struct that is used whole needs all its members where they were declared.
             self.interface.used_whole[index] = self.interface.used_whole[index].max(shape.leaves());
         }

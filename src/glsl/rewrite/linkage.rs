@@ -16,9 +16,7 @@ impl<'a> Rewriter<'a, '_> {
         shape: Shape<'a>,
         has_initializer: bool,
     ) -> Parsed<Meaning<'a>> {
-        let Token {
-            text: name, place, ..
-        } = name;
+        let Token { text: name, place, .. } = name;
         if self.scopes.get(name).is_some() {
             reject!(place, "`{name}` is already declared");
         }
@@ -30,10 +28,7 @@ impl<'a> Rewriter<'a, '_> {
                 a.name == b.name && a.ty == b.ty && a.array_len == b.array_len
             };
             if known.len() != leaves.len() || !known.iter().zip(&leaves).all(same) {
-                reject!(
-                    place,
-                    "the uniform `{name}` has another type in the vertex shader"
-                );
+                reject!(place, "the uniform `{name}` has another type in the vertex shader");
             }
             for uniform in known {
                 uniform.has_initializer |= has_initializer;
@@ -43,14 +38,7 @@ impl<'a> Rewriter<'a, '_> {
         }
         let range = interface.uniforms.len()..interface.uniforms.len() + leaves.len();
         place.within(range.end, limits::UNIFORMS, "uniforms")?;
-        for Leaf {
-            name,
-            gl_name,
-            ty,
-            array_len,
-            in_array,
-        } in leaves
-        {
+        for Leaf { name, gl_name, ty, array_len, in_array } in leaves {
             let mergeable =
                 !(in_array || array_len.is_some() || ty.is_sampler() || has_initializer);
             interface.elements += array_len.unwrap_or(1);
@@ -63,20 +51,14 @@ impl<'a> Rewriter<'a, '_> {
                 has_initializer,
             });
         }
-        place.within(
-            interface.elements,
-            limits::ELEMENTS,
-            "elements in all uniforms",
-        )?;
+        place.within(interface.elements, limits::ELEMENTS, "elements in all uniforms")?;
         interface.used_whole.resize(range.end, 0);
         interface.declared.insert(name.into(), range.clone());
         Ok(Meaning::Uniform(shape, range))
     }
 
     pub(super) fn uniform_block(&mut self) -> Parsed {
-        let Token {
-            text: block, place, ..
-        } = self.declared_name()?;
+        let Token { text: block, place, .. } = self.declared_name()?;
         let members = self.members()?;
         let mut len = None;
         if self.peek().text == ";" {
@@ -91,19 +73,13 @@ impl<'a> Rewriter<'a, '_> {
         }
         for i in 0..len.unwrap_or(1) {
             let index = len.map_or(String::new(), |_| format!("[{i}]"));
-            let block = Block {
-                name: [block, &index].concat(),
-                gl_name: names::gl_name(block) + &index,
-            };
+            let block =
+                Block { name: [block, &index].concat(), gl_name: names::gl_name(block) + &index };
             self.spend(block.name.len())?;
             if !self.interface.blocks.contains(&block) {
                 self.interface.blocks.push(block);
             }
-            place.within(
-                self.interface.blocks.len(),
-                limits::MEMBERS,
-                "uniform blocks",
-            )?;
+            place.within(self.interface.blocks.len(), limits::MEMBERS, "uniform blocks")?;
         }
         self.expect(";")
     }
@@ -132,8 +108,7 @@ impl<'a> Rewriter<'a, '_> {
             }
             if self.peek().text == ";" {
                 for (member, full_name) in members {
-                    self.scopes
-                        .declare(member, Meaning::VaryingMember(full_name));
+                    self.scopes.declare(member, Meaning::VaryingMember(full_name));
                 }
             } else {
                 let instance = self.new_name()?.text;
@@ -195,11 +170,7 @@ impl<'a> Rewriter<'a, '_> {
         let leaves = shape.flatten(name.text, name.place)?;
         self.spend(leaves.iter().map(|leaf| leaf.gl_name.len()).sum())?;
         if leaves.iter().any(|leaf| leaf.ty.is_sampler()) {
-            reject!(
-                name.place,
-                "`{}` is a sampler, so it must be a uniform",
-                name.text
-            );
+            reject!(name.place, "`{}` is a sampler, so it must be a uniform", name.text);
         }
         if storage != Storage::In {
             self.zero_before_main(name.text, &shape)?;
@@ -210,10 +181,8 @@ impl<'a> Rewriter<'a, '_> {
             (Stage::Vertex, _) => &mut interface.varyings,
             (Stage::Fragment, Storage::In) => {
                 // Some linkers refuse an input with no output, even if nothing reads it.
-                let Some(output) = interface
-                    .varyings
-                    .iter()
-                    .find(|output| output.name == leaves[0].name)
+                let Some(output) =
+                    interface.varyings.iter().find(|output| output.name == leaves[0].name)
                 else {
                     self.out.truncate(start);
                     return Ok(Meaning::Unconnected);
@@ -235,24 +204,10 @@ impl<'a> Rewriter<'a, '_> {
                 &mut interface.outputs
             }
         };
-        for Leaf {
-            name,
-            gl_name,
-            ty,
-            array_len,
-            ..
-        } in leaves
-        {
-            list.push(Variable {
-                name,
-                gl_name,
-                ty,
-                array_len,
-                location,
-            });
+        for Leaf { name, gl_name, ty, array_len, .. } in leaves {
+            list.push(Variable { name, gl_name, ty, array_len, location });
         }
-        name.place
-            .within(list.len(), limits::MEMBERS, "inputs or outputs")?;
+        name.place.within(list.len(), limits::MEMBERS, "inputs or outputs")?;
         Ok(Meaning::Variable(shape))
     }
 }

@@ -86,11 +86,7 @@ pub fn rewrite<'a>(
         }
     }
     rewriter.finish()?;
-    Ok(Template::new(
-        &input.extensions,
-        &rewriter.out,
-        rewriter.samplers,
-    ))
+    Ok(Template::new(&input.extensions, &rewriter.out, rewriter.samplers))
 }
 
 impl<'a> Rewriter<'a, '_> {
@@ -139,37 +135,25 @@ impl<'a> Rewriter<'a, '_> {
 
     /// Copies the next token, which must be `text`.
     fn expect(&mut self, text: &'a str) -> Parsed {
-        if self.accept(text) {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("`{text}`")))
-        }
+        if self.accept(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
     /// What is missing belongs behind the last token, which may be lines above the next one.
     fn expected(&self, what: &str) -> Box<Fault> {
-        let Token {
-            text: previous,
-            place,
-            ..
-        } = self.previous();
+        let Token { text: previous, place, .. } = self.previous();
         match self.peek().text {
-            "" => place.fault(format_args!(
-                "expected {what} after `{previous}`, but the shader ends"
-            )),
-            found => place.fault(format_args!(
-                "expected {what} after `{previous}`, found `{found}`"
-            )),
+            "" => {
+                place.fault(format_args!("expected {what} after `{previous}`, but the shader ends"))
+            }
+            found => {
+                place.fault(format_args!("expected {what} after `{previous}`, found `{found}`"))
+            }
         }
     }
 
     /// Writes on the line of the token taken last.
     fn write_as(&mut self, text: &'a str, role: Role) {
-        self.out.push(Piece {
-            text,
-            role,
-            place: self.previous().place,
-        });
+        self.out.push(Piece { text, role, place: self.previous().place });
     }
 
     fn write(&mut self, text: &'a str) {
@@ -191,11 +175,7 @@ impl<'a> Rewriter<'a, '_> {
 
     fn spend(&mut self, bytes: usize) -> Parsed {
         self.generated_bytes += bytes;
-        self.within(
-            self.generated_bytes,
-            limits::EXPANDED_BYTES,
-            "bytes of generated code",
-        )
+        self.within(self.generated_bytes, limits::EXPANDED_BYTES, "bytes of generated code")
     }
 
     fn within(&self, count: usize, limit: usize, what: &str) -> Parsed {
@@ -205,11 +185,7 @@ impl<'a> Rewriter<'a, '_> {
     /// Goes one level down, until the caller takes one off `depth`.
     fn descend(&mut self) -> Parsed {
         self.depth += 1;
-        self.within(
-            self.depth,
-            limits::NESTING,
-            "brackets or statements within each other",
-        )
+        self.within(self.depth, limits::NESTING, "brackets or statements within each other")
     }
 
     /// The next token's text, unless the shader has made a name of it. GLSL ES 1.00 has fewer
@@ -274,9 +250,5 @@ impl<'a> Rewriter<'a, '_> {
 
 /// A piece that belongs to no line of the user's.
 fn generated(text: &str, role: Role) -> Piece<'_> {
-    Piece {
-        text,
-        role,
-        place: Place::default(),
-    }
+    Piece { text, role, place: Place::default() }
 }

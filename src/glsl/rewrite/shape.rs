@@ -57,21 +57,13 @@ impl<'a> Struct<'a> {
             leaves = leaves.saturating_add(shape.leaves());
             has_sampler |= shape.has_sampler();
         }
-        Self {
-            members,
-            depth,
-            leaves,
-            has_sampler,
-        }
+        Self { members, depth, leaves, has_sampler }
     }
 }
 
 impl<'a> Shape<'a> {
     pub fn single(element: Element<'a>) -> Self {
-        Self {
-            element,
-            len: Len::Single,
-        }
+        Self { element, len: Len::Single }
     }
 
     /// The type, unless this is a struct or an array.
@@ -104,10 +96,7 @@ impl<'a> Shape<'a> {
         let Element::Struct(inner) = &self.element else {
             return None;
         };
-        let index = inner
-            .members
-            .iter()
-            .position(|(member, _)| *member == name)?;
+        let index = inner.members.iter().position(|(member, _)| *member == name)?;
         let before = inner.members[..index]
             .iter()
             .fold(0, |sum, (_, shape)| shape.leaves().saturating_add(sum));
@@ -143,13 +132,9 @@ impl<'a> Shape<'a> {
         let array_len = self.known_len(&name, place)?;
         match &self.element {
             Element::Void => reject!(place, "`{name}` cannot be `void`"),
-            &Element::Basic(ty) => leaves.push(Leaf {
-                in_array: name.contains('['),
-                name,
-                gl_name,
-                ty,
-                array_len,
-            }),
+            &Element::Basic(ty) => {
+                leaves.push(Leaf { in_array: name.contains('['), name, gl_name, ty, array_len })
+            }
             Element::Struct(inner) => {
                 for i in 0..array_len.unwrap_or(1) {
                     let index = array_len.map_or(String::new(), |_| format!("[{i}]"));

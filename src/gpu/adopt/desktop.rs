@@ -30,10 +30,7 @@ pub(super) unsafe fn identify(loader: &mut impl FnMut(&CStr) -> *const c_void) -
     match version.strip_prefix("OpenGL ES") {
         Some(number) if number.starts_with(' ') && number >= " 3.0" => Ok(Backend::Gles),
         None if &*version >= "3.3" => Ok(Backend::Gl),
-        _ => fail!(
-            Unsupported,
-            "The host's context is {version}; ask it for GL 3.3 or ES 3.0."
-        ),
+        _ => fail!(Unsupported, "The host's context is {version}; ask it for GL 3.3 or ES 3.0."),
     }
 }
 
@@ -61,18 +58,12 @@ pub(super) fn bind(gl: &Gl, slot: Slot, object: &Object) {
                 gl.bind_framebuffer(target, object.map(glow::NativeFramebuffer))
             }
             Slot::Buffer(target) => gl.bind_buffer(target, buffer),
-            Slot::Indexed {
-                target,
-                index,
-                size: 0,
-                ..
-            } => gl.bind_buffer_base(target, index, buffer),
-            Slot::Indexed {
-                target,
-                index,
-                start,
-                size,
-            } => gl.bind_buffer_range(target, index, buffer, start, size),
+            Slot::Indexed { target, index, size: 0, .. } => {
+                gl.bind_buffer_base(target, index, buffer)
+            }
+            Slot::Indexed { target, index, start, size } => {
+                gl.bind_buffer_range(target, index, buffer, start, size)
+            }
             Slot::Texture(target) => gl.bind_texture(target, object.map(glow::NativeTexture)),
             Slot::Sampler(unit) => gl.bind_sampler(unit, object.map(glow::NativeSampler)),
         }

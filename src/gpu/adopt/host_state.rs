@@ -30,35 +30,14 @@ const SLOTS: [(Slot, u32); 11] = [
     (Slot::Program, glow::CURRENT_PROGRAM),
     (Slot::VertexArray, glow::VERTEX_ARRAY_BINDING),
     (Slot::Renderbuffer, glow::RENDERBUFFER_BINDING),
-    (
-        Slot::Framebuffer(glow::DRAW_FRAMEBUFFER),
-        glow::DRAW_FRAMEBUFFER_BINDING,
-    ),
-    (
-        Slot::Framebuffer(glow::READ_FRAMEBUFFER),
-        glow::READ_FRAMEBUFFER_BINDING,
-    ),
+    (Slot::Framebuffer(glow::DRAW_FRAMEBUFFER), glow::DRAW_FRAMEBUFFER_BINDING),
+    (Slot::Framebuffer(glow::READ_FRAMEBUFFER), glow::READ_FRAMEBUFFER_BINDING),
     (Slot::Buffer(glow::ARRAY_BUFFER), glow::ARRAY_BUFFER_BINDING),
-    (
-        Slot::Buffer(glow::COPY_WRITE_BUFFER),
-        glow::COPY_WRITE_BUFFER_BINDING,
-    ),
-    (
-        Slot::Buffer(glow::UNIFORM_BUFFER),
-        glow::UNIFORM_BUFFER_BINDING,
-    ),
-    (
-        Slot::Buffer(glow::TRANSFORM_FEEDBACK_BUFFER),
-        glow::TRANSFORM_FEEDBACK_BUFFER_BINDING,
-    ),
-    (
-        Slot::Buffer(glow::PIXEL_PACK_BUFFER),
-        glow::PIXEL_PACK_BUFFER_BINDING,
-    ),
-    (
-        Slot::Buffer(glow::PIXEL_UNPACK_BUFFER),
-        glow::PIXEL_UNPACK_BUFFER_BINDING,
-    ),
+    (Slot::Buffer(glow::COPY_WRITE_BUFFER), glow::COPY_WRITE_BUFFER_BINDING),
+    (Slot::Buffer(glow::UNIFORM_BUFFER), glow::UNIFORM_BUFFER_BINDING),
+    (Slot::Buffer(glow::TRANSFORM_FEEDBACK_BUFFER), glow::TRANSFORM_FEEDBACK_BUFFER_BINDING),
+    (Slot::Buffer(glow::PIXEL_PACK_BUFFER), glow::PIXEL_PACK_BUFFER_BINDING),
+    (Slot::Buffer(glow::PIXEL_UNPACK_BUFFER), glow::PIXEL_UNPACK_BUFFER_BINDING),
 ];
 
 const TEXTURES: [(u32, u32); 4] = [
@@ -120,16 +99,12 @@ impl HostState {
     }
 
     fn save_slot(&mut self, slot: Slot, object: Object) {
-        self.undo
-            .push(Box::new(move |gl| bindings::bind(gl, slot, &object)));
+        self.undo.push(Box::new(move |gl| bindings::bind(gl, slot, &object)));
     }
 
     fn save_objects(&mut self, gl: &Gl) {
-        let uniform = [
-            glow::UNIFORM_BUFFER_BINDING,
-            glow::UNIFORM_BUFFER_START,
-            glow::UNIFORM_BUFFER_SIZE,
-        ];
+        let uniform =
+            [glow::UNIFORM_BUFFER_BINDING, glow::UNIFORM_BUFFER_START, glow::UNIFORM_BUFFER_SIZE];
         let capture = [
             glow::TRANSFORM_FEEDBACK_BUFFER_BINDING,
             glow::TRANSFORM_FEEDBACK_BUFFER_START,
@@ -145,12 +120,7 @@ impl HostState {
             {
                 let [start, size] =
                     [start, size].map(|it| gl.get_parameter_indexed_i64(it, index) as i32);
-                let slot = Slot::Indexed {
-                    target,
-                    index,
-                    start,
-                    size,
-                };
+                let slot = Slot::Indexed { target, index, start, size };
                 self.save_slot(slot, bindings::get_indexed(gl, name, index));
             }
             for (slot, name) in SLOTS {
@@ -160,10 +130,7 @@ impl HostState {
             for unit in 0..gl.caps.max_samplers {
                 gl.active_texture(glow::TEXTURE0 + unit);
                 undo!(self, active_texture(unit = glow::TEXTURE0 + unit));
-                self.save_slot(
-                    Slot::Sampler(unit),
-                    bindings::get(gl, glow::SAMPLER_BINDING),
-                );
+                self.save_slot(Slot::Sampler(unit), bindings::get(gl, glow::SAMPLER_BINDING));
                 for (target, name) in TEXTURES {
                     self.save_slot(Slot::Texture(target), bindings::get(gl, name));
                 }
@@ -186,10 +153,7 @@ impl HostState {
                 values
             };
 
-            for name in SWITCHES
-                .into_iter()
-                .chain(gl.fixed_switches().iter().map(|it| it.0))
-            {
+            for name in SWITCHES.into_iter().chain(gl.fixed_switches().iter().map(|it| it.0)) {
                 undo!(self, switch(name = name, on = gl.is_enabled(name)));
             }
             for (name, _) in PIXEL_STORE {
@@ -203,49 +167,25 @@ impl HostState {
             }
             for at in 0..gl.caps.max_attributes {
                 let v = bindings::constant_attribute(gl, at);
-                undo!(
-                    self,
-                    vertex_attrib_4_f32(at = at, x = v[0], y = v[1], z = v[2], w = v[3])
-                );
+                undo!(self, vertex_attrib_4_f32(at = at, x = v[0], y = v[1], z = v[2], w = v[3]));
             }
             let (v, s) = (self.viewport.to_gl(), scissor.to_gl());
-            undo!(
-                self,
-                viewport(x = v[0], y = v[1], width = v[2], height = v[3])
-            );
-            undo!(
-                self,
-                scissor(x = s[0], y = s[1], width = s[2], height = s[3])
-            );
+            undo!(self, viewport(x = v[0], y = v[1], width = v[2], height = v[3]));
+            undo!(self, scissor(x = s[0], y = s[1], width = s[2], height = s[3]));
 
             undo!(self, cull_face(face = word(CULL_FACE_MODE)));
             undo!(self, front_face(winding = word(FRONT_FACE)));
             undo!(self, depth_func(compare = word(DEPTH_FUNC)));
+            undo!(self, depth_mask(write = gl.get_parameter_bool(DEPTH_WRITEMASK)));
             undo!(
                 self,
-                depth_mask(write = gl.get_parameter_bool(DEPTH_WRITEMASK))
-            );
-            undo!(
-                self,
-                polygon_offset(
-                    f = float(POLYGON_OFFSET_FACTOR),
-                    u = float(POLYGON_OFFSET_UNITS)
-                )
+                polygon_offset(f = float(POLYGON_OFFSET_FACTOR), u = float(POLYGON_OFFSET_UNITS))
             );
             let range = floats(DEPTH_RANGE, 2);
             undo!(self, set_depth_range(near = range[0], far = range[1]));
 
-            let f = [
-                BLEND_SRC_RGB,
-                BLEND_DST_RGB,
-                BLEND_SRC_ALPHA,
-                BLEND_DST_ALPHA,
-            ]
-            .map(word);
-            undo!(
-                self,
-                blend_func_separate(a = f[0], b = f[1], c = f[2], d = f[3])
-            );
+            let f = [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA].map(word);
+            undo!(self, blend_func_separate(a = f[0], b = f[1], c = f[2], d = f[3]));
             undo!(
                 self,
                 blend_equation_separate(
@@ -264,17 +204,8 @@ impl HostState {
             undo!(self, clear_stencil(value = int(STENCIL_CLEAR_VALUE)));
 
             let front = (
-                [
-                    STENCIL_FUNC,
-                    STENCIL_REF,
-                    STENCIL_VALUE_MASK,
-                    STENCIL_WRITEMASK,
-                ],
-                [
-                    STENCIL_FAIL,
-                    STENCIL_PASS_DEPTH_FAIL,
-                    STENCIL_PASS_DEPTH_PASS,
-                ],
+                [STENCIL_FUNC, STENCIL_REF, STENCIL_VALUE_MASK, STENCIL_WRITEMASK],
+                [STENCIL_FAIL, STENCIL_PASS_DEPTH_FAIL, STENCIL_PASS_DEPTH_PASS],
             );
             let back = (
                 [
@@ -283,11 +214,7 @@ impl HostState {
                     STENCIL_BACK_VALUE_MASK,
                     STENCIL_BACK_WRITEMASK,
                 ],
-                [
-                    STENCIL_BACK_FAIL,
-                    STENCIL_BACK_PASS_DEPTH_FAIL,
-                    STENCIL_BACK_PASS_DEPTH_PASS,
-                ],
+                [STENCIL_BACK_FAIL, STENCIL_BACK_PASS_DEPTH_FAIL, STENCIL_BACK_PASS_DEPTH_PASS],
             );
             for (face, (test, ops)) in [(FRONT, front), (BACK, back)] {
                 let (t, o) = (test.map(word), ops.map(word));
@@ -296,20 +223,14 @@ impl HostState {
                     stencil_func_separate(face = face, f = t[0], r = t[1] as i32, m = t[2])
                 );
                 undo!(self, stencil_mask_separate(face = face, mask = t[3]));
-                undo!(
-                    self,
-                    stencil_op_separate(face = face, a = o[0], b = o[1], c = o[2])
-                );
+                undo!(self, stencil_op_separate(face = face, a = o[0], b = o[1], c = o[2]));
             }
 
             if gl.caps.backend == Backend::Gl {
                 // Some drivers give the front's and the back's, and some only one.
                 let mode = floats(POLYGON_MODE, 2)[0] as u32;
                 undo!(self, polygon_mode(face = FRONT_AND_BACK, mode = mode));
-                undo!(
-                    self,
-                    set_restart_index(index = word(PRIMITIVE_RESTART_INDEX))
-                );
+                undo!(self, set_restart_index(index = word(PRIMITIVE_RESTART_INDEX)));
             }
         }
     }
@@ -319,11 +240,7 @@ impl HostState {
     }
 
     pub fn bind_framebuffer(&self, gl: &Gl) {
-        bindings::bind(
-            gl,
-            Slot::Framebuffer(glow::DRAW_FRAMEBUFFER),
-            &self.framebuffer,
-        );
+        bindings::bind(gl, Slot::Framebuffer(glow::DRAW_FRAMEBUFFER), &self.framebuffer);
     }
 
     pub fn viewport(&self) -> Rect {

@@ -29,10 +29,7 @@ pub struct AdoptOptions {
 
 impl Default for AdoptOptions {
     fn default() -> Self {
-        Self {
-            samples: 4,
-            transparent: false,
-        }
+        Self { samples: 4, transparent: false }
     }
 }
 
@@ -75,24 +72,11 @@ impl Context {
         webgl: web_sys::WebGl2RenderingContext,
         options: AdoptOptions,
     ) -> Result<Self> {
-        Ok(Self::as_guest(
-            Gl::load(Rc::new(Driver::adopted(webgl)))?,
-            options,
-        ))
+        Ok(Self::as_guest(Gl::load(Rc::new(Driver::adopted(webgl)))?, options))
     }
 
-    fn as_guest(
-        gl: Gl,
-        AdoptOptions {
-            samples,
-            transparent,
-        }: AdoptOptions,
-    ) -> Self {
-        let guest = Guest {
-            in_scope: false,
-            transparent,
-            detached: false,
-        };
+    fn as_guest(gl: Gl, AdoptOptions { samples, transparent }: AdoptOptions) -> Self {
+        let guest = Guest { in_scope: false, transparent, detached: false };
         Self::from_device(Device::new(gl, samples, Some(guest)))
     }
 
@@ -122,10 +106,7 @@ impl Context {
         let _scope = Scope::begin(self)?;
         let mut device = self.enter()?;
         device.delete_all();
-        device
-            .guest
-            .iter_mut()
-            .for_each(|guest| guest.detached = true);
+        device.guest.iter_mut().for_each(|guest| guest.detached = true);
         Ok(())
     }
 }
@@ -158,10 +139,7 @@ impl Drop for Scope<'_> {
             report(device.sync());
         }
         self.host.restore(&device.gl);
-        device
-            .guest
-            .iter_mut()
-            .for_each(|guest| guest.in_scope = false);
+        device.guest.iter_mut().for_each(|guest| guest.in_scope = false);
     }
 }
 
@@ -183,10 +161,6 @@ impl Device {
         self.gl.forget_objects();
         host.bind_framebuffer(&self.gl);
         self.gl.set_srgb_encoding(false);
-        self.draw_picture(
-            screen,
-            Rect::of_size(self.targets[screen].size),
-            !transparent,
-        )
+        self.draw_picture(screen, Rect::of_size(self.targets[screen].size), !transparent)
     }
 }

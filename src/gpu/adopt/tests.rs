@@ -31,10 +31,7 @@ fn paint(gl: &Context, texel: [u8; 4]) -> Result<Texture> {
         Texture::from_pixels(gl, (1, 1), TextureFormat::Rgba8, &texel, Default::default())?;
     shader.set_uniform("t", &texture)?;
     let quad = Mesh::from_geometry(gl, &Geometry::screen_quad())?;
-    gl.set_state(RenderState {
-        depth_test: Some(Compare::LessEqual),
-        ..Default::default()
-    });
+    gl.set_state(RenderState { depth_test: Some(Compare::LessEqual), ..Default::default() });
     for step in 0..40 {
         shader.set_uniform("u", step as f32)?;
         quad.render(&shader)?;
@@ -53,11 +50,7 @@ fn a_guest_draws_in_the_hosts_viewport_and_neither_disturbs_the_other() {
         scissor: Some(Rect::new(0, 0, 3, 1)),
         cull: Some(Face::Front),
         blend: Some(Blend::new(BlendFactor::Zero, BlendFactor::One)),
-        stencil: Some(Stencil {
-            compare: Compare::Never,
-            reference: 3,
-            ..Default::default()
-        }),
+        stencil: Some(Stencil { compare: Compare::Never, reference: 3, ..Default::default() }),
         color_write: [false; 4],
         ..Default::default()
     });
@@ -81,74 +74,40 @@ fn a_guest_draws_in_the_hosts_viewport_and_neither_disturbs_the_other() {
         let snapshot = || {
             let switches = [BLEND, CULL_FACE, DEPTH_TEST, SCISSOR_TEST, STENCIL_TEST];
             let mask: [bool; 4] = raw.get_parameter_bool_array(COLOR_WRITEMASK);
-            (
-                names.map(|it| raw.get_parameter_i32(it)),
-                switches.map(|it| raw.is_enabled(it)),
-                mask,
-            )
+            (names.map(|it| raw.get_parameter_i32(it)), switches.map(|it| raw.is_enabled(it)), mask)
         };
-        let (before, framebuffer) = (
-            snapshot(),
-            raw.get_parameter_framebuffer(FRAMEBUFFER_BINDING),
-        );
+        let (before, framebuffer) =
+            (snapshot(), raw.get_parameter_framebuffer(FRAMEBUFFER_BINDING));
 
         guest.scope(|| paint(&guest, [255, 0, 0, 9])).unwrap();
         assert_eq!(guest.size(), (3, 1));
-        assert!(
-            guest
-                .scope(|| paint(&guest, [0; 4]).and(Err::<(), _>("failed".into())))
-                .is_err()
-        );
+        assert!(guest.scope(|| paint(&guest, [0; 4]).and(Err::<(), _>("failed".into()))).is_err());
 
         assert_eq!(snapshot(), before);
-        assert_eq!(
-            raw.get_parameter_framebuffer(FRAMEBUFFER_BINDING),
-            framebuffer
-        );
-        assert_eq!(
-            raw.get_parameter_buffer(PIXEL_UNPACK_BUFFER_BINDING),
-            buffer
-        );
+        assert_eq!(raw.get_parameter_framebuffer(FRAMEBUFFER_BINDING), framebuffer);
+        assert_eq!(raw.get_parameter_buffer(PIXEL_UNPACK_BUFFER_BINDING), buffer);
         raw.active_texture(TEXTURE0);
         assert_eq!(raw.get_parameter_texture(TEXTURE_BINDING_2D), texture);
     };
     host.with_raw(checks).unwrap();
     let (white, red) = ([255; 4], [255, 0, 0, 255]);
-    assert_eq!(
-        *host.read_pixels().unwrap(),
-        [white, red, red, white].concat()
-    );
+    assert_eq!(*host.read_pixels().unwrap(), [white, red, red, white].concat());
     host.check_errors().unwrap();
 }
 
 #[test]
 fn a_transparent_guest_blends_and_touches_gl_only_in_scopes() {
     let host = Context::headless(1, 1).unwrap();
-    let guest = adopt(
-        &host,
-        AdoptOptions {
-            transparent: true,
-            samples: 1,
-        },
-    );
+    let guest = adopt(&host, AdoptOptions { transparent: true, samples: 1 });
     host.clear(Vec4::new(0.0, 0.0, 1.0, 1.0));
     let outside = paint(&guest, [0; 4]).unwrap_err().to_string();
-    assert!(
-        outside.contains("only inside `Context::scope`"),
-        "{outside}"
-    );
+    assert!(outside.contains("only inside `Context::scope`"), "{outside}");
 
-    let texture = host
-        .with_raw(|_| guest.scope(|| paint(&guest, [51, 0, 0, 51])))
-        .unwrap()
-        .unwrap();
+    let texture =
+        host.with_raw(|_| guest.scope(|| paint(&guest, [51, 0, 0, 51]))).unwrap().unwrap();
     assert_eq!(*host.read_pixels().unwrap(), [51, 0, 204, 255]);
     drop(texture);
-    assert_eq!(
-        guest.device().textures.len(),
-        2,
-        "the drop waits for a scope"
-    );
+    assert_eq!(guest.device().textures.len(), 2, "the drop waits for a scope");
     host.with_raw(|_| guest.scope(|| Ok(()))).unwrap().unwrap();
     assert_eq!(guest.device().textures.len(), 1);
     assert_eq!(
@@ -158,12 +117,6 @@ fn a_transparent_guest_blends_and_touches_gl_only_in_scopes() {
     );
 
     host.with_raw(|_| guest.detach()).unwrap().unwrap();
-    assert!(
-        guest
-            .scope(|| Ok(()))
-            .unwrap_err()
-            .to_string()
-            .contains("detached")
-    );
+    assert!(guest.scope(|| Ok(())).unwrap_err().to_string().contains("detached"));
     host.check_errors().unwrap();
 }

@@ -9,17 +9,11 @@ use crate::gpu::gl::Gl;
 pub(super) type Object = JsValue;
 
 pub(super) fn get(gl: &Gl, name: u32) -> Object {
-    gl.driver
-        .webgl()
-        .get_parameter(name)
-        .unwrap_or(JsValue::NULL)
+    gl.driver.webgl().get_parameter(name).unwrap_or(JsValue::NULL)
 }
 
 pub(super) fn get_indexed(gl: &Gl, name: u32, index: u32) -> Object {
-    gl.driver
-        .webgl()
-        .get_indexed_parameter(name, index)
-        .unwrap_or(JsValue::NULL)
+    gl.driver.webgl().get_indexed_parameter(name, index).unwrap_or(JsValue::NULL)
 }
 
 pub(super) fn bind(gl: &Gl, slot: Slot, object: &Object) {
@@ -33,18 +27,12 @@ pub(super) fn bind(gl: &Gl, slot: Slot, object: &Object) {
         Slot::Renderbuffer => gl.bind_renderbuffer(glow::RENDERBUFFER, cast(object)),
         Slot::Framebuffer(target) => gl.bind_framebuffer(target, cast(object)),
         Slot::Buffer(target) => gl.bind_buffer(target, cast(object)),
-        Slot::Indexed {
-            target,
-            index,
-            size: 0,
-            ..
-        } => gl.bind_buffer_base(target, index, cast(object)),
-        Slot::Indexed {
-            target,
-            index,
-            start,
-            size,
-        } => gl.bind_buffer_range_with_i32_and_i32(target, index, cast(object), start, size),
+        Slot::Indexed { target, index, size: 0, .. } => {
+            gl.bind_buffer_base(target, index, cast(object))
+        }
+        Slot::Indexed { target, index, start, size } => {
+            gl.bind_buffer_range_with_i32_and_i32(target, index, cast(object), start, size)
+        }
         Slot::Texture(target) => gl.bind_texture(target, cast(object)),
         Slot::Sampler(unit) => gl.bind_sampler(unit, cast(object)),
     }

@@ -17,17 +17,10 @@ impl Device {
             program.ready = true;
         }
         if let Some(count) = draw.instance_count.filter(|&count| count > i32::MAX as u32) {
-            fail!(
-                Limit,
-                "{count} instances are past GL's limit of {}.",
-                i32::MAX
-            );
+            fail!(Limit, "{count} instances are past GL's limit of {}.", i32::MAX);
         }
         if draw.restarts
-            && matches!(
-                draw.primitive,
-                Primitive::Points | Primitive::Lines | Primitive::Triangles
-            )
+            && matches!(draw.primitive, Primitive::Points | Primitive::Lines | Primitive::Triangles)
         {
             fail!(
                 Mesh,
@@ -62,12 +55,7 @@ impl Device {
                 );
             }
         }
-        for (index, block) in program
-            .blocks
-            .iter()
-            .enumerate()
-            .filter(|it| it.1.active.is_some())
-        {
+        for (index, block) in program.blocks.iter().enumerate().filter(|it| it.1.active.is_some()) {
             let Some(buffer) = &block.buffer else {
                 let name = &program.source.blocks()[index].name;
                 fail!(
@@ -86,36 +74,22 @@ impl Device {
         };
         let program = &self.programs[draw.inputs.program];
         if program.captured.is_empty() {
-            fail!(
-                Draw,
-                "The shader captures nothing; call `capture_varyings` first."
-            );
+            fail!(Draw, "The shader captures nothing; call `capture_varyings` first.");
         }
         let corners = match draw.primitive {
             _ if draw.inputs.indices.is_some() => {
-                fail!(
-                    Draw,
-                    "WebGL cannot capture an indexed draw; use a mesh without indices."
-                )
+                fail!(Draw, "WebGL cannot capture an indexed draw; use a mesh without indices.")
             }
             Primitive::Points => 1,
             Primitive::Lines => 2,
             Primitive::Triangles => 3,
-            other => fail!(
-                Draw,
-                "WebGL cannot capture a {other:?}; use Points, Lines or Triangles."
-            ),
+            other => {
+                fail!(Draw, "WebGL cannot capture a {other:?}; use Points, Lines or Triangles.")
+            }
         };
-        let blocks = program
-            .blocks
-            .iter()
-            .filter_map(|block| Some(block.buffer.as_ref()?.id));
+        let blocks = program.blocks.iter().filter_map(|block| Some(block.buffer.as_ref()?.id));
         let instances = draw.inputs.instances.map(|instances| instances.0);
-        if blocks
-            .chain(instances)
-            .chain([draw.vertices])
-            .any(|read| read == capture)
-        {
+        if blocks.chain(instances).chain([draw.vertices]).any(|read| read == capture) {
             fail!(
                 Draw,
                 "A draw cannot capture into a buffer that it reads; use two and swap them."
@@ -135,11 +109,7 @@ impl Device {
 
     fn check_blend(&self, blend: &Blend) -> Result<()> {
         use BlendFactor::*;
-        let uses = |a, b| {
-            [blend.color.src, blend.color.dst]
-                .iter()
-                .any(|&it| it == a || it == b)
-        };
+        let uses = |a, b| [blend.color.src, blend.color.dst].iter().any(|&it| it == a || it == b);
         if uses(ConstantColor, OneMinusConstantColor) && uses(ConstantAlpha, OneMinusConstantAlpha)
         {
             fail!(
@@ -149,10 +119,7 @@ impl Device {
         }
         let mut colors = self.targets[self.current_target()].colors.iter();
         if !self.gl.caps.float32_blending && colors.any(|it| it.format.class() == Class::Float32) {
-            fail!(
-                Unsupported,
-                "This device cannot blend into 32-bit floats; use a 16-bit format."
-            );
+            fail!(Unsupported, "This device cannot blend into 32-bit floats; use a 16-bit format.");
         }
         Ok(())
     }

@@ -121,33 +121,17 @@ impl Mesh {
         };
         let Range { start, end } = options.range.clone().unwrap_or(0..len);
         if start > end || end > len.min(i32::MAX as u32) {
-            let what = if indices.is_some() {
-                "indices"
-            } else {
-                "vertices"
-            };
-            fail!(
-                Draw,
-                "The range {start}..{end} is outside the mesh, which has {len} {what}."
-            );
+            let what = if indices.is_some() { "indices" } else { "vertices" };
+            fail!(Draw, "The range {start}..{end} is outside the mesh, which has {len} {what}.");
         }
         let (instances, instance_count) = match options.instances {
             Some(instances) => {
-                let buffer = instances
-                    .vertices
-                    .handle
-                    .within(context, "mesh of instances")?
-                    .id;
-                (
-                    Some((buffer, options.divisor)),
-                    Some(instances.count_instances(options)?),
-                )
+                let buffer = instances.vertices.handle.within(context, "mesh of instances")?.id;
+                (Some((buffer, options.divisor)), Some(instances.count_instances(options)?))
             }
             None => (None, options.instance_count),
         };
-        let capture = options
-            .capture
-            .map(|buffer| buffer.handle.within(context, "buffer"));
+        let capture = options.capture.map(|buffer| buffer.handle.within(context, "buffer"));
         Ok(Draw {
             inputs: Inputs {
                 program: shader.handle.within(context, "shader")?.id,
@@ -175,10 +159,7 @@ impl Mesh {
         let available = self.vertex_count().saturating_mul(options.divisor);
         let count = options.instance_count.unwrap_or(available);
         if count > available {
-            fail!(
-                Draw,
-                "{count} instances were asked for, but there is data for {available}."
-            );
+            fail!(Draw, "{count} instances were asked for, but there is data for {available}.");
         }
         Ok(count)
     }

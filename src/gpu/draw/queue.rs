@@ -50,19 +50,12 @@ pub(super) struct Values {
 
 impl Queue {
     pub fn new(stream: BufferId) -> Self {
-        Self {
-            merging: true,
-            stream,
-            run: None,
-            values: Values::default(),
-        }
+        Self { merging: true, stream, run: None, values: Values::default() }
     }
 
     #[inline]
     pub fn uses(&self, program: ProgramId) -> bool {
-        self.run
-            .as_ref()
-            .is_some_and(|run| run.draw.inputs.program == program)
+        self.run.as_ref().is_some_and(|run| run.draw.inputs.program == program)
     }
 
     /// Whether the run no longer depends on the shader's value of this uniform.
@@ -100,11 +93,7 @@ impl Values {
     /// The value that a uniform outside `varying` has throughout the run.
     #[inline]
     pub fn constant<'a>(&'a self, words: &'a [u32], uniform: &Uniform) -> &'a [u32] {
-        let words = if self.changed & uniform.bit != 0 {
-            &self.held
-        } else {
-            words
-        };
+        let words = if self.changed & uniform.bit != 0 { &self.held } else { words };
         &words[uniform.range.clone()]
     }
 
@@ -149,9 +138,7 @@ impl Device {
                     (&mut self.queue.values, &self.programs[draw.inputs.program]);
                 values.widen(program, values.changed, run.len);
                 for source in &values.sources {
-                    values
-                        .rows
-                        .extend_from_slice(&program.uniforms.words[source.clone()]);
+                    values.rows.extend_from_slice(&program.uniforms.words[source.clone()]);
                 }
                 run.len += 1;
                 Ok(())
@@ -172,12 +159,7 @@ impl Device {
             let outputs = self.check(draw)?;
             let vertex_array = self.vertex_array(draw, None)?;
             self.queue.values.clear();
-            self.queue.run = Some(Run {
-                draw: *draw,
-                len: 1,
-                vertex_array,
-                outputs,
-            });
+            self.queue.run = Some(Run { draw: *draw, len: 1, vertex_array, outputs });
         }
         Ok(())
     }

@@ -33,10 +33,8 @@ impl Device {
         let draw = &run.draw;
         let vertices = u64::from(draw.count) * u64::from(draw.instance_count.unwrap_or(1));
         self.stats.draws_requested += u64::from(run.len);
-        self.stats.vertices = self
-            .stats
-            .vertices
-            .saturating_add(vertices.saturating_mul(run.len.into()));
+        self.stats.vertices =
+            self.stats.vertices.saturating_add(vertices.saturating_mul(run.len.into()));
         self.stats.issue(1, why);
         if vertices == 0 {
             self.stats.issue(run.len - 1, MergeBreak::NoGain);
@@ -45,12 +43,11 @@ impl Device {
 
         self.bind_target_for_draws(run.outputs);
         self.bind_textures_and_blocks(draw);
-        self.gl
-            .set_restart(draw.restarts.then_some(if draw.wide_indices {
-                u32::MAX
-            } else {
-                0xffff
-            }));
+        self.gl.set_restart(draw.restarts.then_some(if draw.wide_indices {
+            u32::MAX
+        } else {
+            0xffff
+        }));
         match self.choose_variant(run) {
             Ok(variant) => self.draw_merged(run, variant)?,
             Err(why) => {
@@ -72,10 +69,8 @@ impl Device {
         if run.len < MIN_RUN || draw.count > MAX_VERTICES {
             return Err(MergeBreak::NoGain);
         }
-        let (program, varying) = (
-            &mut self.programs[draw.inputs.program],
-            self.queue.values.varying,
-        );
+        let (program, varying) =
+            (&mut self.programs[draw.inputs.program], self.queue.values.varying);
         loop {
             if let Some(variant) = program.find_variant(varying) {
                 return Ok(variant);
@@ -94,8 +89,7 @@ impl Device {
             if let Some(texture) = &program.uniforms.textures[slot] {
                 let texture = &mut self.textures[texture.id];
                 texture.refresh_mipmaps(&mut self.gl);
-                self.gl
-                    .set_texture(unit as u32, texture.kind.gl_target(), texture.object);
+                self.gl.set_texture(unit as u32, texture.kind.gl_target(), texture.object);
             }
         }
         if let Some(capture) = draw.capture {
@@ -141,9 +135,7 @@ impl Device {
         let (uniforms, values) = (&program.uniforms, &self.queue.values);
         if let Some(linked) = &mut program.variants[variant].linked {
             self.gl.set_program(Some(linked.object));
-            linked.send(&self.gl, uniforms, |uniform| {
-                values.constant(&uniforms.words, uniform)
-            });
+            linked.send(&self.gl, uniforms, |uniform| values.constant(&uniforms.words, uniform));
             issue(&self.gl, draw, Some(run.len));
         }
         Ok(())
@@ -215,11 +207,8 @@ fn capture(gl: &Gl, draw: &Draw, buffer: Option<glow::Buffer>) {
 #[inline]
 fn issue(gl: &Gl, draw: &Draw, instances: Option<u32>) {
     let (mode, first, count) = (mode(draw.primitive), draw.first as i32, draw.count as i32);
-    let (ty, size) = if draw.wide_indices {
-        (glow::UNSIGNED_INT, 4)
-    } else {
-        (glow::UNSIGNED_SHORT, 2)
-    };
+    let (ty, size) =
+        if draw.wide_indices { (glow::UNSIGNED_INT, 4) } else { (glow::UNSIGNED_SHORT, 2) };
     // SAFETY: the context is current. The range, every index and the number of instances were
     // checked against the buffers, which cannot change size without sending this draw first.
     unsafe {

@@ -39,9 +39,7 @@ impl VertexArrays {
     fn delete_where(&mut self, gl: &Gl, doomed: impl Fn(&Inputs) -> bool) {
         for (_, vertex_array) in self.0.extract_if(|key, _| doomed(&key.0)) {
             // SAFETY: the context is current, and the object is its own.
-            vertex_array
-                .object
-                .inspect(|&object| unsafe { gl.delete_vertex_array(object) });
+            vertex_array.object.inspect(|&object| unsafe { gl.delete_vertex_array(object) });
         }
     }
 
@@ -57,11 +55,7 @@ impl Device {
         draw: &Draw,
         variant: Option<usize>,
     ) -> Result<VertexArray> {
-        match self.buffers[draw.vertices]
-            .vertex_arrays
-            .0
-            .get(&(draw.inputs, variant))
-        {
+        match self.buffers[draw.vertices].vertex_arrays.0.get(&(draw.inputs, variant)) {
             Some(&vertex_array) => Ok(vertex_array),
             None => self.add_vertex_array(draw, variant),
         }
@@ -80,9 +74,7 @@ impl Device {
         // SAFETY: the context is current.
         let object = gl.created(unsafe { gl.create_vertex_array() })?;
         gl.set_vertex_array(object);
-        pointers
-            .iter()
-            .for_each(|pointer| pointer.set(gl, self.buffers[pointer.buffer].object));
+        pointers.iter().for_each(|pointer| pointer.set(gl, self.buffers[pointer.buffer].object));
         if let Some(indices) = draw.inputs.indices {
             // SAFETY: the context is current, and the buffer is its own.
             unsafe { gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, self.buffers[indices].object) };
@@ -91,10 +83,7 @@ impl Device {
             self.buffers[instances].feeds_instances = true;
         }
         let vertex_array = VertexArray { object, constants };
-        self.buffers[draw.vertices]
-            .vertex_arrays
-            .0
-            .insert((draw.inputs, variant), vertex_array);
+        self.buffers[draw.vertices].vertex_arrays.0.insert((draw.inputs, variant), vertex_array);
         Ok(vertex_array)
     }
 
@@ -114,11 +103,7 @@ impl Device {
             let find = |wanted: &dyn Fn(VertexSemantic) -> bool| {
                 streams.clone().find_map(|(buffer, divisor)| {
                     let mut attribs = self.buffers[buffer].format.attribs().iter();
-                    Some((
-                        buffer,
-                        divisor,
-                        *attribs.find(|attrib| wanted(attrib.semantic))?,
-                    ))
+                    Some((buffer, divisor, *attribs.find(|attrib| wanted(attrib.semantic))?))
                 })
             };
             let name = &declared.name;
@@ -130,10 +115,8 @@ impl Device {
                 Some((buffer, divisor, attrib)) => {
                     check_fit(declared, attrib)?;
                     let (scalar, columns, _) = shape_of(declared);
-                    let (integer, stride) = (
-                        scalar != Scalar::Float,
-                        self.buffers[buffer].format.stride(),
-                    );
+                    let (integer, stride) =
+                        (scalar != Scalar::Float, self.buffers[buffer].format.stride());
                     pointers.push(Pointer {
                         location,
                         columns,
@@ -150,9 +133,8 @@ impl Device {
                     "The shader reads attribute `{name}` from {}, but the mesh has only {}. Add it \
                      to the mesh, choose another with `map_attribute_semantic`, or give it a \
                      constant with `set_attribute`.",
-                    semantic.map_or(format!("Custom({name:?})"), |semantic| format!(
-                        "{semantic:?}"
-                    )),
+                    semantic
+                        .map_or(format!("Custom({name:?})"), |semantic| format!("{semantic:?}")),
                     streams
                         .map(|it| self.buffers[it.0].format.summary())
                         .collect::<Vec<_>>()
@@ -167,12 +149,7 @@ impl Device {
     #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
     pub fn check_meshes_fit(&self, id: ProgramId, edited: &ProgramEntry) -> Result<()> {
         for (vertices, buffer) in &self.buffers {
-            for (inputs, _) in buffer
-                .vertex_arrays
-                .0
-                .keys()
-                .filter(|key| key.0.program == id)
-            {
+            for (inputs, _) in buffer.vertex_arrays.0.keys().filter(|key| key.0.program == id) {
                 self.match_attributes(edited, vertices, inputs)?;
             }
         }
@@ -191,9 +168,7 @@ impl Device {
     }
 
     fn forget_vertex_arrays(&mut self, doomed: impl Fn(&Inputs) -> bool) {
-        self.buffers
-            .values_mut()
-            .for_each(|it| it.vertex_arrays.delete_where(&self.gl, &doomed));
+        self.buffers.values_mut().for_each(|it| it.vertex_arrays.delete_where(&self.gl, &doomed));
         self.gl.forget_objects();
     }
 }
@@ -201,20 +176,9 @@ impl Device {
 fn check_fit(declared: &glsl::Variable, attrib: Attrib) -> Result<()> {
     use AttribType::{I8, I16, I32, U8, U16, U32};
     let (name, ty, (scalar, columns, rows)) = (&declared.name, declared.ty, shape_of(declared));
-    let Attrib {
-        semantic,
-        components,
-        ..
-    } = attrib;
-    if if columns == 1 {
-        components > 4
-    } else {
-        components != columns * rows
-    } {
-        fail!(
-            Mesh,
-            "Attribute `{name}` is {ty}, but {semantic:?} has {components} components."
-        );
+    let Attrib { semantic, components, .. } = attrib;
+    if if columns == 1 { components > 4 } else { components != columns * rows } {
+        fail!(Mesh, "Attribute `{name}` is {ty}, but {semantic:?} has {components} components.");
     }
     match (scalar, attrib.ty) {
         (Scalar::Float, _) | (Scalar::Int, I8 | I16 | I32) | (Scalar::Uint, U8 | U16 | U32) => {
@@ -234,50 +198,35 @@ fn merged_pointers(program: &ProgramEntry, variant: usize, buffer: BufferId) -> 
     let uniforms = program.uniforms_in(variant.varying);
     let stride = uniforms.clone().map(|uniform| 4 * uniform.width()).sum();
     let mut end = 0;
-    let pointers = uniforms
-        .zip(&variant.merged)
-        .filter_map(|(uniform, merged)| {
-            let Type::Data {
-                scalar, columns, ..
-            } = uniform.ty
-            else {
-                return None;
-            };
-            let ty = match scalar {
-                Scalar::Float => AttribType::F32,
-                Scalar::Uint => AttribType::U32,
-                Scalar::Int | Scalar::Bool => AttribType::I32,
-            };
-            let components = uniform.width() as u32;
-            let attrib = Attrib {
-                semantic: VertexSemantic::Custom(""),
-                components,
-                ty,
-                offset: end,
-            };
-            end += attrib.bytes();
-            let (location, integer) = (merged.location, scalar != Scalar::Float);
-            Some(Pointer {
-                location,
-                columns: columns.into(),
-                integer,
-                buffer,
-                stride,
-                divisor: 1,
-                attrib,
-            })
-        });
+    let pointers = uniforms.zip(&variant.merged).filter_map(|(uniform, merged)| {
+        let Type::Data { scalar, columns, .. } = uniform.ty else {
+            return None;
+        };
+        let ty = match scalar {
+            Scalar::Float => AttribType::F32,
+            Scalar::Uint => AttribType::U32,
+            Scalar::Int | Scalar::Bool => AttribType::I32,
+        };
+        let components = uniform.width() as u32;
+        let attrib = Attrib { semantic: VertexSemantic::Custom(""), components, ty, offset: end };
+        end += attrib.bytes();
+        let (location, integer) = (merged.location, scalar != Scalar::Float);
+        Some(Pointer {
+            location,
+            columns: columns.into(),
+            integer,
+            buffer,
+            stride,
+            divisor: 1,
+            attrib,
+        })
+    });
     pointers.collect()
 }
 
 impl Pointer {
     fn set(&self, gl: &Gl, buffer: Option<glow::Buffer>) {
-        let Attrib {
-            components,
-            ty,
-            offset,
-            ..
-        } = self.attrib;
+        let Attrib { components, ty, offset, .. } = self.attrib;
         let normalized = ty != ty.stored() && ty != AttribType::F16;
         let gl_type = match ty.stored() {
             _ if ty == AttribType::F16 => glow::HALF_FLOAT,

@@ -25,11 +25,7 @@ pub(super) fn link(
     source: &glsl::Program,
     options: &LinkOptions,
 ) -> Result<Option<glow::Program>> {
-    let dialect = if gl.caps.backend == Backend::Gl {
-        Dialect::Gl330
-    } else {
-        Dialect::Es300
-    };
+    let dialect = if gl.caps.backend == Backend::Gl { Dialect::Gl330 } else { Dialect::Es300 };
     let text = source.translate(dialect, options.merged);
     let stages = [
         (Stage::Vertex, glow::VERTEX_SHADER, &text.vertex),
@@ -61,22 +57,15 @@ pub(super) fn link(
         let result = match gl.get_program_link_status(program) {
             true => Ok(Some(program)),
             false if gl.driver.is_lost() => Ok(None),
-            false => Err(
-                match shaders
-                    .iter()
-                    .find(|it| !gl.get_shader_compile_status(it.1))
-                {
-                    Some(&(stage, shader)) => {
-                        source.compile_error(stage, &gl.get_shader_info_log(shader))
-                    }
-                    None => source.link_error(&gl.get_program_info_log(program)),
-                },
-            ),
+            false => Err(match shaders.iter().find(|it| !gl.get_shader_compile_status(it.1)) {
+                Some(&(stage, shader)) => {
+                    source.compile_error(stage, &gl.get_shader_info_log(shader))
+                }
+                None => source.link_error(&gl.get_program_info_log(program)),
+            }),
         };
         // They go when the program does.
-        shaders
-            .iter()
-            .for_each(|&(_, shader)| gl.delete_shader(shader));
+        shaders.iter().for_each(|&(_, shader)| gl.delete_shader(shader));
         if !matches!(result, Ok(Some(_))) {
             gl.delete_program(program);
         }
@@ -103,14 +92,8 @@ impl Linked {
         // SAFETY: the context is current, and the program is linked.
         let locate = |it: &glsl::Uniform| unsafe { gl.get_uniform_location(object, &it.gl_name) };
         let located = source.uniforms().iter().enumerate();
-        let locations = located
-            .filter_map(|(index, it)| Some((index, locate(it)?)))
-            .collect();
-        Self {
-            object,
-            locations,
-            sent: vec![0; uniforms.words.len()],
-        }
+        let locations = located.filter_map(|(index, it)| Some((index, locate(it)?))).collect();
+        Self { object, locations, sent: vec![0; uniforms.words.len()] }
     }
 
     /// Sends the values that differ from those that the program holds. It must be in use.
@@ -123,21 +106,12 @@ impl Linked {
     ) {
         for (index, location) in &self.locations {
             let uniform = &uniforms.list[*index];
-            let Type::Data {
-                scalar,
-                columns,
-                rows,
-            } = uniform.ty
-            else {
+            let Type::Data { scalar, columns, rows } = uniform.ty else {
                 continue;
             };
             let (sent, value) = (&mut self.sent[uniform.range.clone()], value_of(uniform));
             // What an initialiser left in GL is unknown here, so there is nothing to compare with.
-            if if uniform.has_initializer {
-                uniform.set
-            } else {
-                sent != value
-            } {
+            if if uniform.has_initializer { uniform.set } else { sent != value } {
                 sent.copy_from_slice(value);
                 send_value(gl, Some(location), scalar, (columns, rows), value);
             }

@@ -64,10 +64,7 @@ impl Shader {
     /// With the `hot-reload` feature, on the desktop, the shader follows changes to the files.
     pub async fn load(gl: &Context, assets: &Assets, vertex: &str, fragment: &str) -> Result<Self> {
         let read = async |path: &str| assets.load(path).await;
-        let sources = [
-            Source::load(vertex, read).await?,
-            Source::load(fragment, read).await?,
-        ];
+        let sources = [Source::load(vertex, read).await?, Source::load(fragment, read).await?];
         let shader = Self::from_sources(gl, &sources)?;
         #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
         shader.watch(assets, [vertex, fragment], &sources);
@@ -81,10 +78,7 @@ impl Shader {
         device.stats.programs_linked += 1;
         let id = device.programs.insert(program);
         let handle = Handle::new(gl, device.unowned.claim(id, Resource::Program));
-        Ok(Self {
-            handle,
-            value: Collected::default(),
-        })
+        Ok(Self { handle, value: Collected::default() })
     }
 
     /// Feeds an attribute from this semantic. Usual names, such as `a_position`, need no call.
@@ -105,29 +99,13 @@ impl Shader {
     /// Names are GLSL's: `"u_color"`, `"u_weights[2]"`, `"u_lights[0].position"`, or a uniform
     /// block's. One that is declared but unused is accepted; one that is not declared is an error.
     #[inline]
-    #[doc(
-        alias = "setUniform",
-        alias = "getUniformLocation",
-        alias = "uniformMatrix4fv"
-    )]
-    #[doc(
-        alias = "uniform1f",
-        alias = "uniform1i",
-        alias = "uniform4fv",
-        alias = "bindTexture"
-    )]
-    #[doc(
-        alias = "activeTexture",
-        alias = "uniformBlockBinding",
-        alias = "bindBufferBase"
-    )]
+    #[doc(alias = "setUniform", alias = "getUniformLocation", alias = "uniformMatrix4fv")]
+    #[doc(alias = "uniform1f", alias = "uniform1i", alias = "uniform4fv", alias = "bindTexture")]
+    #[doc(alias = "activeTexture", alias = "uniformBlockBinding", alias = "bindBufferBase")]
     pub fn set_uniform<T: UniformValue>(&mut self, name: &str, value: T) -> Result<()> {
         let (context, id) = (self.handle.context(), self.handle.id());
-        self.value.with(value, |value| {
-            context
-                .device()
-                .set_uniform(context, id, name, T::KIND, value)
-        })
+        self.value
+            .with(value, |value| context.device().set_uniform(context, id, name, T::KIND, value))
     }
 
     /// Whether [`set_uniform`](Self::set_uniform) knows this name.
@@ -138,18 +116,11 @@ impl Shader {
     }
 
     /// Gives an attribute one value for all vertices of a mesh that lacks it.
-    #[doc(
-        alias = "vertexAttrib3f",
-        alias = "vertexAttrib4f",
-        alias = "disableVertexAttribArray"
-    )]
+    #[doc(alias = "vertexAttrib3f", alias = "vertexAttrib4f", alias = "disableVertexAttribArray")]
     pub fn set_attribute<T: UniformValue>(&mut self, name: &str, value: T) -> Result<()> {
         let (context, id) = (self.handle.context(), self.handle.id());
-        self.value.with(value, |value| {
-            context
-                .device()
-                .set_constant(id, name, T::KIND, &value.words)
-        })
+        self.value
+            .with(value, |value| context.device().set_constant(id, name, T::KIND, &value.words))
     }
 
     /// Chooses the vertex shader's outputs that [`DrawOptions::capture`](crate::DrawOptions::capture)

@@ -55,11 +55,7 @@ pub(in crate::gpu) struct Block {
 pub(in crate::gpu) fn shape_of(variable: &glsl::Variable) -> (Scalar, u32, u32) {
     let len = variable.array_len.unwrap_or(1).min(1 << 16) as u32;
     match variable.ty {
-        Type::Data {
-            scalar,
-            columns,
-            rows,
-        } => (scalar, u32::from(columns) * len, rows.into()),
+        Type::Data { scalar, columns, rows } => (scalar, u32::from(columns) * len, rows.into()),
         Type::Sampler { scalar, .. } => (scalar, 0, 0),
     }
 }
@@ -86,24 +82,15 @@ impl ProgramEntry {
     /// Makes the plain program. On an error, nothing has changed.
     pub fn link(&mut self, gl: &mut Gl) -> Result<()> {
         let varyings = self.source.varyings();
-        let captured: Vec<&str> = self
-            .captured
-            .iter()
-            .map(|&i| &*varyings[i].gl_name)
-            .collect();
-        let options = LinkOptions {
-            captured: &captured,
-            ..LinkOptions::default()
-        };
+        let captured: Vec<&str> = self.captured.iter().map(|&i| &*varyings[i].gl_name).collect();
+        let options = LinkOptions { captured: &captured, ..LinkOptions::default() };
         let Some(object) = link(gl, &self.source, &options)? else {
             return Ok(());
         };
         let plain = Linked::new(gl, object, &self.source, &self.uniforms);
 
-        let samplers = plain
-            .locations
-            .iter()
-            .map(|&(index, _)| (index, &self.uniforms.list[index]));
+        let samplers =
+            plain.locations.iter().map(|&(index, _)| (index, &self.uniforms.list[index]));
         let units: Vec<_> = samplers
             .filter(|(_, uniform)| matches!(uniform.ty, Type::Sampler { .. }))
             .flat_map(|(index, uniform)| uniform.range.clone().map(move |slot| (index, slot)))
@@ -120,18 +107,11 @@ impl ProgramEntry {
         };
         let limits = [
             ("samplers", units.len(), gl.caps.max_samplers),
-            (
-                "uniform blocks",
-                block_sizes.iter().flatten().count(),
-                gl.caps.max_uniform_blocks,
-            ),
+            ("uniform blocks", block_sizes.iter().flatten().count(), gl.caps.max_uniform_blocks),
         ];
         if let Some((what, count, limit)) = limits.into_iter().find(|it| it.1 > it.2 as usize) {
             plain.delete(gl);
-            fail!(
-                Limit,
-                "The shader has {count} {what}, and this device's limit is {limit}."
-            );
+            fail!(Limit, "The shader has {count} {what}, and this device's limit is {limit}.");
         }
 
         self.delete(gl);
@@ -152,10 +132,7 @@ impl ProgramEntry {
     }
 
     fn note_active_uniforms(&mut self, plain: &Linked) {
-        self.uniforms
-            .list
-            .iter_mut()
-            .for_each(|it| (it.active, it.bit) = (false, 0));
+        self.uniforms.list.iter_mut().for_each(|it| (it.active, it.bit) = (false, 0));
         self.mergeable.clear();
         for &(index, _) in &plain.locations {
             let uniform = &mut self.uniforms.list[index];
@@ -173,11 +150,7 @@ impl ProgramEntry {
             // SAFETY: the context is current, and the program is linked.
             attribute.location = unsafe { gl.get_attrib_location(object, &declared.gl_name) };
             let (_, columns, _) = shape_of(declared);
-            for location in attribute
-                .location
-                .iter()
-                .flat_map(|&first| first..first + columns)
-            {
+            for location in attribute.location.iter().flat_map(|&first| first..first + columns) {
                 self.free_locations &= !1u32.checked_shl(location).unwrap_or(0);
             }
         }
@@ -219,13 +192,8 @@ impl ProgramEntry {
 
     /// The bytes that transform feedback writes for each vertex.
     pub fn captured_stride(&self) -> u64 {
-        let shapes = self
-            .captured
-            .iter()
-            .map(|&index| shape_of(&self.source.varyings()[index]));
-        shapes
-            .map(|(_, columns, rows)| u64::from(4 * columns * rows))
-            .sum()
+        let shapes = self.captured.iter().map(|&index| shape_of(&self.source.varyings()[index]));
+        shapes.map(|(_, columns, rows)| u64::from(4 * columns * rows)).sum()
     }
 
     pub fn forget_objects(&mut self) {
@@ -234,13 +202,7 @@ impl ProgramEntry {
     }
 
     pub fn delete(&self, gl: &Gl) {
-        let variants = self
-            .variants
-            .iter()
-            .filter_map(|variant| variant.linked.as_ref());
-        self.plain
-            .iter()
-            .chain(variants)
-            .for_each(|linked| linked.delete(gl));
+        let variants = self.variants.iter().filter_map(|variant| variant.linked.as_ref());
+        self.plain.iter().chain(variants).for_each(|linked| linked.delete(gl));
     }
 }

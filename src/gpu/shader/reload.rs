@@ -22,26 +22,17 @@ pub(super) struct Watch {
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamped(path: PathBuf) -> (PathBuf, Stamp) {
-    let stamp = path
-        .metadata()
-        .ok()
-        .and_then(|it| Some((it.modified().ok()?, it.len())));
+    let stamp = path.metadata().ok().and_then(|it| Some((it.modified().ok()?, it.len())));
     (path, stamp)
 }
 
 impl Watch {
     fn changed(&self) -> bool {
-        self.files
-            .iter()
-            .any(|file| stamped(file.0.clone()) != *file)
+        self.files.iter().any(|file| stamped(file.0.clone()) != *file)
     }
 
     fn load(&mut self) -> Result<glsl::Program> {
-        self.files = self
-            .stages
-            .iter()
-            .map(|path| stamped(self.assets.resolve(path)))
-            .collect();
+        self.files = self.stages.iter().map(|path| stamped(self.assets.resolve(path))).collect();
         let [vertex, fragment] = self.stages.each_ref().map(|stage| {
             block_on(Source::load(stage, async |path: &str| {
                 self.files.push(stamped(self.assets.resolve(path)));
@@ -82,12 +73,7 @@ impl Context {
             let device = self.device();
             let edited =
                 |program: &ProgramEntry| program.watch.as_ref().is_some_and(Watch::changed);
-            device
-                .programs
-                .iter()
-                .filter(|it| edited(it.1))
-                .map(|it| it.0)
-                .collect()
+            device.programs.iter().filter(|it| edited(it.1)).map(|it| it.0).collect()
         };
         for &id in &edited {
             self.enter()?.reload(id)?;
@@ -105,20 +91,13 @@ impl Device {
         let old = &self.programs[id];
         let mut new = ProgramEntry::new(source)?;
         new.inherit(old)?;
-        let captured: Vec<_> = old
-            .captured
-            .iter()
-            .map(|&i| &*old.source.varyings()[i].name)
-            .collect();
+        let captured: Vec<_> =
+            old.captured.iter().map(|&i| &*old.source.varyings()[i].name).collect();
         new.link_capturing(&mut self.gl, &captured)?;
         self.stats.programs_linked += 1;
 
         // An edit that would make the running program's next draw fail is a broken one too.
-        let drawable = if old.ready {
-            new.uniforms.check_set()
-        } else {
-            Ok(())
-        };
+        let drawable = if old.ready { new.uniforms.check_set() } else { Ok(()) };
         let drawable = drawable.and_then(|()| self.check_meshes_fit(id, &new));
         new.ready = old.ready;
         if drawable.is_ok() {
@@ -154,9 +133,7 @@ impl ProgramEntry {
             } else {
                 let textures = &old.uniforms.textures[was.range.clone()];
                 self.uniforms.textures[place].clone_from_slice(textures);
-                textures[0]
-                    .iter()
-                    .for_each(|texture| self.uniforms.fill_family(index, texture));
+                textures[0].iter().for_each(|texture| self.uniforms.fill_family(index, texture));
             }
         }
         for (was, declared) in old.attributes.iter().zip(old.source.attributes()) {
@@ -166,11 +143,7 @@ impl ProgramEntry {
             }
         }
         for (was, declared) in old.blocks.iter().zip(old.source.blocks()) {
-            if let Some(index) = self
-                .source
-                .blocks()
-                .iter()
-                .position(|it| it.name == declared.name)
+            if let Some(index) = self.source.blocks().iter().position(|it| it.name == declared.name)
             {
                 self.blocks[index] = was.clone();
             }

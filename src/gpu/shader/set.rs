@@ -20,14 +20,7 @@ impl Device {
     ) -> Result<()> {
         let program = &self.programs[id];
         let Some((index, first)) = program.uniforms.find(name) else {
-            return match (
-                kind,
-                program
-                    .source
-                    .blocks()
-                    .iter()
-                    .position(|it| it.name == name),
-            ) {
+            return match (kind, program.source.blocks().iter().position(|it| it.name == name)) {
                 (Kind::Buffer, Some(block)) => self.set_block(context, id, block, &value.buffers),
                 _ => Err(program.uniforms.unknown(name, program.source.blocks())),
             };
@@ -54,14 +47,8 @@ impl Device {
         let uniform = &program.uniforms.list[index];
         uniform.check_type(ty, words.len())?;
         let place = uniform.place(first, words.len())?;
-        if let Type::Data {
-            scalar: Scalar::Bool,
-            ..
-        } = uniform.ty
-        {
-            words
-                .iter_mut()
-                .for_each(|word| *word = u32::from(*word != 0));
+        if let Type::Data { scalar: Scalar::Bool, .. } = uniform.ty {
+            words.iter_mut().for_each(|word| *word = u32::from(*word != 0));
         }
         let same = || program.uniforms.words[place.clone()] == *words && !uniform.has_initializer;
         if uniform.active && self.queue.uses(id) && !self.queue.varies(uniform) && !same() {
@@ -118,20 +105,12 @@ impl Device {
         buffers: &[Buffer],
     ) -> Result<()> {
         let [buffer] = buffers else {
-            fail!(
-                Uniform,
-                "A uniform block takes one buffer, not {}.",
-                buffers.len()
-            );
+            fail!(Uniform, "A uniform block takes one buffer, not {}.", buffers.len());
         };
         let buffer = buffer.handle.within(context, "buffer")?;
         let program = &self.programs[id];
         program.check_block(index, self.buffers[buffer.id].len)?;
-        if program.blocks[index]
-            .buffer
-            .as_ref()
-            .is_none_or(|old| old.id != buffer.id)
-        {
+        if program.blocks[index].buffer.as_ref().is_none_or(|old| old.id != buffer.id) {
             self.flush_program(id)?;
             self.programs[id].blocks[index].buffer = Some(buffer.clone());
         }
@@ -155,22 +134,12 @@ impl Device {
         };
         if !fits || !matches!(kind, Kind::Data(Type::Data { scalar: given, .. }) if given == scalar)
         {
-            fail!(
-                Mesh,
-                "Attribute `{name}` is {}; give it a value of that type.",
-                declared.ty
-            );
+            fail!(Mesh, "Attribute `{name}` is {}; give it a value of that type.", declared.ty);
         }
         // As in GL, what is not given is 0, 0, 0, 1.
-        let one = if scalar == Scalar::Float {
-            1f32.to_bits()
-        } else {
-            1
-        };
+        let one = if scalar == Scalar::Float { 1f32.to_bits() } else { 1 };
         let mut constant = [[0, 0, 0, one]; 4];
-        for (column, given) in constant
-            .iter_mut()
-            .zip(words.chunks(words.len() / columns as usize))
+        for (column, given) in constant.iter_mut().zip(words.chunks(words.len() / columns as usize))
         {
             column[..given.len()].copy_from_slice(given);
         }
@@ -182,21 +151,13 @@ impl Device {
     }
 
     fn flush_program(&mut self, id: ProgramId) -> Result<()> {
-        if self.queue.uses(id) {
-            self.flush(MergeBreak::Binding)
-        } else {
-            Ok(())
-        }
+        if self.queue.uses(id) { self.flush(MergeBreak::Binding) } else { Ok(()) }
     }
 }
 
 impl ProgramEntry {
     pub(super) fn find_attribute(&self, name: &str) -> Result<usize> {
-        let names = self
-            .source
-            .attributes()
-            .iter()
-            .map(|attribute| &*attribute.name);
+        let names = self.source.attributes().iter().map(|attribute| &*attribute.name);
         let index = names.clone().position(|declared| declared == name);
         index.ok_or_else(|| Error::Mesh(unknown_name("attribute", name, names)))
     }

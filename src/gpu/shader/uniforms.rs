@@ -61,26 +61,14 @@ impl Uniform {
     /// Refuses a value of another type. Flat numbers fit any shape that they fill.
     #[inline]
     pub fn check_type(&self, given: Type, words: usize) -> Result<()> {
-        if given == self.ty {
-            Ok(())
-        } else {
-            self.check_conversion(given, words)
-        }
+        if given == self.ty { Ok(()) } else { self.check_conversion(given, words) }
     }
 
     fn check_conversion(&self, given: Type, words: usize) -> Result<()> {
         let advice = match (self.ty, given) {
             (
-                Type::Data {
-                    scalar,
-                    columns,
-                    rows,
-                },
-                Type::Data {
-                    scalar: from,
-                    columns: c,
-                    rows: r,
-                },
+                Type::Data { scalar, columns, rows },
+                Type::Data { scalar: from, columns: c, rows: r },
             ) => {
                 let flat = (c, r) == (1, 1);
                 // WebGL code sets a bool from an integer, and an int from a bool.
@@ -99,11 +87,7 @@ impl Uniform {
             _ => "; pass the `&Texture` itself, and the library picks the unit",
         };
         let given = match given {
-            Type::Data {
-                columns: 1,
-                rows: 1,
-                ..
-            } if words > 1 => format!("{given}[{words}]"),
+            Type::Data { columns: 1, rows: 1, .. } if words > 1 => format!("{given}[{words}]"),
             _ => given.to_string(),
         };
         Err(self.mistyped(&format!("{given}{advice}")))
@@ -113,12 +97,7 @@ impl Uniform {
     /// change until it is drawn with, so that is held against it only when `drawing`.
     #[inline]
     pub fn check_texture(&self, texture: &TextureEntry, drawing: bool) -> Result<()> {
-        let Type::Sampler {
-            shape,
-            scalar,
-            shadow,
-        } = self.ty
-        else {
+        let Type::Sampler { shape, scalar, shadow } = self.ty else {
             return Ok(());
         };
         let (kind, format) = (texture.kind, texture.format);
@@ -153,9 +132,7 @@ impl Uniform {
     /// Where `count` words or textures go, from element `first` on.
     #[inline]
     pub fn place(&self, first: usize, count: usize) -> Result<Range<usize>> {
-        let start = first
-            .saturating_mul(self.width())
-            .saturating_add(self.range.start);
+        let start = first.saturating_mul(self.width()).saturating_add(self.range.start);
         if start >= self.range.end || count > self.range.end - start {
             let given = count / self.width();
             return Err(self.mistyped(&format!("{given} of them, starting at index {first}")));
@@ -180,32 +157,17 @@ impl Uniforms {
                 has_initializer: declared.has_initializer,
                 family: *families.entry(family).or_insert(index),
             };
-            let end = if let Type::Data { .. } = declared.ty {
-                &mut words
-            } else {
-                &mut textures
-            };
-            let size = declared
-                .array_len
-                .unwrap_or(1)
-                .saturating_mul(uniform.width());
+            let end = if let Type::Data { .. } = declared.ty { &mut words } else { &mut textures };
+            let size = declared.array_len.unwrap_or(1).saturating_mul(uniform.width());
             if size > MAX_WORDS - *end {
-                fail!(
-                    Limit,
-                    "With `{}`, the shader's uniforms are past 1 MiB.",
-                    declared.name
-                );
+                fail!(Limit, "With `{}`, the shader's uniforms are past 1 MiB.", declared.name);
             }
             uniform.range = *end..*end + size;
             *end += size;
             list.push(uniform);
         }
         Ok(Self {
-            by_name: list
-                .iter()
-                .map(|uniform| uniform.name.clone())
-                .zip(0..)
-                .collect(),
+            by_name: list.iter().map(|uniform| uniform.name.clone()).zip(0..).collect(),
             list,
             words: vec![0; words],
             textures: vec![None; textures],
@@ -225,14 +187,7 @@ impl Uniforms {
         };
         let (name, range) = (other.name.clone(), end - len..end);
         self.by_name.insert(name.clone(), index);
-        self.list.push(Uniform {
-            name,
-            range,
-            active: false,
-            bit: 0,
-            family: index,
-            ..*other
-        });
+        self.list.push(Uniform { name, range, active: false, bit: 0, family: index, ..*other });
         index
     }
 
@@ -249,25 +204,18 @@ impl Uniforms {
     #[cold]
     pub fn unknown(&self, name: &str, blocks: &[glsl::Block]) -> Error {
         let is_member = |it: &&Uniform| {
-            it.name
-                .strip_prefix(name)
-                .is_some_and(|rest| rest.starts_with(['.', '[']))
+            it.name.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']))
         };
         Error::Uniform(match self.list.iter().find(is_member) {
             _ if blocks.iter().any(|block| block.name == name) => {
                 format!("`{name}` is a uniform block; pass it a `&Buffer`.")
             }
-            Some(member) => format!(
-                "`{name}` is a struct; set its members, such as `{}`.",
-                member.name
-            ),
+            Some(member) => {
+                format!("`{name}` is a struct; set its members, such as `{}`.", member.name)
+            }
             None => {
                 let names = self.list.iter().map(|uniform| &*uniform.name);
-                unknown_name(
-                    "uniform",
-                    name,
-                    names.chain(blocks.iter().map(|block| &*block.name)),
-                )
+                unknown_name("uniform", name, names.chain(blocks.iter().map(|block| &*block.name)))
             }
         })
     }

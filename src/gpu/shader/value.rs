@@ -63,11 +63,7 @@ macro_rules! collect {
 }
 
 const fn data(scalar: Scalar, columns: u8, rows: u8) -> Kind {
-    Kind::Data(Type::Data {
-        scalar,
-        columns,
-        rows,
-    })
+    Kind::Data(Type::Data { scalar, columns, rows })
 }
 
 macro_rules! numbers {

@@ -31,11 +31,7 @@ pub(in crate::gpu) fn bits(mut set: u64) -> impl Iterator<Item = usize> + Clone 
 }
 
 fn columns(uniform: &Uniform) -> u32 {
-    if let Type::Data { columns, .. } = uniform.ty {
-        columns.into()
-    } else {
-        0
-    }
+    if let Type::Data { columns, .. } = uniform.ty { columns.into() } else { 0 }
 }
 
 impl ProgramEntry {
@@ -54,32 +50,20 @@ impl ProgramEntry {
     pub fn find_variant(&self, varying: u64) -> Option<usize> {
         let usable = |it: &(usize, &Variant)| it.1.linked.is_some() && varying & !it.1.varying == 0;
         let variants = self.variants.iter().enumerate().filter(usable);
-        variants
-            .min_by_key(|(_, variant)| variant.varying.count_ones())
-            .map(|(index, _)| index)
+        variants.min_by_key(|(_, variant)| variant.varying.count_ones()).map(|(index, _)| index)
     }
 
     /// Tries to link a variant for these uniforms, unless that is known to be in vain.
     pub fn add_variant(&mut self, gl: &mut Gl, varying: u64) -> bool {
-        let refused = |set: u64| {
-            self.variants
-                .iter()
-                .any(|it| it.linked.is_none() && it.varying & !set == 0)
-        };
+        let refused =
+            |set: u64| self.variants.iter().any(|it| it.linked.is_none() && it.varying & !set == 0);
         if varying == 0 || self.variants.len() == MAX_VARIANTS || refused(varying) {
             return false;
         }
         // Covering what has varied before makes the variants grow towards one that serves all
         // runs, instead of there being one for each combination.
-        let all = self
-            .variants
-            .iter()
-            .fold(varying, |all, variant| all | variant.varying);
-        let mut varying = if self.has_room_for(all) && !refused(all) {
-            all
-        } else {
-            varying
-        };
+        let all = self.variants.iter().fold(varying, |all, variant| all | variant.varying);
+        let mut varying = if self.has_room_for(all) && !refused(all) { all } else { varying };
         // With half of the tries gone, stop guessing and take every uniform that there is room for.
         if self.variants.len() >= MAX_VARIANTS / 2 {
             for more in (0..self.mergeable.len()).map(|bit| 1 << bit) {
@@ -90,32 +74,20 @@ impl ProgramEntry {
         }
 
         let merged = self.place_attributes(varying);
-        let linked = merged
-            .as_ref()
-            .and_then(|merged| self.link_variant(gl, merged));
-        self.variants.push(Variant {
-            varying,
-            merged: merged.unwrap_or_default(),
-            linked,
-        });
+        let linked = merged.as_ref().and_then(|merged| self.link_variant(gl, merged));
+        self.variants.push(Variant { varying, merged: merged.unwrap_or_default(), linked });
         true
     }
 
     /// Finds each uniform as many free locations in a row as it has columns.
     fn place_attributes(&self, varying: u64) -> Option<Vec<Merged>> {
         let uniforms = bits(varying).map(|bit| self.mergeable[bit]);
-        let mut merged: Vec<_> = uniforms
-            .map(|uniform| Merged {
-                uniform,
-                location: 0,
-            })
-            .collect();
+        let mut merged: Vec<_> = uniforms.map(|uniform| Merged { uniform, location: 0 }).collect();
         let mut free = u64::from(self.free_locations);
         // Matrices go first, while the gaps are widest.
         for width in (1..=4).rev() {
-            for it in merged
-                .iter_mut()
-                .filter(|it| columns(&self.uniforms.list[it.uniform]) == width)
+            for it in
+                merged.iter_mut().filter(|it| columns(&self.uniforms.list[it.uniform]) == width)
             {
                 let run = (1 << width) - 1;
                 it.location = (0..32).find(|&at| free >> at & run == run)?;
@@ -130,11 +102,7 @@ impl ProgramEntry {
         let locations: Vec<_> = attributes
             .filter_map(|(declared, it)| Some((&*declared.gl_name, it.location?)))
             .collect();
-        let options = LinkOptions {
-            merged,
-            locations: &locations,
-            captured: &[],
-        };
+        let options = LinkOptions { merged, locations: &locations, captured: &[] };
         let object = link(gl, &self.source, &options).ok()??;
         let linked = Linked::new(gl, object, &self.source, &self.uniforms);
         self.assign_bindings(gl, &linked);

@@ -25,62 +25,37 @@ pub struct BlitOptions {
 
 impl Default for BlitOptions {
     fn default() -> Self {
-        Self {
-            from: None,
-            to: None,
-            color: Some(0),
-            depth: false,
-            filter: Filter::Auto,
-        }
+        Self { from: None, to: None, color: Some(0), depth: false, filter: Filter::Auto }
     }
 }
 
 impl Context {
     /// Copies from a target, or with `None` from the screen, to the current target.
-    #[doc(
-        alias = "blitFramebuffer",
-        alias = "copyTexImage2D",
-        alias = "copyTexSubImage2D"
-    )]
+    #[doc(alias = "blitFramebuffer", alias = "copyTexImage2D", alias = "copyTexSubImage2D")]
     pub fn blit(&self, source: Option<&RenderTarget>, options: BlitOptions) -> Result<()> {
-        let source = source
-            .map(|source| source.handle.within(self, "render target"))
-            .transpose()?;
+        let source =
+            source.map(|source| source.handle.within(self, "render target")).transpose()?;
         let mut device = self.enter()?;
         let source = source.map_or(device.screen.id(), |source| source.id);
         let target = device.current_target();
 
         let (ours, theirs) = (&device.targets[target], &device.targets[source]);
-        if ours
-            .images()
-            .any(|a| theirs.images().any(|b| a.texture.id == b.texture.id))
-        {
-            fail!(
-                Target,
-                "A blit cannot copy a texture to itself; `set_target` to another first."
-            );
+        if ours.images().any(|a| theirs.images().any(|b| a.texture.id == b.texture.id)) {
+            fail!(Target, "A blit cannot copy a texture to itself; `set_target` to another first.");
         }
         let from = options.from.unwrap_or(Rect::of_size(theirs.size));
         let to = options.to.unwrap_or(Rect::of_size(ours.size));
         for (rect, size @ (width, height)) in [(from, theirs.size), (to, ours.size)] {
             if !rect.fits(size) {
-                fail!(
-                    Target,
-                    "{rect:?} is outside its target, which is {width} × {height}."
-                );
+                fail!(Target, "{rect:?} is outside its target, which is {width} × {height}.");
             }
         }
-        let filter = options
-            .color
-            .map(|index| device.color_filter(source, index, options.filter));
+        let filter = options.color.map(|index| device.color_filter(source, index, options.filter));
         let filter = filter.transpose()?;
         if options.depth {
             device.check_depth_blit(source, from == to)?;
         }
-        if [from, to]
-            .iter()
-            .any(|rect| rect.width == 0 || rect.height == 0)
-        {
+        if [from, to].iter().any(|rect| rect.width == 0 || rect.height == 0) {
             return Ok(());
         }
 
@@ -99,46 +74,26 @@ impl Device {
     /// GL's filter for a blit of colour, if the two formats allow one.
     fn color_filter(&self, source: TargetId, index: usize, filter: Filter) -> Result<u32> {
         let target = &self.targets[self.current_target()];
-        let (Some(from), Some(to)) = (
-            self.targets[source].colors.get(index),
-            target.colors.first(),
-        ) else {
-            fail!(
-                Target,
-                "The source lacks colour texture {index}, or the target has none."
-            );
+        let (Some(from), Some(to)) =
+            (self.targets[source].colors.get(index), target.colors.first())
+        else {
+            fail!(Target, "The source lacks colour texture {index}, or the target has none.");
         };
         // ES 3.0 converts neither to nor from floats and integers.
         let family = |class| {
-            if class == Class::Float32 {
-                Class::Float16
-            } else {
-                class
-            }
+            if class == Class::Float32 { Class::Float16 } else { class }
         };
         if family(from.format.class()) != family(to.format.class()) {
-            fail!(
-                Target,
-                "A blit cannot turn {:?} into {:?}; draw it.",
-                from.format,
-                to.format
-            );
+            fail!(Target, "A blit cannot turn {:?} into {:?}; draw it.", from.format, to.format);
         }
         let flat = matches!(self.textures[to.texture.id].kind, TextureKind::D2 { .. });
         if target.samples > 1 && (!flat || to.level > 0) {
-            fail!(
-                Target,
-                "A blit cannot go to a multisampled layer or mipmap; draw it."
-            );
+            fail!(Target, "A blit cannot go to a multisampled layer or mipmap; draw it.");
         }
         match (filter, from.format.shader_scalar()) {
             (Filter::Auto | Filter::Linear, Scalar::Float) => Ok(glow::LINEAR),
             (Filter::Linear, _) => {
-                fail!(
-                    Texture,
-                    "{:?} cannot be filtered; use `Filter::Nearest`.",
-                    from.format
-                )
+                fail!(Texture, "{:?} cannot be filtered; use `Filter::Nearest`.", from.format)
             }
             _ => Ok(glow::NEAREST),
         }
@@ -161,10 +116,7 @@ impl Device {
             );
         }
         if from.samples > 1 && !same_rect {
-            fail!(
-                Target,
-                "Multisampled depth can be copied only to the same rectangle."
-            );
+            fail!(Target, "Multisampled depth can be copied only to the same rectangle.");
         }
         Ok(())
     }
@@ -173,15 +125,8 @@ impl Device {
         let target = self.current_target();
         self.bind_for_writing(target, 1);
         self.gl.set_plain_state(self.state.scissor);
-        self.gl
-            .set_framebuffers(self.targets[source].drawn, self.targets[target].drawn);
-        blit(
-            &self.gl,
-            from,
-            to,
-            glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT,
-            glow::NEAREST,
-        );
+        self.gl.set_framebuffers(self.targets[source].drawn, self.targets[target].drawn);
+        blit(&self.gl, from, to, glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT, glow::NEAREST);
     }
 
     fn blit_color(
@@ -196,8 +141,7 @@ impl Device {
         self.resolve(source);
         self.bind_for_writing(target, 1);
         self.gl.set_plain_state(scissor);
-        self.gl
-            .set_framebuffers(self.targets[source].resolved, self.targets[target].resolved);
+        self.gl.set_framebuffers(self.targets[source].resolved, self.targets[target].resolved);
         select_read_buffer(&self.gl, index);
         self.targets[target].select_resolved(&self.gl);
         blit(&self.gl, from, to, glow::COLOR_BUFFER_BIT, filter);

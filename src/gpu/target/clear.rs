@@ -27,12 +27,7 @@ pub struct ClearOptions {
 
 impl ClearOptions {
     pub(super) fn all(color: Vec4) -> Self {
-        Self {
-            color: Some(color),
-            attachment: None,
-            depth: Some(1.0),
-            stencil: Some(0),
-        }
+        Self { color: Some(color), attachment: None, depth: Some(1.0), stencil: Some(0) }
     }
 }
 
@@ -90,10 +85,7 @@ impl TargetEntry {
         unsafe {
             if let Some(color) = options.color {
                 for (index, image) in (0..).zip(&self.colors) {
-                    if options
-                        .attachment
-                        .is_some_and(|only| only != index as usize)
-                    {
+                    if options.attachment.is_some_and(|only| only != index as usize) {
                         continue;
                     }
                     match image.format.shader_scalar() {

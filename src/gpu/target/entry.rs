@@ -48,28 +48,17 @@ impl Device {
         options: TargetOptions,
     ) -> Result<Owned<TargetId>> {
         let size = self.check_images(&images, options.samples)?;
-        let (mut depths, colors): (Vec<_>, Vec<_>) = images
-            .into_iter()
-            .partition(|image| image.format.class() == Class::Depth);
+        let (mut depths, colors): (Vec<_>, Vec<_>) =
+            images.into_iter().partition(|image| image.format.class() == Class::Depth);
         let most = self.gl.caps.max_color_attachments;
         if depths.len() > 1 {
-            fail!(
-                Target,
-                "A render target has one depth texture, not {}.",
-                depths.len()
-            );
+            fail!(Target, "A render target has one depth texture, not {}.", depths.len());
         }
         if colors.len() > most as usize {
-            fail!(
-                Limit,
-                "{} colour textures are past this device's {most}.",
-                colors.len()
-            );
+            fail!(Limit, "{} colour textures are past this device's {most}.", colors.len());
         }
         let depth = depths.pop();
-        let own_depth = options
-            .depth_buffer
-            .then_some(TextureFormat::Depth24Stencil8);
+        let own_depth = options.depth_buffer.then_some(TextureFormat::Depth24Stencil8);
         let target = TargetEntry {
             size,
             viewport: None,
@@ -87,9 +76,7 @@ impl Device {
         for image in target.images() {
             self.textures[image.texture.id].prepare_level(&mut self.gl, image.level);
         }
-        let owned = self
-            .unowned
-            .claim(self.targets.insert(target), Resource::Target);
+        let owned = self.unowned.claim(self.targets.insert(target), Resource::Target);
         self.targets[owned.id].create(&mut self.gl, &self.textures)?;
         Ok(owned)
     }
@@ -98,41 +85,21 @@ impl Device {
     fn check_images(&self, images: &[Image], samples: u32) -> Result<(u32, u32)> {
         let caps = &self.gl.caps;
         if samples > caps.max_samples {
-            fail!(
-                Limit,
-                "{samples} samples are past this device's {}.",
-                caps.max_samples
-            );
+            fail!(Limit, "{samples} samples are past this device's {}.", caps.max_samples);
         }
         let mut size = None;
-        for (
-            index,
-            &Image {
-                ref texture,
-                format,
-                layer,
-                level,
-            },
-        ) in images.iter().enumerate()
-        {
+        for (index, &Image { ref texture, format, layer, level }) in images.iter().enumerate() {
             let entry = &self.textures[texture.id];
             entry.check_level(level)?;
             let [width, height, layers] = entry.kind.extent(level);
             if layer >= layers {
-                fail!(
-                    Target,
-                    "The texture has layers 0 to {}, not {layer}.",
-                    layers - 1
-                );
+                fail!(Target, "The texture has layers 0 to {}, not {layer}.", layers - 1);
             }
             if let Some(why) = format.not_drawable(caps) {
                 fail!(Unsupported, "{format:?} cannot be drawn to: {why}.");
             }
             if samples > 1 && format.shader_scalar() != Scalar::Float {
-                fail!(
-                    Target,
-                    "{format:?} cannot be multisampled; set `samples` to 1."
-                );
+                fail!(Target, "{format:?} cannot be multisampled; set `samples` to 1.");
             }
             let same =
                 |it: &Image| (it.texture.id, it.layer, it.level) == (texture.id, layer, level);
@@ -157,10 +124,7 @@ impl Device {
             fail!(Target, "A render target needs at least one texture.");
         };
         if u64::from(width) * u64::from(height) * u64::from(samples) * 4 > MAX_BYTES as u64 {
-            fail!(
-                Limit,
-                "{width} × {height} pixels of {samples} samples are past 2 GiB."
-            );
+            fail!(Limit, "{width} × {height} pixels of {samples} samples are past 2 GiB.");
         }
         Ok((width, height))
     }
@@ -254,9 +218,7 @@ impl TargetEntry {
                 self.add_renderbuffer(gl, point, self.colors[index].format)?;
             }
         }
-        let own_depth = self
-            .depth_format
-            .filter(|_| self.samples > 1 || self.depth.is_none());
+        let own_depth = self.depth_format.filter(|_| self.samples > 1 || self.depth.is_none());
         if let Some(format) = own_depth {
             self.add_renderbuffer(gl, depth_point, format)?;
         }
@@ -269,13 +231,7 @@ impl TargetEntry {
         if self.samples > 1 {
             self.clear(gl, blank);
         } else if own_depth.is_some() {
-            self.clear(
-                gl,
-                ClearOptions {
-                    color: None,
-                    ..blank
-                },
-            );
+            self.clear(gl, ClearOptions { color: None, ..blank });
         }
         Ok(())
     }
@@ -296,11 +252,7 @@ impl TargetEntry {
 
     fn add_renderbuffer(&mut self, gl: &Gl, point: u32, format: TextureFormat) -> Result<()> {
         let [.., width, height] = Rect::of_size(self.size).to_gl();
-        let samples = if self.samples > 1 {
-            self.samples as i32
-        } else {
-            0
-        };
+        let samples = if self.samples > 1 { self.samples as i32 } else { 0 };
         let (kind, internal) = (glow::RENDERBUFFER, format.layout().internal);
         // SAFETY: the context is current, and the framebuffer is bound.
         unsafe {
@@ -336,19 +288,11 @@ impl TargetEntry {
     }
 
     pub fn delete(&self, gl: &Gl) {
-        let framebuffers = [
-            self.resolved,
-            self.drawn.filter(|&it| Some(it) != self.resolved),
-        ];
+        let framebuffers = [self.resolved, self.drawn.filter(|&it| Some(it) != self.resolved)];
         // SAFETY: the context is current, and the objects are its own.
         unsafe {
-            framebuffers
-                .into_iter()
-                .flatten()
-                .for_each(|it| gl.delete_framebuffer(it));
-            self.renderbuffers
-                .iter()
-                .for_each(|&it| gl.delete_renderbuffer(it));
+            framebuffers.into_iter().flatten().for_each(|it| gl.delete_framebuffer(it));
+            self.renderbuffers.iter().for_each(|&it| gl.delete_renderbuffer(it));
         }
     }
 }

@@ -31,11 +31,7 @@ use crate::error::Result;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
-#[doc(
-    alias = "createFramebuffer",
-    alias = "WebGLFramebuffer",
-    alias = "RenderTexture"
-)]
+#[doc(alias = "createFramebuffer", alias = "WebGLFramebuffer", alias = "RenderTexture")]
 pub struct RenderTarget {
     pub(super) handle: Handle<TargetId>,
     first: Texture,
@@ -44,10 +40,7 @@ pub struct RenderTarget {
 
 /// What a render target has beside its textures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[doc(
-    alias = "renderbufferStorage",
-    alias = "renderbufferStorageMultisample"
-)]
+#[doc(alias = "renderbufferStorage", alias = "renderbufferStorageMultisample")]
 pub struct TargetOptions {
     /// Adds a depth and stencil buffer unless a depth texture is given. On by default.
     pub depth_buffer: bool,
@@ -57,10 +50,7 @@ pub struct TargetOptions {
 
 impl Default for TargetOptions {
     fn default() -> Self {
-        Self {
-            depth_buffer: true,
-            samples: 1,
-        }
+        Self { depth_buffer: true, samples: 1 }
     }
 }
 
@@ -85,21 +75,13 @@ impl<'a> From<&'a Texture> for Attachment<'a> {
 impl Texture {
     /// One cube face, array layer or 3D slice, to give to [`RenderTarget::from_textures`].
     pub fn layer(&self, layer: u32) -> Attachment<'_> {
-        Attachment {
-            texture: self,
-            layer,
-            level: 0,
-        }
+        Attachment { texture: self, layer, level: 0 }
     }
 }
 
 /// For a texture that is a picture of a scene: sampled smoothly, clamped, without mipmaps.
 fn picture_options() -> TextureOptions {
-    TextureOptions {
-        mipmaps: Mipmaps::Off,
-        wrap: [Wrap::Clamp; 3],
-        ..Default::default()
-    }
+    TextureOptions { mipmaps: Mipmaps::Off, wrap: [Wrap::Clamp; 3], ..Default::default() }
 }
 
 impl RenderTarget {
@@ -121,27 +103,13 @@ impl RenderTarget {
     ) -> Result<Self> {
         let attachments: Vec<Attachment> = textures.into_iter().map(Into::into).collect();
         let mut images = Vec::new();
-        for &Attachment {
-            texture,
-            layer,
-            level,
-        } in &attachments
-        {
+        for &Attachment { texture, layer, level } in &attachments {
             let (format, texture) = (texture.format(), texture.handle.within(gl, "texture")?);
-            images.push(entry::Image {
-                texture: texture.clone(),
-                format,
-                layer,
-                level,
-            });
+            images.push(entry::Image { texture: texture.clone(), format, layer, level });
         }
         let owned = gl.enter()?.add_target(images, options)?;
         let size = gl.device().targets[owned.id].size;
-        Ok(Self {
-            handle: Handle::new(gl, owned),
-            first: attachments[0].texture.clone(),
-            size,
-        })
+        Ok(Self { handle: Handle::new(gl, owned), first: attachments[0].texture.clone(), size })
     }
 
     /// The first of the target's textures.

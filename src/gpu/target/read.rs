@@ -61,10 +61,7 @@ impl Device {
         };
         if !rect.fits(target.size) {
             let (width, height) = target.size;
-            fail!(
-                Target,
-                "{rect:?} is outside the target, which is {width} × {height}."
-            );
+            fail!(Target, "{rect:?} is outside the target, which is {width} × {height}.");
         }
         // The one combination per class that ES and WebGL promise.
         let (scalar, format, ty) = match image.format.class() {

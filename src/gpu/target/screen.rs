@@ -25,19 +25,12 @@ pub(in crate::gpu) struct Screen {
 
 impl Screen {
     pub fn new(samples: u32) -> Self {
-        Self {
-            target: None,
-            samples,
-            copier: None,
-        }
+        Self { target: None, samples, copier: None }
     }
 
     /// The null id until a host's context has had its first scope.
     pub fn id(&self) -> TargetId {
-        self.target
-            .as_ref()
-            .map(|target| target.id)
-            .unwrap_or_default()
+        self.target.as_ref().map(|target| target.id).unwrap_or_default()
     }
 
     pub fn forget_objects(&mut self) {
@@ -53,10 +46,7 @@ impl Device {
     /// Sizes outside what the device allows are clamped. As on a canvas, the picture is lost.
     pub fn resize_screen(&mut self, width: u32, height: u32) -> Result<()> {
         let caps = &self.gl.caps;
-        let size = (
-            width.clamp(1, caps.max_texture_size),
-            height.clamp(1, caps.max_texture_size),
-        );
+        let size = (width.clamp(1, caps.max_texture_size), height.clamp(1, caps.max_texture_size));
         let old = self.targets.get(self.screen.id());
         if old.is_some_and(|old| old.size == size) {
             return Ok(());
@@ -65,19 +55,8 @@ impl Device {
         let samples = self.screen.samples.min(caps.max_samples);
         let format = TextureFormat::Rgba8;
         let entry = TextureEntry::new(size.into(), format, picture_options(), caps)?;
-        let image = Image {
-            texture: self.add_texture(entry, None)?,
-            format,
-            layer: 0,
-            level: 0,
-        };
-        let target = self.add_target(
-            vec![image],
-            TargetOptions {
-                samples,
-                depth_buffer: true,
-            },
-        )?;
+        let image = Image { texture: self.add_texture(entry, None)?, format, layer: 0, level: 0 };
+        let target = self.add_target(vec![image], TargetOptions { samples, depth_buffer: true })?;
         self.targets[target.id].viewport = viewport;
         self.screen.target = Some(target);
         self.sync()
@@ -136,15 +115,8 @@ impl Context {
         device.resolve(id);
         let Device { gl, targets, .. } = &mut *device;
         let screen = &targets[id];
-        let (from, to) = (
-            Rect::of_size(screen.size),
-            letterbox(screen.size, (width, height)),
-        );
-        let filter = if from == to {
-            glow::NEAREST
-        } else {
-            glow::LINEAR
-        };
+        let (from, to) = (Rect::of_size(screen.size), letterbox(screen.size, (width, height)));
+        let filter = if from == to { glow::NEAREST } else { glow::LINEAR };
 
         gl.set_plain_state(None);
         gl.set_framebuffers(screen.resolved, None);
@@ -160,10 +132,7 @@ impl Context {
             // An opaque canvas has none.
             if !transparent && gl.caps.backend != Backend::WebGl {
                 let color_write = [false, false, false, true];
-                gl.set_state(&RenderState {
-                    color_write,
-                    ..RenderState::default()
-                });
+                gl.set_state(&RenderState { color_write, ..RenderState::default() });
                 gl.clear(glow::COLOR_BUFFER_BIT);
             }
         }
@@ -194,12 +163,7 @@ impl Context {
                 let id = device.screen.id();
                 let all = Rect::of_size(device.targets[id].size);
                 let pixels = device.read::<u8>(id, all, 0)?;
-                let Device {
-                    gl,
-                    targets,
-                    textures,
-                    ..
-                } = &mut *device;
+                let Device { gl, targets, textures, .. } = &mut *device;
                 textures[targets[id].colors[0].texture.id].write_level(gl, 0, &pixels);
             }
             Ok(())
@@ -213,10 +177,5 @@ fn letterbox(picture: (u32, u32), surface: (u32, u32)) -> Rect {
     let [picture, surface] = [picture, surface].map(|size| glam::UVec2::from(size).as_vec2());
     let size = (picture * (surface / picture).min_element()).round();
     let corner = (surface - size) / 2.0;
-    Rect::new(
-        corner.x as i32,
-        corner.y as i32,
-        size.x as u32,
-        size.y as u32,
-    )
+    Rect::new(corner.x as i32, corner.y as i32, size.x as u32, size.y as u32)
 }

@@ -47,14 +47,7 @@ impl TextureEntry {
     ) -> Result<Self> {
         kind.check(format, caps)?;
         let options = options.resolve(format, caps)?;
-        Ok(Self {
-            object: None,
-            kind,
-            format,
-            options,
-            mips: Mips::Stale,
-            kept: BTreeMap::new(),
-        })
+        Ok(Self { object: None, kind, format, options, mips: Mips::Stale, kept: BTreeMap::new() })
     }
 
     pub(super) fn create(&mut self, gl: &mut Gl, pixels: Option<&[u8]>) -> Result<()> {
@@ -68,11 +61,7 @@ impl TextureEntry {
             None if !gl.can_be_lost() => {
                 blank = bytemuck::try_zeroed_vec(len.div_ceil(4)).unwrap_or(blank);
                 if blank.is_empty() {
-                    fail!(
-                        Limit,
-                        "There is not enough memory for a texture of {} MiB.",
-                        len >> 20
-                    );
+                    fail!(Limit, "There is not enough memory for a texture of {} MiB.", len >> 20);
                 }
                 if self.format.blank() != 0 {
                     blank.fill(self.format.blank());
@@ -90,12 +79,7 @@ impl TextureEntry {
     pub(super) fn send_options(&self, gl: &mut Gl) {
         let target = self.kind.gl_target();
         gl.edit_texture(target, self.object);
-        let TextureOptions {
-            wrap: [s, t, r],
-            compare,
-            anisotropy,
-            ..
-        } = self.options;
+        let TextureOptions { wrap: [s, t, r], compare, anisotropy, .. } = self.options;
         let [min, mag] = self.options.gl_filters();
         let parameters = [
             (glow::TEXTURE_MIN_FILTER, Some(min)),
@@ -103,18 +87,9 @@ impl TextureEntry {
             (glow::TEXTURE_WRAP_S, Some(s as u32)),
             (glow::TEXTURE_WRAP_T, Some(t as u32)),
             (glow::TEXTURE_WRAP_R, Some(r as u32)),
-            (
-                glow::TEXTURE_COMPARE_MODE,
-                Some(compare.map_or(0, |_| glow::COMPARE_REF_TO_TEXTURE)),
-            ),
-            (
-                glow::TEXTURE_COMPARE_FUNC,
-                compare.map(|compare| compare as u32),
-            ),
-            (
-                glow::TEXTURE_MAX_ANISOTROPY,
-                (gl.caps.max_anisotropy > 1).then_some(anisotropy),
-            ),
+            (glow::TEXTURE_COMPARE_MODE, Some(compare.map_or(0, |_| glow::COMPARE_REF_TO_TEXTURE))),
+            (glow::TEXTURE_COMPARE_FUNC, compare.map(|compare| compare as u32)),
+            (glow::TEXTURE_MAX_ANISOTROPY, (gl.caps.max_anisotropy > 1).then_some(anisotropy)),
         ];
         for (name, value) in parameters {
             // SAFETY: the context is current, and the texture is bound.
@@ -124,17 +99,10 @@ impl TextureEntry {
 
     pub fn check_level(&self, level: u32) -> Result<()> {
         if level > 0 && self.options.mipmaps == Mipmaps::Off {
-            fail!(
-                Texture,
-                "The texture has no mipmaps, so no level {level}; set `mipmaps`."
-            );
+            fail!(Texture, "The texture has no mipmaps, so no level {level}; set `mipmaps`.");
         }
         if level >= self.kind.levels() {
-            fail!(
-                Texture,
-                "The texture has levels 0 to {}, not {level}.",
-                self.kind.levels() - 1
-            );
+            fail!(Texture, "The texture has levels 0 to {}, not {level}.", self.kind.levels() - 1);
         }
         Ok(())
     }
@@ -143,11 +111,7 @@ impl TextureEntry {
         let origin = [rect.x as u32, rect.y as u32, layer];
         self.write_region(
             gl,
-            Region {
-                level: 0,
-                origin,
-                extent: [rect.width, rect.height, 1],
-            },
+            Region { level: 0, origin, extent: [rect.width, rect.height, 1] },
             pixels,
         );
     }
@@ -196,11 +160,7 @@ impl TextureEntry {
     }
 
     fn whole(&self, level: u32) -> Region {
-        Region {
-            level,
-            origin: [0; 3],
-            extent: self.kind.extent(level),
-        }
+        Region { level, origin: [0; 3], extent: self.kind.extent(level) }
     }
 
     fn level_bytes(&self, level: u32) -> usize {
@@ -212,25 +172,17 @@ impl TextureEntry {
         let target = self.kind.gl_target();
         gl.edit_texture(target, self.object);
         let layout = self.format.layout();
-        let (internal, format, ty) = (
-            layout.internal as i32,
-            layout.transfer,
-            layout.transfer_type,
-        );
+        let (internal, format, ty) =
+            (layout.internal as i32, layout.transfer, layout.transfer_type);
         let level = region.level as i32;
-        let ([x, y, z], [w, h, d]) = (
-            region.origin.map(|n| n as i32),
-            region.extent.map(|n| n as i32),
-        );
+        let ([x, y, z], [w, h, d]) =
+            (region.origin.map(|n| n as i32), region.extent.map(|n| n as i32));
         let layer_bytes = w as usize * h as usize * self.format.transfer_bytes();
         assert!(pixels.is_none_or(|pixels| pixels.len() == layer_bytes * d as usize));
 
         // SAFETY: the context is current, rows are tightly packed, and the length was just checked.
         unsafe {
-            if matches!(
-                self.kind,
-                TextureKind::D3 { .. } | TextureKind::Array { .. }
-            ) {
+            if matches!(self.kind, TextureKind::D3 { .. } | TextureKind::Array { .. }) {
                 let data = PixelUnpackData::Slice(pixels);
                 return match allocate {
                     true => gl.tex_image_3d(target, level, internal, w, h, d, 0, format, ty, data),
@@ -261,20 +213,13 @@ impl TextureEntry {
         if !gl.can_be_lost() {
             return;
         }
-        let (words, texel) = (
-            self.level_bytes(region.level).div_ceil(4),
-            self.format.transfer_bytes(),
-        );
-        let kept = self
-            .kept
-            .entry(region.level)
-            .or_insert_with(|| vec![0; words]);
+        let (words, texel) =
+            (self.level_bytes(region.level).div_ceil(4), self.format.transfer_bytes());
+        let kept = self.kept.entry(region.level).or_insert_with(|| vec![0; words]);
         let kept: &mut [u8] = bytemuck::cast_slice_mut(kept);
         let [width, height, _] = self.kind.extent(region.level).map(|n| n as usize);
-        let ([x, y, z], [w, h, _]) = (
-            region.origin.map(|n| n as usize),
-            region.extent.map(|n| n as usize),
-        );
+        let ([x, y, z], [w, h, _]) =
+            (region.origin.map(|n| n as usize), region.extent.map(|n| n as usize));
         for (index, row) in pixels.chunks_exact(w * texel).enumerate() {
             let start = ((z + index / h) * height + y + index % h) * width + x;
             kept[start * texel..][..row.len()].copy_from_slice(row);
@@ -301,7 +246,6 @@ impl TextureEntry {
 
     pub fn delete(&self, gl: &Gl) {
         // SAFETY: the context is current, and the object is its own.
-        self.object
-            .inspect(|&object| unsafe { gl.delete_texture(object) });
+        self.object.inspect(|&object| unsafe { gl.delete_texture(object) });
     }
 }

@@ -122,11 +122,7 @@ impl TextureFormat {
 
     /// The size of a texel as it is handed to GL.
     pub(super) fn transfer_bytes(self) -> usize {
-        if self.is_spread() {
-            4
-        } else {
-            self.layout().channels * self.layout().scalar.bytes()
-        }
+        if self.is_spread() { 4 } else { self.layout().channels * self.layout().scalar.bytes() }
     }
 
     /// Four bytes of a new texture: zero, or the far plane for depth, as in a browser.

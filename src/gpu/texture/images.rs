@@ -69,13 +69,7 @@ impl Texture {
             let pixels = image.into_rgba32f();
             return Self::from_pixels(gl, size, TextureFormat::Rgba32F, pixels.as_raw(), options);
         }
-        Self::from_pixels(
-            gl,
-            size,
-            color_format(&options),
-            image.into_rgba8().as_raw(),
-            options,
-        )
+        Self::from_pixels(gl, size, color_format(&options), image.into_rgba8().as_raw(), options)
     }
 
     /// A cube map from six square images of one size, in the order +X, −X, +Y, −Y, +Z, −Z.
@@ -97,20 +91,10 @@ impl Texture {
             }
             pixels.extend_from_slice(&face.into_rgba8());
         }
-        Self::from_pixels(
-            gl,
-            TextureKind::Cube { size },
-            color_format(&options),
-            &pixels,
-            options,
-        )
+        Self::from_pixels(gl, TextureKind::Cube { size }, color_format(&options), &pixels, options)
     }
 }
 
 fn color_format(options: &TextureOptions) -> TextureFormat {
-    if options.srgb {
-        TextureFormat::Srgba8
-    } else {
-        TextureFormat::Rgba8
-    }
+    if options.srgb { TextureFormat::Srgba8 } else { TextureFormat::Rgba8 }
 }

@@ -72,11 +72,7 @@ impl Texture {
     fn from_entry(gl: &Context, entry: TextureEntry, pixels: Option<&[u8]>) -> Result<Self> {
         let (kind, format) = (entry.kind, entry.format);
         let owned = gl.enter()?.add_texture(entry, pixels)?;
-        Ok(Self {
-            handle: Handle::new(gl, owned),
-            kind,
-            format,
-        })
+        Ok(Self { handle: Handle::new(gl, owned), kind, format })
     }
 
     /// Overwrites a rectangle of one layer, which is 0 in a 2D texture.
@@ -84,11 +80,7 @@ impl Texture {
     pub fn write<T: Element>(&self, rect: Rect, layer: u32, pixels: &[T]) -> Result<()> {
         let [width, height, layers] = self.kind.extent(0);
         if !rect.fits((width, height)) || layer >= layers {
-            fail!(
-                Texture,
-                "{rect:?} of layer {layer} is outside the texture, a {:?}.",
-                self.kind
-            );
+            fail!(Texture, "{rect:?} of layer {layer} is outside the texture, a {:?}.", self.kind);
         }
         self.with_entry(|entry, gl| {
             let extent = [rect.width, rect.height, 1];
@@ -160,9 +152,7 @@ impl Device {
         entry: TextureEntry,
         pixels: Option<&[u8]>,
     ) -> Result<Owned<TextureId>> {
-        let owned = self
-            .unowned
-            .claim(self.textures.insert(entry), Resource::Texture);
+        let owned = self.unowned.claim(self.textures.insert(entry), Resource::Texture);
         self.textures[owned.id].create(&mut self.gl, pixels)?;
         Ok(owned)
     }

@@ -19,11 +19,7 @@ pub enum TextureKind {
     /// For `sampler3D`. Its layers are slices of depth.
     D3 { width: u32, height: u32, depth: u32 },
     /// For `sampler2DArray`.
-    Array {
-        width: u32,
-        height: u32,
-        layers: u32,
-    },
+    Array { width: u32, height: u32, layers: u32 },
 }
 
 impl From<(u32, u32)> for TextureKind {
@@ -57,26 +53,14 @@ impl TextureKind {
         match self {
             Self::D2 { width, height } => [halve(width), halve(height), 1],
             Self::Cube { size } => [halve(size), halve(size), 6],
-            Self::D3 {
-                width,
-                height,
-                depth,
-            } => [width, height, depth].map(halve),
-            Self::Array {
-                width,
-                height,
-                layers,
-            } => [halve(width), halve(height), layers],
+            Self::D3 { width, height, depth } => [width, height, depth].map(halve),
+            Self::Array { width, height, layers } => [halve(width), halve(height), layers],
         }
     }
 
     pub(super) fn levels(self) -> u32 {
         let [width, height, layers] = self.extent(0);
-        let depth = if matches!(self, Self::D3 { .. }) {
-            layers
-        } else {
-            1
-        };
+        let depth = if matches!(self, Self::D3 { .. }) { layers } else { 1 };
         width.max(height).max(depth).ilog2() + 1
     }
 
@@ -89,36 +73,20 @@ impl TextureKind {
         };
         let extent @ [width, height, layers] = self.extent(0);
         if extent.contains(&0) {
-            fail!(
-                Texture,
-                "A texture of {self:?} has no pixels; every side must be at least 1."
-            );
+            fail!(Texture, "A texture of {self:?} has no pixels; every side must be at least 1.");
         }
         if width.max(height) > side {
-            fail!(
-                Limit,
-                "A texture of {width} × {height} is past this device's limit of {side}."
-            );
+            fail!(Limit, "A texture of {width} × {height} is past this device's limit of {side}.");
         }
         if layers > most_layers {
-            fail!(
-                Limit,
-                "{layers} layers are past this device's limit of {most_layers}."
-            );
+            fail!(Limit, "{layers} layers are past this device's limit of {most_layers}.");
         }
         let bytes = extent.map(u64::from).iter().product::<u64>() * format.transfer_bytes() as u64;
         if bytes > MAX_BYTES as u64 {
-            fail!(
-                Limit,
-                "A texture of {} MiB is past the limit of 2 GiB.",
-                bytes >> 20
-            );
+            fail!(Limit, "A texture of {} MiB is past the limit of 2 GiB.", bytes >> 20);
         }
         if format.class() == Class::Depth && matches!(self, Self::D3 { .. }) {
-            fail!(
-                Texture,
-                "A 3D texture cannot hold depth; use `TextureKind::Array`."
-            );
+            fail!(Texture, "A 3D texture cannot hold depth; use `TextureKind::Array`.");
         }
         Ok(())
     }
@@ -207,35 +175,21 @@ impl TextureOptions {
     pub(super) fn resolve(mut self, format: TextureFormat, caps: &Capabilities) -> Result<Self> {
         let class = format.class();
         if self.compare.is_some() && class != Class::Depth {
-            fail!(
-                Texture,
-                "`compare` needs a depth format, and this texture is {format:?}."
-            );
+            fail!(Texture, "`compare` needs a depth format, and this texture is {format:?}.");
         }
         if self.premultiply_alpha && class != Class::Normalized {
-            fail!(
-                Texture,
-                "`premultiply_alpha` needs 8-bit colour, not {format:?}."
-            );
+            fail!(Texture, "`premultiply_alpha` needs 8-bit colour, not {format:?}.");
         }
         if self.mipmaps == Mipmaps::Auto {
             let wanted = class == Class::Normalized && self.min_filter != Filter::Nearest;
-            self.mipmaps = if wanted {
-                Mipmaps::Linear
-            } else {
-                Mipmaps::Off
-            };
+            self.mipmaps = if wanted { Mipmaps::Linear } else { Mipmaps::Off };
         }
         let filters_everywhere =
             matches!(class, Class::Normalized | Class::Float16) || self.compare.is_some();
         let filters_here = filters_everywhere || class == Class::Float32 && caps.float32_filtering;
         for filter in [&mut self.min_filter, &mut self.mag_filter] {
             if *filter == Filter::Auto {
-                *filter = if filters_everywhere {
-                    Filter::Linear
-                } else {
-                    Filter::Nearest
-                };
+                *filter = if filters_everywhere { Filter::Linear } else { Filter::Nearest };
             }
             if *filter == Filter::Linear && !filters_here {
                 let other_way = match class {
@@ -243,19 +197,13 @@ impl TextureOptions {
                     Class::Depth => " without `compare`; set that, or",
                     _ => ";",
                 };
-                fail!(
-                    Texture,
-                    "{format:?} cannot be filtered{other_way} use `Filter::Nearest`."
-                );
+                fail!(Texture, "{format:?} cannot be filtered{other_way} use `Filter::Nearest`.");
             }
         }
         let makes_mipmaps = class == Class::Normalized
             || class != Class::Depth && filters_here && format.not_drawable(caps).is_none();
         if self.mipmaps != Mipmaps::Off && !makes_mipmaps {
-            fail!(
-                Texture,
-                "This device cannot make mipmaps of {format:?}; use `Mipmaps::Off`."
-            );
+            fail!(Texture, "This device cannot make mipmaps of {format:?}; use `Mipmaps::Off`.");
         }
         self.anisotropy = self.anisotropy.clamp(1, caps.max_anisotropy);
         Ok(self)
@@ -264,11 +212,7 @@ impl TextureOptions {
     /// GL's minifying and magnifying filters, once resolved.
     pub(super) fn gl_filters(&self) -> [u32; 2] {
         let plain = |filter| {
-            if filter == Filter::Linear {
-                glow::LINEAR
-            } else {
-                glow::NEAREST
-            }
+            if filter == Filter::Linear { glow::LINEAR } else { glow::NEAREST }
         };
         let min = match (self.min_filter, self.mipmaps) {
             (Filter::Linear, Mipmaps::Linear) => glow::LINEAR_MIPMAP_LINEAR,

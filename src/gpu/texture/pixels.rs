@@ -16,17 +16,11 @@ pub(super) fn unpack<'a, T: Element>(
 ) -> Result<Cow<'a, [T::Scalar]>> {
     let layout = format.layout();
     if layout.class == Class::Depth {
-        fail!(
-            Texture,
-            "{format:?} takes no pixels; make it with `Texture::empty` and draw to it."
-        );
+        fail!(Texture, "{format:?} takes no pixels; make it with `Texture::empty` and draw to it.");
     }
     if T::TYPE != layout.scalar {
         let (wanted, given) = (layout.scalar.rust_name(), T::TYPE.rust_name());
-        fail!(
-            Texture,
-            "{format:?} takes pixels of {wanted}, but these are {given}."
-        );
+        fail!(Texture, "{format:?} takes pixels of {wanted}, but these are {given}.");
     }
     let mut values: Cow<[T::Scalar]> = Cow::Borrowed(bytemuck::cast_slice(pixels));
     let [width, height, layers] = extent.map(|side| side as usize);
@@ -51,9 +45,7 @@ pub(super) fn unpack<'a, T: Element>(
         let row = values.len() / (height * layers);
         let mut flipped = Vec::with_capacity(values.len());
         for layer in values.chunks_exact(row * height) {
-            layer
-                .rchunks_exact(row)
-                .for_each(|row| flipped.extend_from_slice(row));
+            layer.rchunks_exact(row).for_each(|row| flipped.extend_from_slice(row));
         }
         values = Cow::Owned(flipped);
     }
@@ -64,12 +56,7 @@ fn spread(bytes: &[u8], format: TextureFormat) -> Vec<u8> {
     let texels: Vec<[u8; 4]> = match format {
         TextureFormat::Luminance => bytes.iter().map(|&l| [l, l, l, u8::MAX]).collect(),
         TextureFormat::Alpha => bytes.iter().map(|&a| [0, 0, 0, a]).collect(),
-        _ => bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[l, a]| [l, l, l, a])
-            .collect(),
+        _ => bytes.as_chunks().0.iter().map(|&[l, a]| [l, l, l, a]).collect(),
     };
     texels.into_flattened()
 }

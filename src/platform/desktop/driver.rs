@@ -29,18 +29,12 @@ impl Driver {
 
     /// Stands for a context that a host made, makes current and releases.
     pub(crate) fn adopted(backend: Backend) -> Self {
-        Self {
-            backend,
-            native: None,
-        }
+        Self { backend, native: None }
     }
 
     pub(super) fn owning(backend: Backend, native: Rc<dyn Native>) -> Result<Self> {
         native.make_current()?;
-        Ok(Self {
-            backend,
-            native: Some(native),
-        })
+        Ok(Self { backend, native: Some(native) })
     }
 
     pub(crate) fn backend(&self) -> Backend {

@@ -15,10 +15,7 @@ pub(in crate::platform) fn read(path: PathBuf) -> impl Future<Output = Result<Ve
 }
 
 fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
-    let error = |source| Error::File {
-        path: path.into(),
-        source,
-    };
+    let error = |source| Error::File { path: path.into(), source };
     // Asked before opening, because opening a pipe waits for a writer.
     let metadata = fs::metadata(path).map_err(error)?;
     if !metadata.is_file() {
@@ -57,21 +54,13 @@ mod tests {
         let folder = tempfile::tempdir()?;
         fs::create_dir(folder.path().join("folder"))?;
         File::create(folder.path().join("huge"))?.set_len(Assets::MAX_FILE_BYTES + 1)?;
-        let mut cases = vec![
-            ("absent", "os error"),
-            ("folder", "not a file"),
-            ("huge", "limit"),
-        ];
+        let mut cases = vec![("absent", "os error"), ("folder", "not a file"), ("huge", "limit")];
         if cfg!(unix) {
-            std::process::Command::new("mkfifo")
-                .arg(folder.path().join("pipe"))
-                .status()?;
+            std::process::Command::new("mkfifo").arg(folder.path().join("pipe")).status()?;
             cases.push(("pipe", "not a file"));
         }
         for (name, cause) in cases {
-            let said = block_on(Assets::new(folder.path()).load(name))
-                .unwrap_err()
-                .to_string();
+            let said = block_on(Assets::new(folder.path()).load(name)).unwrap_err().to_string();
             let path = folder.path().join(name).display().to_string();
             assert!(said.contains(&path) && said.contains(cause), "{said}");
         }

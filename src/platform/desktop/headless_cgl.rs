@@ -25,12 +25,8 @@ pub(super) fn create(backends: &[Backend]) -> Result<Driver> {
     // SAFETY: an AppKit display handle holds no pointer.
     let display = unsafe { Display::new(AppKitDisplayHandle::new().into()) }
         .map_err(|error| no_driver(backends, error))?;
-    let attributes = [
-        cgl::kCGLPFAOpenGLProfile,
-        CORE_PROFILE,
-        cgl::kCGLPFAAllowOfflineRenderers,
-        0,
-    ];
+    let attributes =
+        [cgl::kCGLPFAOpenGLProfile, CORE_PROFILE, cgl::kCGLPFAAllowOfflineRenderers, 0];
     let (mut format, mut screens, mut context) = (null_mut(), 0, null_mut());
     // SAFETY: the list ends in 0, the outputs are live, and only a real format is used.
     let status = unsafe {

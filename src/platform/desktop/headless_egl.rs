@@ -20,9 +20,8 @@ type Opened = (Device, OnceLock<EglResult<Display>>);
 /// GPUs first, then Mesa's software renderer. Displays are shared by the whole process and
 /// never closed, because closing one would end every thread's contexts on it.
 static DEVICES: LazyLock<EglResult<Vec<Opened>>> = LazyLock::new(|| {
-    let mut devices: Vec<Opened> = Device::query_devices()?
-        .map(|device| (device, OnceLock::new()))
-        .collect();
+    let mut devices: Vec<Opened> =
+        Device::query_devices()?.map(|device| (device, OnceLock::new())).collect();
     devices.sort_by_key(|(device, _)| device.extensions().contains("EGL_MESA_device_software"));
     Ok(devices)
 });

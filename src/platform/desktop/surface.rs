@@ -37,9 +37,11 @@ impl<W: HasWindowHandle + 'static> Surface<W> {
         let handle = handle.map_err(|error| no_driver(backends, error))?.as_raw();
         let display = config.display();
         // A shader's output reaches the screen unconverted, as it reaches a canvas.
-        let linear = SurfaceAttributesBuilder::<WindowSurface>::new()
-            .with_srgb(Some(false))
-            .build(handle, at_least_one(width), at_least_one(height));
+        let linear = SurfaceAttributesBuilder::<WindowSurface>::new().with_srgb(Some(false)).build(
+            handle,
+            at_least_one(width),
+            at_least_one(height),
+        );
         // SAFETY: the window outlives the surface and the context, by the order of the fields.
         let surface = unsafe { display.create_window_surface(config, &linear) }
             .map_err(|error| no_driver(backends, error))?;
@@ -74,9 +76,7 @@ impl<W> Native for Surface<W> {
         if self.context.is_current() {
             return Ok(());
         }
-        self.context
-            .make_current(&self.surface)
-            .map_err(not_current)
+        self.context.make_current(&self.surface).map_err(not_current)
     }
 
     fn proc_address(&self, name: &CStr) -> *const c_void {
@@ -113,11 +113,7 @@ pub(super) unsafe fn choose_config(
     if let Some(window) = window {
         template = template.compatible_with_native_window(window);
     }
-    let rgb8 = glutin::config::ColorBufferType::Rgb {
-        r_size: 8,
-        g_size: 8,
-        b_size: 8,
-    };
+    let rgb8 = glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
     // SAFETY: the caller vouches for the window.
     unsafe { display.find_configs(template.build()) }?
         .min_by_key(|config| {

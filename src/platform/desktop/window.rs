@@ -48,8 +48,7 @@ impl Surface<Window> {
     }
 
     pub(crate) fn resize(&self, (width, height): (u32, u32)) -> Result<()> {
-        self.surface
-            .resize(&self.context, at_least_one(width), at_least_one(height));
+        self.surface.resize(&self.context, at_least_one(width), at_least_one(height));
         self.make_current()
     }
 

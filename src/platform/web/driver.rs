@@ -69,12 +69,7 @@ impl Driver {
                 count.set(count.get() + 1);
             })
         });
-        Self {
-            webgl,
-            restorations,
-            _on_restored: on_restored,
-            on_lost: None,
-        }
+        Self { webgl, restorations, _on_restored: on_restored, on_lost: None }
     }
 
     pub(crate) fn backend(&self) -> Backend {

@@ -134,15 +134,9 @@ async fn settle<T: JsCast>(promise: Promise, path: &Path) -> Result<T> {
 }
 
 fn missing(path: &Path, cause: String) -> Error {
-    Error::File {
-        path: path.into(),
-        source: io::Error::new(ErrorKind::NotFound, cause),
-    }
+    Error::File { path: path.into(), source: io::Error::new(ErrorKind::NotFound, cause) }
 }
 
 fn failed(path: &Path, thrown: &JsValue) -> Error {
-    Error::File {
-        path: path.into(),
-        source: io::Error::other(thrown_text(thrown)),
-    }
+    Error::File { path: path.into(), source: io::Error::other(thrown_text(thrown)) }
 }

@@ -20,10 +20,7 @@ impl Browser {
     /// Starts a browser with the flags in `webdriver.json`, and a page of 800 × 600.
     pub fn start() -> Result<Self> {
         let program = std::env::var_os("CHROMEDRIVER").unwrap_or_else(|| "chromedriver".into());
-        let driver = Command::new(program)
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .spawn();
+        let driver = Command::new(program).arg("--port=0").stdout(Stdio::piped()).spawn();
         let mut driver =
             Process(driver.context("cannot start chromedriver (Debian: chromium-driver)")?);
         let lines = BufReader::new(driver.0.stdout.as_mut().context("no output")?).lines();
@@ -37,22 +34,16 @@ impl Browser {
         capabilities["goog:loggingPrefs"] = json!({ "browser": "ALL" });
         if xtask::setup::is_root() {
             let flags = capabilities["goog:chromeOptions"]["args"].as_array_mut();
-            flags
-                .context("webdriver.json has no args")?
-                .push("--no-sandbox".into());
+            flags.context("webdriver.json has no args")?.push("--no-sandbox".into());
         }
-        let config = ureq::Agent::config_builder()
-            .proxy(None)
-            .http_status_as_error(false);
+        let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
         let mut browser = Self {
             agent: config.build().into(),
             session: format!("http://127.0.0.1:{port}/session"),
             _driver: driver,
         };
-        let session = browser.post(
-            "",
-            json!({ "capabilities": { "alwaysMatch": capabilities } }),
-        )?;
+        let session =
+            browser.post("", json!({ "capabilities": { "alwaysMatch": capabilities } }))?;
         browser.session += &format!("/{}", session["sessionId"].as_str().context("no session")?);
         browser.resize((800, 600), 1.0)?;
         Ok(browser)
@@ -71,23 +62,18 @@ impl Browser {
 
     /// Sends a command of the DevTools protocol.
     pub fn devtools(&self, command: &str, parameters: Value) -> Result<Value> {
-        self.post(
-            "/goog/cdp/execute",
-            json!({ "cmd": command, "params": parameters }),
-        )
+        self.post("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
     }
 
     pub fn resize(&self, (width, height): (u32, u32), ratio: f64) -> Result<()> {
         let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": ratio, "mobile": false });
-        self.devtools("Emulation.setDeviceMetricsOverride", metrics)
-            .map(drop)
+        self.devtools("Emulation.setDeviceMetricsOverride", metrics).map(drop)
     }
 
     /// Performs WebDriver `actions` with a "pointer", "key" or "wheel".
     pub fn act(&self, device: &str, actions: Value) -> Result<()> {
         let source = json!({ "type": device, "id": device, "actions": actions });
-        self.post("/actions", json!({ "actions": [source] }))
-            .map(drop)
+        self.post("/actions", json!({ "actions": [source] })).map(drop)
     }
 
     /// Drags with mouse button 0 (left) or 2 (right).
@@ -121,12 +107,7 @@ impl Browser {
             let text = entry["message"].as_str()?;
             (entry["level"] == "SEVERE" || text.contains("INVALID_")).then(|| text.to_owned())
         };
-        Ok(log
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(error)
-            .collect())
+        Ok(log.as_array().into_iter().flatten().filter_map(error).collect())
     }
 
     /// Waits for a message on the page, and checks that it is plain text and in the console too.
@@ -136,43 +117,27 @@ impl Browser {
         let text = until(|| self.run(script), Value::is_string)?;
         let text = text.as_str().unwrap_or_default();
         let (errors, start) = (self.errors()?, &text[..12]);
-        ensure!(
-            errors.iter().any(|error| error.contains(start)),
-            "{errors:?} lacks {text}"
-        );
+        ensure!(errors.iter().any(|error| error.contains(start)), "{errors:?} lacks {text}");
         Ok(text.into())
     }
 
     fn post(&self, path: &str, body: Value) -> Result<Value> {
-        let mut response = self
-            .agent
-            .post(format!("{}{path}", self.session))
-            .send(body.to_string())?;
+        let mut response =
+            self.agent.post(format!("{}{path}", self.session)).send(body.to_string())?;
         let mut answer: Value = serde_json::from_str(&response.body_mut().read_to_string()?)?;
-        ensure!(
-            response.status().is_success(),
-            "{path}: {}",
-            answer["value"]["message"]
-        );
+        ensure!(response.status().is_success(), "{path}: {}", answer["value"]["message"]);
         Ok(answer["value"].take())
     }
 }
 
 impl Probe for Browser {
     fn title(&self) -> Result<String> {
-        Ok(self
-            .run("return document.title")?
-            .as_str()
-            .unwrap_or_default()
-            .into())
+        Ok(self.run("return document.title")?.as_str().unwrap_or_default().into())
     }
 
     /// The page as the user sees it.
     fn picture(&self) -> Result<RgbaImage> {
-        let shot = self.devtools(
-            "Page.captureScreenshot",
-            json!({ "optimizeForSpeed": true }),
-        )?;
+        let shot = self.devtools("Page.captureScreenshot", json!({ "optimizeForSpeed": true }))?;
         let png = BASE64_STANDARD.decode(shot["data"].as_str().context("no screenshot")?)?;
         Ok(image::load_from_memory(&png)?.into())
     }

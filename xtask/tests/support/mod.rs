@@ -31,12 +31,7 @@ pub fn program(name: &str) -> Command {
         cargo::programs(&mut cargo("build --examples --test probe")).expect("the programs build")
     });
     let mut command = Command::new(&PROGRAMS[name]);
-    for variable in [
-        "DISPLAY",
-        "WAYLAND_DISPLAY",
-        "WAYLAND_SOCKET",
-        "MINI3D_BACKEND",
-    ] {
+    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "MINI3D_BACKEND"] {
         command.env_remove(variable);
     }
     command.current_dir(std::env::temp_dir());
@@ -47,11 +42,7 @@ pub fn program(name: &str) -> Command {
 pub fn screenshot(command: &mut Command, frames: u32) -> Result<RgbaImage> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("frame.png");
-    xtask::run(
-        command
-            .env("MINI3D_SCREENSHOT", &path)
-            .env("MINI3D_FRAMES", frames.to_string()),
-    )?;
+    xtask::run(command.env("MINI3D_SCREENSHOT", &path).env("MINI3D_FRAMES", frames.to_string()))?;
     Ok(image::open(path)?.into())
 }
 
@@ -97,8 +88,7 @@ pub fn until_equal<T: Debug + PartialEq>(
 ) -> Result<()> {
     use anyhow::Context;
     let seen = until(look, |seen| *seen == expected);
-    seen.map(drop)
-        .with_context(|| format!("expected {expected:?}"))
+    seen.map(drop).with_context(|| format!("expected {expected:?}"))
 }
 
 /// Something that the probe runs in, and reports through the title of.
@@ -108,12 +98,8 @@ pub trait Probe {
 
     fn value(&self, name: &str) -> Result<String> {
         let title = self.title()?;
-        let value = title
-            .split(';')
-            .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-        value
-            .map(Into::into)
-            .ok_or_else(|| anyhow::anyhow!("no {name} in the title `{title}`"))
+        let value = title.split(';').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+        value.map(Into::into).ok_or_else(|| anyhow::anyhow!("no {name} in the title `{title}`"))
     }
 
     fn expect(&self, name: &str, value: &str) -> Result<()> {
@@ -129,10 +115,7 @@ pub trait Probe {
 
     /// Waits until the picture is `size` and, its background aside, shows just `colours`.
     fn expect_colours(&self, size: (u32, u32), colours: &[[u8; 4]]) -> Result<()> {
-        let look = || {
-            self.picture()
-                .map(|picture| (picture.dimensions(), main_colours(&picture)))
-        };
+        let look = || self.picture().map(|picture| (picture.dimensions(), main_colours(&picture)));
         until_equal(look, (size, colours.iter().copied().collect()))
     }
 }
@@ -140,10 +123,7 @@ pub trait Probe {
 /// The colours that cover a hundredth of the picture or more, leaving out the nearly black.
 pub fn main_colours(picture: &RgbaImage) -> BTreeSet<[u8; 4]> {
     let mut counts = HashMap::<_, u32>::new();
-    for pixel in picture
-        .pixels()
-        .filter(|pixel| pixel.0[..3].iter().any(|&channel| channel > 32))
-    {
+    for pixel in picture.pixels().filter(|pixel| pixel.0[..3].iter().any(|&channel| channel > 32)) {
         *counts.entry(pixel.0).or_default() += 1;
     }
     counts.retain(|_, count| *count * 100 >= picture.width() * picture.height());

@@ -36,12 +36,7 @@ impl Window {
         let display = format!(":{}", number.trim());
         let (connection, screen) = x11rb::connect(Some(&display))?;
 
-        let program = Process(
-            program
-                .env("DISPLAY", &display)
-                .stdout(Stdio::piped())
-                .spawn()?,
-        );
+        let program = Process(program.env("DISPLAY", &display).stdout(Stdio::piped()).spawn()?);
         let root = connection.setup().roots[screen].root;
         let shown = || {
             for id in connection.query_tree(root)?.reply()?.children {
@@ -52,13 +47,7 @@ impl Window {
             Ok(0)
         };
         let id = until(shown, |&id| id != 0).context("no window opened")?;
-        Ok(Self {
-            id,
-            display,
-            connection,
-            program,
-            _server: server,
-        })
+        Ok(Self { id, display, connection, program, _server: server })
     }
 
     /// The value of `DISPLAY` that names the server.
@@ -70,9 +59,7 @@ impl Window {
     pub fn xdotool(&self, script: &str) -> Result<()> {
         let script = script.replace("$W", &self.id.to_string());
         xtask::run(
-            Command::new("xdotool")
-                .args(script.split_whitespace())
-                .env("DISPLAY", &self.display),
+            Command::new("xdotool").args(script.split_whitespace()).env("DISPLAY", &self.display),
         )
     }
 
@@ -84,29 +71,21 @@ impl Window {
         self.connection
             .change_property32(PropMode::REPLACE, self.id, property, AtomEnum::ATOM, states)?
             .check()?;
-        self.xdotool(if minimised {
-            "windowunmap $W"
-        } else {
-            "windowmap $W"
-        })
+        self.xdotool(if minimised { "windowunmap $W" } else { "windowmap $W" })
     }
 
     /// The processor time that the program has used, in clock ticks of 10 ms.
     pub fn cpu_ticks(&self) -> Result<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id()))?;
         let user_and_system = status.split(' ').skip(13).take(2);
-        Ok(user_and_system
-            .map(str::parse::<u64>)
-            .sum::<Result<_, _>>()?)
+        Ok(user_and_system.map(str::parse::<u64>).sum::<Result<_, _>>()?)
     }
 
     /// Presses the close button, checks that the program ends well, and returns what it printed.
     pub fn close(self) -> Result<String> {
         let data = [self.atom("WM_DELETE_WINDOW")?, 0, 0, 0, 0];
         let message = ClientMessageEvent::new(32, self.id, self.atom("WM_PROTOCOLS")?, data);
-        self.connection
-            .send_event(false, self.id, EventMask::NO_EVENT, message)?
-            .check()?;
+        self.connection.send_event(false, self.id, EventMask::NO_EVENT, message)?.check()?;
         self.ended()
     }
 
@@ -116,20 +95,12 @@ impl Window {
         let status = until(|| program.try_wait()?.context("running"), |_| true)?;
         ensure!(status.success(), "the program ended with {status}");
         let mut printed = String::new();
-        program
-            .stdout
-            .take()
-            .context("no output")?
-            .read_to_string(&mut printed)?;
+        program.stdout.take().context("no output")?.read_to_string(&mut printed)?;
         Ok(printed)
     }
 
     fn atom(&self, name: &str) -> Result<u32> {
-        Ok(self
-            .connection
-            .intern_atom(false, name.as_bytes())?
-            .reply()?
-            .atom)
+        Ok(self.connection.intern_atom(false, name.as_bytes())?.reply()?.atom)
     }
 }
 
@@ -137,8 +108,7 @@ impl Probe for Window {
     fn title(&self) -> Result<String> {
         let name = self.atom("_NET_WM_NAME")?;
         let property =
-            self.connection
-                .get_property(false, self.id, name, AtomEnum::ANY, 0, 1024)?;
+            self.connection.get_property(false, self.id, name, AtomEnum::ANY, 0, 1024)?;
         Ok(String::from_utf8(property.reply()?.value)?)
     }
 
@@ -146,8 +116,7 @@ impl Probe for Window {
         let size = self.connection.get_geometry(self.id)?.reply()?;
         let (width, height) = (size.width, size.height);
         let image =
-            self.connection
-                .get_image(ImageFormat::Z_PIXMAP, self.id, 0, 0, width, height, !0)?;
+            self.connection.get_image(ImageFormat::Z_PIXMAP, self.id, 0, 0, width, height, !0)?;
         let mut pixels = image.reply()?.data;
         for pixel in pixels.chunks_exact_mut(4) {
             pixel.swap(0, 2);
