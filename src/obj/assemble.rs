@@ -40,7 +40,7 @@ impl Mesher {
             let cause = "this file has only free-form curves or surfaces; export it as polygons";
             return Err(self.report.error(line, cause));
         }
-        if self.unknown.count >= positions.into() {
+        if self.unknown.count >= u64::from(positions) {
             return Err(match &self.unknown.first {
                 Some((line, text)) => self
                     .report
