@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
+use std::rc::Rc;
 use std::task::{Context, Poll};
 
 use crate::error::{Error, Result, fail};
@@ -38,13 +39,26 @@ impl Assets {
     /// is used as it is; in the browser it starts at the site's root.
     #[doc(alias = "fetch")]
     pub fn load(&self, path: impl AsRef<Path>) -> Load {
-        Load(Box::pin(super::read(self.resolve(path))))
+        self.load_watched(path, |_| {})
+    }
+
+    /// Like [`load`](Self::load), and tells `watch` what share has arrived, from 0 to 1.
+    ///
+    /// Only a browser reports shares on the way. A load that succeeds always ends with 1.
+    #[doc(alias = "onprogress")]
+    pub fn load_watched(&self, path: impl AsRef<Path>, watch: impl Fn(f32) + 'static) -> Load {
+        let watch: Watch = Rc::new(watch);
+        let read = super::read(self.resolve(path), watch.clone());
+        Load(Box::pin(async move { read.await.inspect(|_| watch(1.0)) }))
     }
 
     pub(crate) fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
         self.folder.join(path)
     }
 }
+
+/// Hears what share of a file has arrived.
+pub(super) type Watch = Rc<dyn Fn(f32)>;
 
 /// A file on its way, from [`Assets::load`]. It borrows nothing.
 #[must_use = "await it to get the bytes"]

@@ -26,6 +26,21 @@ pub enum Backend {
     WebGl,
 }
 
+/// Runs slow `work`, such as parsing or decoding, without holding up frames.
+///
+/// On the desktop it starts at once on another thread, and a panic there resumes in whoever awaits
+/// it. A page has one thread: there it runs when awaited, after the browser has had a turn.
+///
+/// ```
+/// let sum = mini3d::background(|| (1..=100).sum::<u32>());
+/// assert_eq!(mini3d::block_on(sum), 5050);
+/// ```
+pub fn background<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> impl Future<Output = T> {
+    run_aside(work)
+}
+
 /// Tells the user, through `log` if the program has a logger and directly if it has none.
 pub(crate) fn warn(message: &str) {
     if log::max_level() == log::LevelFilter::Off {

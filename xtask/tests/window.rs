@@ -65,7 +65,8 @@ fn input_arrives_in_logical_pixels_at_a_scale_of_two() -> Result<()> {
     window.expect("drag", "[400, -20]")?;
     window.xdotool("mousemove 100 100 mousedown 3 mousemove 120 160 mouseup 3")?;
     window.expect("pan", "[10, 30]")?;
-    window.xdotool("click 4")?;
+    // winit counts the release of a faked wheel's button as a second notch.
+    window.xdotool("mousedown 4")?;
     window.expect("wheel", "[0, 1]")?;
     window.xdotool("key w shift+a Left")?;
     window.expect("keys", "[W, ShiftLeft, A, ArrowLeft]")?;

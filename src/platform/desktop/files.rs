@@ -5,13 +5,13 @@ use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::platform::assets::reserve;
+use crate::platform::assets::{Watch, reserve};
 
 /// Starts reading `path` on another thread.
-pub(in crate::platform) fn read(path: PathBuf) -> impl Future<Output = Result<Vec<u8>>> {
+pub(in crate::platform) fn read(path: PathBuf, _: Watch) -> impl Future<Output = Result<Vec<u8>>> {
     // An error then names the place that was tried, whatever the working directory.
     let path = path::absolute(&path).unwrap_or(path);
-    super::background(move || read_regular_file(&path))
+    super::run_aside(move || read_regular_file(&path))
 }
 
 fn read_regular_file(path: &Path) -> Result<Vec<u8>> {

@@ -26,8 +26,7 @@ pub fn block_on<T>(future: impl IntoFuture<Output = T>) -> T {
     pollster::block_on(future)
 }
 
-/// Starts `work` on a thread of its own. A panic there resumes in whoever awaits it.
-pub(crate) fn background<T: Send + 'static>(
+pub(super) fn run_aside<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> impl Future<Output = T> {
     let (sender, receiver) = futures_channel::oneshot::channel();

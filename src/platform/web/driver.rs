@@ -12,7 +12,6 @@ use web_sys::{
 
 use super::{dom_error, page};
 use crate::error::{Result, fail};
-use crate::platform::Backend;
 
 /// One WebGL2 context, released on drop unless it is a host's.
 pub(crate) struct Driver {
@@ -70,10 +69,6 @@ impl Driver {
             })
         });
         Self { webgl, restorations, _on_restored: on_restored, on_lost: None }
-    }
-
-    pub(crate) fn backend(&self) -> Backend {
-        Backend::WebGl
     }
 
     /// WebGL has no current context: every call names its own.

@@ -13,7 +13,7 @@ use web_sys::{
 
 use super::{page, thrown_text};
 use crate::error::{Error, Result};
-use crate::platform::assets::reserve;
+use crate::platform::assets::{Watch, reserve};
 
 /// The files of drop number N have the paths `DROPPED/N/name`.
 const DROPPED: &str = "/dropped files/";
@@ -35,7 +35,10 @@ pub(crate) fn keep_dropped(files: Vec<File>) -> Vec<PathBuf> {
 }
 
 /// Starts fetching `path`.
-pub(in crate::platform) fn read(path: PathBuf) -> impl Future<Output = Result<Vec<u8>>> {
+pub(in crate::platform) fn read(
+    path: PathBuf,
+    watch: Watch,
+) -> impl Future<Output = Result<Vec<u8>>> {
     let text = path.to_string_lossy();
     let dropped = text.strip_prefix(DROPPED).map(find_dropped);
     let request =
@@ -44,11 +47,11 @@ pub(in crate::platform) fn read(path: PathBuf) -> impl Future<Output = Result<Ve
     let request = request.map_err(|fetch| fetch.map(JsFuture::from));
     async move {
         match request {
-            Ok(Some(file)) => read_stream(&file.stream(), file.size() as u64, &path).await,
+            Ok(Some(file)) => read_stream(&file.stream(), file.size() as u64, &path, &watch).await,
             Ok(None) => Err(missing(&path, "drop this file too, with the others".into())),
             Err(fetch) => {
                 let response = fetch?.await.map_err(|thrown| failed(&path, &thrown))?;
-                read_response(response.unchecked_into(), &path).await
+                read_response(response.unchecked_into(), &path, &watch).await
             }
         }
     }
@@ -75,7 +78,7 @@ fn url(path: &str) -> String {
     url
 }
 
-async fn read_response(response: Response, path: &Path) -> Result<Vec<u8>> {
+async fn read_response(response: Response, path: &Path, watch: &Watch) -> Result<Vec<u8>> {
     let url = PathBuf::from(response.url());
     let header = |name| response.headers().get(name).ok().flatten();
     if !response.ok() {
@@ -96,13 +99,18 @@ async fn read_response(response: Response, path: &Path) -> Result<Vec<u8>> {
     }
     let length = header("content-length").and_then(|length| length.parse().ok());
     match response.body() {
-        Some(body) => read_stream(&body, length.unwrap_or(0), &url).await,
+        Some(body) => read_stream(&body, length.unwrap_or(0), &url, watch).await,
         None => Ok(Vec::new()),
     }
 }
 
 /// Copies chunk by chunk, so that the file is in memory once and an endless one meets the limit.
-async fn read_stream(stream: &ReadableStream, expected: u64, path: &Path) -> Result<Vec<u8>> {
+async fn read_stream(
+    stream: &ReadableStream,
+    expected: u64,
+    path: &Path,
+    watch: &Watch,
+) -> Result<Vec<u8>> {
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
     let read = async {
         let mut bytes = Vec::new();
@@ -117,6 +125,10 @@ async fn read_stream(stream: &ReadableStream, expected: u64, path: &Path) -> Res
             reserve(&mut bytes, chunk.length().into(), path)?;
             bytes.resize(start + chunk.length() as usize, 0);
             chunk.copy_to(&mut bytes[start..]);
+            // A compressed response states its length on the wire, which the file outgrows.
+            if expected > 0 {
+                watch((bytes.len() as f32 / expected as f32).min(1.0));
+            }
         }
     };
     let outcome = read.await;

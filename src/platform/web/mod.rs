@@ -12,8 +12,8 @@ pub(super) use files::read;
 
 use crate::error::{Error, Result};
 
-/// A page has one thread, so `work` runs when it is awaited.
-pub(crate) async fn background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+pub(super) async fn run_aside<T>(work: impl FnOnce() -> T) -> T {
+    yield_now().await;
     work()
 }
 
