@@ -1,0 +1,114 @@
+//! The brick cube casts a shadow on its ground. The scene is drawn twice: from the lamp into a
+//! depth texture, then from the camera, which asks that texture what the lamp can see.
+
+use std::f32::consts::TAU;
+
+use mini3d::prelude::*;
+
+const DEPTH_VERTEX: &str = include_str!("../shaders_glsl/shadow_depth.vert");
+const DEPTH_FRAGMENT: &str = include_str!("../shaders_glsl/shadow_depth.frag");
+const LIT_VERTEX: &str = include_str!("../shaders_glsl/shadow_lit.vert");
+const LIT_FRAGMENT: &str = include_str!("../shaders_glsl/shadow_lit.frag");
+
+const NIGHT: Vec3 = Vec3::new(0.06, 0.07, 0.1);
+const BALLS: [Vec3; 5] = [
+    Vec3::new(0.2, 0.6, 1.0),
+    Vec3::new(1.0, 0.8, 0.2),
+    Vec3::new(0.2, 0.8, 0.6),
+    Vec3::new(1.0, 0.4, 0.4),
+    Vec3::new(0.7, 0.5, 1.0),
+];
+
+fn main() -> Result<()> {
+    let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/assets").into();
+    mini3d::run(Config { assets, ..Config::new("Shadow map") }, shadow_map)
+}
+
+async fn shadow_map(mut app: App) -> Result<()> {
+    let gl = app.gl();
+
+    // With `compare`, sampling gives how much of a point is lit instead of a depth.
+    let options = TextureOptions {
+        compare: Some(Compare::LessEqual),
+        wrap: [Wrap::Clamp; 3],
+        ..Default::default()
+    };
+    let depths = Texture::empty(&gl, (1024, 1024), TextureFormat::Depth24, options)?;
+    let shadow_map = RenderTarget::from_textures(&gl, [&depths], Default::default())?;
+
+    let mut depth_only = Shader::new(&gl, DEPTH_VERTEX, DEPTH_FRAGMENT)?;
+    let mut lit = Shader::new(&gl, LIT_VERTEX, LIT_FRAGMENT)?;
+    lit.set_uniform("u_ShadowMap", &depths)?;
+    lit.set_uniform("u_Night", NIGHT)?;
+
+    let options = TextureOptions { flip_y: true, ..Default::default() };
+    let wall = Texture::decode(&gl, &app.load("wall.jpg").await?, options)?;
+    let paving = Texture::decode(&gl, &app.load("paving.jpg").await?, options)?;
+    let white = Texture::from_pixels(&gl, (1, 1), TextureFormat::Luminance, &[255_u8], options)?;
+
+    let cube = Mesh::from_geometry(&gl, &Geometry::cube(2.0))?;
+    let ball = Mesh::from_geometry(&gl, &Geometry::sphere(0.36, [32, 16])?)?;
+    let mut plane = Geometry::plane(Vec2::splat(16.0), [1, 1])?;
+    plane.uvs.iter_mut().for_each(|uv| *uv *= 2.0);
+    let ground = Mesh::from_geometry(&gl, &plane)?;
+
+    let mut camera = Camera::perspective(40_f32.to_radians(), 1.0, 100.0);
+    let mut orbit = OrbitControls {
+        target: Vec3::new(0.5, 0.5, 0.0),
+        radius: 3.1,
+        yaw: 0.0,
+        pitch: 0.62,
+        pitch_range: 0.05..=1.5,
+        bounds: plane.bounds(),
+    };
+    let mut lamp = Camera::perspective(52_f32.to_radians(), 3.0, 25.0);
+    lamp.position = Vec3::new(-6.5, 6.0, 2.5);
+    lamp.look_at(Vec3::new(0.0, 0.3, 0.0));
+    depth_only.set_uniform("u_LampMatrix", lamp.view_projection())?;
+    lit.set_uniform("u_LampMatrix", lamp.view_projection())?;
+    lit.set_uniform("u_Lamp", lamp.position)?;
+
+    let solid = RenderState {
+        depth_test: Some(Compare::Less),
+        cull: Some(Face::Back),
+        ..Default::default()
+    };
+
+    while let Some(frame) = app.next_frame().await {
+        orbit.update(&mut camera, frame.input(), frame.delta());
+        let time = frame.time();
+
+        let turn = Mat4::from_translation(Vec3::Y) * Mat4::from_rotation_y(0.45 + time * 0.3);
+        let mut scene =
+            vec![(&cube, turn, &wall, Vec3::ONE), (&ground, Mat4::IDENTITY, &paving, Vec3::ONE)];
+        for (index, color) in BALLS.into_iter().enumerate() {
+            let angle = index as f32 / BALLS.len() as f32 * TAU + time * 0.25;
+            let bounce = (angle * 7.0).sin().abs() * 1.2;
+            let place = Vec3::new(angle.cos() * 2.7, 0.36 + bounce, angle.sin() * 2.7);
+            scene.push((&ball, Mat4::from_translation(place), &white, color));
+        }
+
+        // Pushing the depths back a little keeps a surface from shadowing itself.
+        let polygon_offset = Some(PolygonOffset { factor: 3.0, units: 16.0 });
+        gl.set_state(RenderState { polygon_offset, ..solid });
+        gl.set_target(Some(&shadow_map))?;
+        gl.clear(Vec4::ZERO);
+        for &(mesh, model, ..) in &scene {
+            depth_only.set_uniform("u_Model", model)?;
+            mesh.render(&depth_only)?;
+        }
+
+        gl.set_state(solid);
+        gl.set_target(None)?;
+        gl.clear(NIGHT.extend(1.0));
+        lit.set_uniform("u_ViewProjection", camera.view_projection())?;
+        lit.set_uniform("u_Eye", camera.position)?;
+        for (mesh, model, texture, color) in scene {
+            lit.set_uniform("u_Model", model)?;
+            lit.set_uniform("u_Texture", texture)?;
+            lit.set_uniform("u_Color", color)?;
+            mesh.render(&lit)?;
+        }
+    }
+    Ok(())
+}
