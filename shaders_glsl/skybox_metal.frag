@@ -1,0 +1,24 @@
+#version 300 es
+precision highp float;
+uniform samplerCube u_Sky;
+uniform sampler2D u_NormalMap;
+uniform float u_Roughness;
+uniform vec3 u_Color;
+uniform vec3 u_Eye;
+in vec3 v_Position;
+in mat3 v_Surface;
+in vec2 v_TexCoord;
+out vec4 o_Color;
+
+void main() {
+    vec3 dent = texture(u_NormalMap, v_TexCoord).xyz * 2.0 - 1.0;
+    vec3 normal = normalize(v_Surface * vec3(dent.xy * u_Roughness, dent.z));
+    vec3 ray = normalize(v_Position - u_Eye);
+    vec3 seen = texture(u_Sky, reflect(ray, normal)).rgb;
+
+    // Rough metal also scatters light from the warm horizon.
+    vec3 tinted = u_Color * (seen + vec3(0.2, 0.1, 0.0) * u_Roughness);
+    // At a glancing angle, metal of any colour is a plain mirror.
+    float glance = 1.0 - abs(dot(ray, normal));
+    o_Color = vec4(mix(tinted, seen, glance * glance * glance), 1.0);
+}
