@@ -107,7 +107,7 @@ pub(super) struct BufferEntry {
     /// One for each way in which these vertices have been drawn.
     pub vertex_arrays: VertexArrays,
     /// Whether other buffers' vertex arrays may point here.
-    pub feeds_instances: bool,
+    pub feeds_others: bool,
     holds_indices: bool,
     version: u64,
     /// A copy for a context that can be lost. `None` once the GPU has written to the buffer.

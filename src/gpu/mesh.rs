@@ -70,25 +70,38 @@ impl Mesh {
         }
     }
 
+    /// An uploaded mesh of triangles, from each attribute's semantic, components and flat numbers.
+    #[doc(alias = "createBufferInfoFromArrays")]
+    pub fn from_attributes(
+        gl: &Context,
+        attributes: &[(VertexSemantic, u32, &[f32])],
+        indices: Option<&[u32]>,
+    ) -> Result<Self> {
+        let format = attributes.iter().fold(VertexFormat::new(), |f, it| f.with_attrib(it.0, it.1));
+        let mut mesh = Self::new(gl, format);
+        for &(semantic, _, data) in attributes {
+            mesh.set_vertex_data(semantic, data)?;
+        }
+        if let Some(indices) = indices {
+            mesh.set_indices(indices)?;
+        }
+        mesh.upload()?;
+        Ok(mesh)
+    }
+
     /// An uploaded mesh with every attribute that the geometry has.
     pub fn from_geometry(gl: &Context, geometry: &Geometry) -> Result<Self> {
         use VertexSemantic::{Color, Normal, Position, Tangent, Uv0};
-        let attributes: [(_, _, &[f32]); 5] = [
+        let mut attributes: Vec<(_, _, &[f32])> = vec![
             (Position, 3, bytemuck::cast_slice(&geometry.positions)),
             (Normal, 3, bytemuck::cast_slice(&geometry.normals)),
             (Tangent, 4, bytemuck::cast_slice(&geometry.tangents)),
             (Color, 4, bytemuck::cast_slice(&geometry.colors)),
             (Uv0, 2, bytemuck::cast_slice(&geometry.uvs)),
         ];
-        let present = attributes.iter().filter(|it| it.0 == Position || !it.2.is_empty());
-        let format = present.clone().fold(VertexFormat::new(), |f, it| f.with_attrib(it.0, it.1));
-        let mut mesh = Self::new(gl, format);
-        for &(semantic, _, data) in present {
-            mesh.set_vertex_data(semantic, data)?;
-        }
+        attributes.retain(|&(semantic, _, data)| semantic == Position || !data.is_empty());
+        let mut mesh = Self::from_attributes(gl, &attributes, Some(&geometry.indices))?;
         mesh.set_primitive(geometry.primitive);
-        mesh.set_indices(&geometry.indices)?;
-        mesh.upload()?;
         Ok(mesh)
     }
 

@@ -238,6 +238,13 @@ impl Blend {
         let function = BlendFunction::new(src, dst);
         Self { color: function, alpha: function, constant: Vec4::ZERO }
     }
+
+    /// The same blend with another operation, for colour and alpha.
+    #[must_use]
+    pub const fn with_op(mut self, op: BlendOp) -> Self {
+        (self.color.op, self.alpha.op) = (op, op);
+        self
+    }
 }
 
 /// The stencil test. The default passes everything and changes nothing.

@@ -11,7 +11,7 @@ fn a_buffer_reads_back_what_was_written() {
     let buffer = Buffer::new(&gl, &[1u16, 2, 3, 4]).unwrap();
     buffer.write(2, &[9u16]).unwrap();
     assert_eq!((buffer.read::<u16>().unwrap(), buffer.byte_len()), (vec![1, 2, 9, 4], 8));
-    assert_eq!(Buffer::new::<u8>(&gl, &[]).unwrap().read::<u32>().unwrap(), []);
+    assert!(Buffer::new::<u8>(&gl, &[]).unwrap().read::<u32>().unwrap().is_empty());
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn two_contexts_take_turns_on_one_thread() {
 fn resources_outlive_the_context_value_and_drop_in_any_order() {
     for seed in 0..12 {
         let gl = Context::headless(1, 1).unwrap();
-        let target = RenderTarget::new(&gl, 2, 2).unwrap();
+        let target = rgba_target(&gl, 2, 2);
         let texture = texture_of(&gl, (1, 1), &[RED]);
         let mut shader = painter(&gl, "uniform sampler2D u_map;", "texture(u_map, uv)");
         shader.set_uniform("u_map", &texture).unwrap();

@@ -65,7 +65,7 @@ impl Scene {
         shader.set_uniform("Block", Buffer::new(gl, &[Vec4::Z]).unwrap()).unwrap();
         shader.set_attribute("a_shift", 0.4).unwrap();
         let instances = mesh_of(gl, VertexSemantic::Custom("a_shift"), &[1.0]);
-        Self { shader, mesh: quad(gl), instances, target: RenderTarget::new(gl, 8, 1).unwrap() }
+        Self { shader, mesh: quad(gl), instances, target: rgba_target(gl, 8, 1) }
     }
 
     fn draw(&mut self, gl: &Context) -> Vec<Rgba> {

@@ -260,6 +260,24 @@ fn a_divisor_shares_one_vertex_among_instances() {
 }
 
 #[test]
+fn attributes_can_come_from_a_second_mesh() {
+    let gl = context(1, 1);
+    let vertex = "in vec4 a_position, aVertexColor; out vec4 v;
+        void main() { v = aVertexColor; gl_Position = a_position; }";
+    let shader = shader(&gl, vertex, "in vec4 v; void main() { color = v; }");
+    assert_eq!(shader.attribute_name(Color).as_deref(), Some("aVertexColor"));
+    assert_eq!(shader.attribute_name(VertexSemantic::Normal), None);
+    let corners = [-1.0, -1.0, 3.0, -1.0, -1.0, 3.0];
+    let triangle = Mesh::from_attributes(&gl, &[(Position, 2, &corners)], None).unwrap();
+    for rgba in [RED, GREEN] {
+        let colors = mesh_of(&gl, Color, &[color(rgba); 3]);
+        let options = DrawOptions { attributes: Some(&colors), ..Default::default() };
+        triangle.render_with(&shader, options).unwrap();
+        assert_eq!(pixels(&gl), [rgba]);
+    }
+}
+
+#[test]
 fn a_plane_is_lifted_by_a_texture_in_the_vertex_shader() {
     let gl = context(3, 4);
     let vertex = "in vec3 a_position; in vec2 a_uv; uniform sampler2D u_heights; void main() {

@@ -152,6 +152,10 @@ mistakes! {
     } => "call `upload` before drawing";
     range_out_of_bounds: |gl| quad(gl).render_with(&flat(gl), DrawOptions { range: Some(3..9), ..Default::default() })
         => "The range 3..9 is outside the mesh, which has 6 indices";
+    too_few_second_attributes: |gl| {
+        let options = DrawOptions { attributes: Some(&triangle(gl)), ..Default::default() };
+        quad(gl).render_with(&flat(gl), options)
+    } => "The mesh has 4 vertices, but `attributes` has only 3";
     more_instances_than_data: |gl| {
         let instances = triangle(gl);
         let options = DrawOptions { instances: Some(&instances), instance_count: Some(4), ..Default::default() };
@@ -189,6 +193,8 @@ mistakes! {
         => "is outside the texture";
     filtering_integers: |gl| filtered(gl, R8Ui) => "R8Ui cannot be filtered; use `Filter::Nearest`";
     filtering_depth: |gl| filtered(gl, Depth24) => "Depth24 cannot be filtered without `compare`";
+    five_cube_faces: |gl| Texture::cube(gl, vec![RgbaImage::new(1, 1); 5], Default::default())
+        => "A cube map takes six images, and fewer were given";
     unequal_cube_faces: |gl| Texture::cube(gl, [2, 2, 2, 4, 2, 2].map(|n| RgbaImage::new(n, n)), Default::default())
         => "Cube face -Y is 4 × 4, but all six must be 2 × 2";
 
@@ -199,7 +205,7 @@ mistakes! {
     target_of_an_undrawable_format: |gl| target(gl, &[empty(gl, (1, 1), Rgb32F)], 1) => "Rgb32F cannot be drawn to";
     multisampled_integers: |gl| target(gl, &[empty(gl, (1, 1), R8Ui)], 4) => "R8Ui cannot be multisampled";
     sampling_the_target: |gl| {
-        let (target, mut shader) = (RenderTarget::new(gl, 1, 1)?, sampling(gl, "sampler2D", "vec2"));
+        let (target, mut shader) = (rgba_target(gl, 1, 1), sampling(gl, "sampler2D", "vec2"));
         shader.set_uniform("u_map", target.texture())?;
         gl.set_target(Some(&target))?;
         quad(gl).render(&shader)

@@ -233,7 +233,8 @@ impl Monkey<'_> {
 
     fn draw_call(&mut self) -> Result<()> {
         let rng = &mut self.rng;
-        let [mesh, instances] = [(); 2].map(|()| &self.meshes[rng.usize(..self.meshes.len())]);
+        let [mesh, attributes, instances] =
+            [(); 3].map(|()| &self.meshes[rng.usize(..self.meshes.len())]);
         let (index, capture) =
             (rng.usize(..self.shaders.len()), maybe(rng, |rng| pick(rng, &self.buffers)));
         let options = DrawOptions {
@@ -241,6 +242,7 @@ impl Monkey<'_> {
             primitive: maybe(rng, |rng| {
                 pick(rng, &[Primitive::Points, Primitive::LineLoop, Primitive::Lines])
             }),
+            attributes: maybe(rng, |_| attributes),
             instances: maybe(rng, |_| instances),
             // Billions of instances are legal, and would only take long.
             instance_count: maybe(rng, |rng| pick(rng, &[0, 1, 3, 1 << 31, u32::MAX])),
@@ -279,7 +281,7 @@ fn hostile_calls_cause_no_panic_and_no_gl_error() {
         meshes: vec![quad(&gl), Mesh::without_attributes(&gl, 3)],
         textures: vec![empty(&gl, (2, 2), Rgba8)],
         buffers: vec![Buffer::new(&gl, &[Vec4::ONE]).unwrap()],
-        targets: vec![RenderTarget::new(&gl, 2, 2).unwrap()],
+        targets: vec![rgba_target(&gl, 2, 2)],
     };
     let calls = [
         Monkey::texture_call,

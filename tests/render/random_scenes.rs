@@ -147,7 +147,7 @@ fn play(
         meshes: Vec::new(),
         texture: texture_of(gl, (2, 1), &[GREEN, BLUE]),
         block: Buffer::new(gl, &[Vec4::ONE]).unwrap(),
-        target: RenderTarget::new(gl, 32, 32).unwrap(),
+        target: rgba_target(gl, 32, 32),
         seen: Vec::new(),
     };
     for which in 0..2 {

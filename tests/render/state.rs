@@ -91,14 +91,13 @@ fn culling_follows_the_face_and_the_winding() {
 fn blending_computes_its_equation() {
     use BlendFactor::*;
     let gl = context(1, 1);
-    let with_op = |op| Blend { color: BlendFunction { op, ..Blend::ADD.color }, ..Blend::ADD };
     for (blend, wanted) in [
         (Blend::ALPHA, [110, 85, 60, 255]),
         (Blend::PREMULTIPLIED, [255, 115, 60, 255]),
         (Blend::ADD, [255, 140, 80, 255]),
         (Blend::new(SrcAlpha, OneMinusSrcAlpha), [110, 85, 60, 207]),
-        (with_op(BlendOp::ReverseSubtract), [0, 60, 80, 255]),
-        (with_op(BlendOp::Min), [80, 40, 0, 255]),
+        (Blend::ADD.with_op(BlendOp::ReverseSubtract), [0, 60, 80, 191]),
+        (Blend::ADD.with_op(BlendOp::Min), [80, 40, 0, 64]),
         (Blend { constant: Vec4::splat(0.5), ..Blend::new(ConstantColor, Zero) }, [100, 20, 0, 32]),
     ] {
         gl.set_state(RenderState { blend: Some(blend), ..Default::default() });

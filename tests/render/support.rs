@@ -123,6 +123,10 @@ pub fn empty(gl: &Context, kind: impl Into<TextureKind>, format: TextureFormat) 
     Texture::empty(gl, kind, format, TextureOptions::default()).unwrap()
 }
 
+pub fn rgba_target(gl: &Context, width: u32, height: u32) -> RenderTarget {
+    RenderTarget::new(gl, (width, height), TextureFormat::Rgba8, TargetOptions::default()).unwrap()
+}
+
 pub fn target_of<const N: usize>(gl: &Context, textures: [&Texture; N]) -> RenderTarget {
     RenderTarget::from_textures(gl, textures, TargetOptions::default()).unwrap()
 }

@@ -21,7 +21,7 @@ fn with_outputs(gl: &Context, fragment: &str) -> Shader {
 #[test]
 fn a_target_keeps_gls_orientation_and_has_its_own_depth_and_viewport() {
     let gl = context(1, 3);
-    let target = RenderTarget::new(&gl, 1, 3).unwrap();
+    let target = rgba_target(&gl, 1, 3);
     gl.set_state(RenderState { depth_test: DEPTH_TEST, ..Default::default() });
     gl.set_target(Some(&target)).unwrap();
     gl.set_viewport(Some(Rect::new(0, 0, 1, 1)));
@@ -189,7 +189,7 @@ fn a_blit_stretches_between_any_two_targets_within_the_scissor() {
         gl.set_state(RenderState::default());
         assert_eq!(pixels(&gl), wanted);
     }
-    gl.set_target(Some(&RenderTarget::new(&gl, 6, 1).unwrap())).unwrap();
+    gl.set_target(Some(&rgba_target(&gl, 6, 1))).unwrap();
     gl.blit(None, BlitOptions::default()).unwrap();
     assert_eq!(pixels(&gl), wanted);
 }
@@ -197,7 +197,7 @@ fn a_blit_stretches_between_any_two_targets_within_the_scissor() {
 #[test]
 fn a_blit_can_copy_depth_alone() {
     let gl = context(1, 1);
-    let source = RenderTarget::new(&gl, 1, 1).unwrap();
+    let source = rgba_target(&gl, 1, 1);
     gl.set_state(RenderState { depth_test: DEPTH_TEST, ..Default::default() });
     gl.set_target(Some(&source)).unwrap();
     fill_at(&gl, RED, 0.0);

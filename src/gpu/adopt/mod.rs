@@ -43,7 +43,8 @@ pub(super) struct Guest {
 impl Context {
     /// Wraps the GL 3.3 or ES 3.0 context of a host such as egui or SDL, given its function loader.
     ///
-    /// Use the result, and all that is made from it, inside [`scope`](Self::scope).
+    /// Use the result, and all that is made from it, inside [`scope`](Self::scope). None of it is
+    /// `Send`, so a callback that must be, as egui's, finds it in a `thread_local!`.
     ///
     /// # Safety
     /// `loader` must give that context's functions. The context must be current on this thread

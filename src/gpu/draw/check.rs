@@ -88,8 +88,8 @@ impl Device {
             }
         };
         let blocks = program.blocks.iter().filter_map(|block| Some(block.buffer.as_ref()?.id));
-        let instances = draw.inputs.instances.map(|instances| instances.0);
-        if blocks.chain(instances).chain([draw.vertices]).any(|read| read == capture) {
+        let streams = draw.inputs.streams().map(|(buffer, _)| buffer);
+        if blocks.chain(streams).chain([draw.vertices]).any(|read| read == capture) {
             fail!(
                 Draw,
                 "A draw cannot capture into a buffer that it reads; use two and swap them."

@@ -22,6 +22,8 @@ pub struct DrawOptions<'a> {
     pub range: Option<Range<u32>>,
     /// Joins the vertices in another way than the mesh says.
     pub primitive: Option<Primitive>,
+    /// A second mesh with as many vertices, whose attributes the shader also gets.
+    pub attributes: Option<&'a Mesh>,
     /// Draws the mesh once for each vertex of this one, whose attributes the shader also gets.
     #[doc(alias = "drawArraysInstanced", alias = "drawElementsInstanced")]
     pub instances: Option<&'a Mesh>,
@@ -40,6 +42,7 @@ impl Default for DrawOptions<'_> {
         Self {
             range: None,
             primitive: None,
+            attributes: None,
             instances: None,
             instance_count: None,
             divisor: 1,
@@ -67,8 +70,16 @@ pub(super) struct Draw {
 struct Inputs {
     program: ProgramId,
     indices: Option<BufferId>,
+    attributes: Option<BufferId>,
     /// The buffer and its divisor.
     instances: Option<(BufferId, u32)>,
+}
+
+impl Inputs {
+    /// The buffers that attributes come from beside the mesh's own, each with its divisor.
+    fn streams(&self) -> impl Iterator<Item = (BufferId, u32)> + Clone + use<> {
+        self.attributes.map(|buffer| (buffer, 0)).into_iter().chain(self.instances)
+    }
 }
 
 impl Mesh {
@@ -131,11 +142,13 @@ impl Mesh {
             }
             None => (None, options.instance_count),
         };
+        let attributes = options.attributes.map(|other| self.second_attributes(other));
         let capture = options.capture.map(|buffer| buffer.handle.within(context, "buffer"));
         Ok(Draw {
             inputs: Inputs {
                 program: shader.handle.within(context, "shader")?.id,
                 indices: indices.map(|indices| indices.buffer.handle.id()),
+                attributes: attributes.transpose()?,
                 instances,
             },
             vertices: self.vertices.handle.id(),
@@ -147,6 +160,17 @@ impl Mesh {
             instance_count,
             capture: capture.transpose()?.map(|buffer| buffer.id),
         })
+    }
+
+    fn second_attributes(&self, other: &Self) -> Result<BufferId> {
+        if !other.uploaded {
+            return Err(not_uploaded("mesh of attributes"));
+        }
+        let (needed, found) = (self.vertex_count(), other.vertex_count());
+        if found < needed {
+            fail!(Draw, "The mesh has {needed} vertices, but `attributes` has only {found}.");
+        }
+        Ok(other.vertices.handle.within(self.context(), "mesh of attributes")?.id)
     }
 
     fn count_instances(&self, options: &DrawOptions) -> Result<u32> {

@@ -79,8 +79,8 @@ impl Device {
             // SAFETY: the context is current, and the buffer is its own.
             unsafe { gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, self.buffers[indices].object) };
         }
-        if let Some((instances, _)) = draw.inputs.instances {
-            self.buffers[instances].feeds_instances = true;
+        for (buffer, _) in draw.inputs.streams() {
+            self.buffers[buffer].feeds_others = true;
         }
         let vertex_array = VertexArray { object, constants };
         self.buffers[draw.vertices].vertex_arrays.0.insert((draw.inputs, variant), vertex_array);
@@ -94,7 +94,7 @@ impl Device {
         vertices: BufferId,
         inputs: &Inputs,
     ) -> Result<(Vec<Pointer>, u32)> {
-        let streams = [(vertices, 0)].into_iter().chain(inputs.instances);
+        let streams = [(vertices, 0)].into_iter().chain(inputs.streams());
         let (mut pointers, mut constants) = (Vec::new(), 0);
         for (attribute, declared) in program.attributes.iter().zip(program.source.attributes()) {
             let Some(location) = attribute.location else {
@@ -107,7 +107,7 @@ impl Device {
                 })
             };
             let name = &declared.name;
-            let semantic = attribute.mapped.or(VertexSemantic::usual_for(name));
+            let semantic = attribute.semantic(name);
             let by_name =
                 find(&|it| matches!(it, VertexSemantic::Custom(custom) if custom == name));
             let found = by_name.filter(|_| attribute.mapped.is_none());
@@ -162,8 +162,8 @@ impl Device {
 
     pub fn forget_vertex_arrays_of_buffer(&mut self, id: BufferId) {
         self.buffers[id].vertex_arrays.delete_all(&self.gl);
-        if self.buffers[id].feeds_instances {
-            self.forget_vertex_arrays(|inputs| inputs.instances.is_some_and(|it| it.0 == id));
+        if self.buffers[id].feeds_others {
+            self.forget_vertex_arrays(|inputs| inputs.streams().any(|it| it.0 == id));
         }
     }
 

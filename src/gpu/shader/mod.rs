@@ -94,6 +94,14 @@ impl Shader {
         Ok(())
     }
 
+    /// The name of the attribute that is mapped to this semantic, by a call or by its usual name.
+    pub fn attribute_name(&self, semantic: VertexSemantic) -> Option<String> {
+        let program = &self.handle.context().device().programs[self.handle.id()];
+        let mut attributes = program.attributes.iter().zip(program.source.attributes());
+        let found = attributes.find(|(it, declared)| it.semantic(&declared.name) == Some(semantic));
+        found.map(|(_, declared)| declared.name.clone())
+    }
+
     /// Sets a uniform for the draws that follow. [`UniformValue`] lists the types.
     ///
     /// Names are GLSL's: `"u_color"`, `"u_weights[2]"`, `"u_lights[0].position"`, or a uniform

@@ -44,6 +44,13 @@ pub(in crate::gpu) struct Attribute {
     pub location: Option<u32>,
 }
 
+impl Attribute {
+    /// What it has been mapped to, or else what its name usually means.
+    pub fn semantic(&self, name: &str) -> Option<VertexSemantic> {
+        self.mapped.or_else(|| VertexSemantic::usual_for(name))
+    }
+}
+
 #[derive(Clone, Default)]
 pub(in crate::gpu) struct Block {
     pub buffer: Option<Owned<BufferId>>,

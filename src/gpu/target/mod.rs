@@ -23,7 +23,7 @@ use crate::error::Result;
 /// use mini3d::prelude::*;
 ///
 /// let gl = Context::headless(64, 64)?;
-/// let target = RenderTarget::new(&gl, 16, 16)?;
+/// let target = RenderTarget::new(&gl, (16, 16), TextureFormat::Rgba8, Default::default())?;
 /// gl.set_target(Some(&target))?;
 /// gl.clear(Vec4::ONE);
 /// assert_eq!(gl.read_pixels()?.dimensions(), (16, 16));
@@ -85,10 +85,14 @@ fn picture_options() -> TextureOptions {
 }
 
 impl RenderTarget {
-    /// A target with depth, stencil and one RGBA8 texture, which is clamped and has no mipmaps.
-    pub fn new(gl: &Context, width: u32, height: u32) -> Result<Self> {
-        let texture = Texture::empty(gl, (width, height), TextureFormat::Rgba8, picture_options())?;
-        Self::from_textures(gl, [&texture], TargetOptions::default())
+    /// A target with one new texture, which is clamped and has no mipmaps.
+    pub fn new(
+        gl: &Context,
+        size: (u32, u32),
+        format: TextureFormat,
+        options: TargetOptions,
+    ) -> Result<Self> {
+        Self::from_textures(gl, [&Texture::empty(gl, size, format, picture_options())?], options)
     }
 
     /// A target that draws to the given textures, which must be of one size.

@@ -150,6 +150,7 @@ impl Context {
     }
 
     /// What `present` would show, with its alpha as drawn.
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn read_screen(&self) -> Result<image::RgbaImage> {
         let mut device = self.enter()?;
         let id = device.screen.id();

@@ -75,10 +75,14 @@ impl Texture {
     /// A cube map from six square images of one size, in the order +X, −X, +Y, −Y, +Z, −Z.
     pub fn cube(
         gl: &Context,
-        faces: [impl Into<DynamicImage>; 6],
+        faces: impl IntoIterator<Item = impl Into<DynamicImage>>,
         options: TextureOptions,
     ) -> Result<Self> {
-        let faces: [DynamicImage; 6] = faces.map(Into::into);
+        let faces: Vec<DynamicImage> = faces.into_iter().take(7).map(Into::into).collect();
+        if faces.len() != 6 {
+            let count = if faces.len() < 6 { "fewer" } else { "more" };
+            fail!(Texture, "A cube map takes six images, and {count} were given.");
+        }
         let size = faces[0].width();
         let mut pixels = Vec::new();
         for (name, face) in ["+X", "-X", "+Y", "-Y", "+Z", "-Z"].into_iter().zip(faces) {

@@ -76,6 +76,8 @@ impl Texture {
     }
 
     /// Overwrites a rectangle of one layer, which is 0 in a 2D texture.
+    ///
+    /// The pixels of an `RgbaImage` are `image.as_raw()`.
     #[doc(alias = "texSubImage2D", alias = "texSubImage3D")]
     pub fn write<T: Element>(&self, rect: Rect, layer: u32, pixels: &[T]) -> Result<()> {
         let [width, height, layers] = self.kind.extent(0);
