@@ -1,7 +1,7 @@
 //! How the vertices of a geometry join up.
 
 use glam::Vec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Geometry, Primitive};
 use crate::error::{Result, fail};
@@ -26,17 +26,16 @@ impl Geometry {
         let mut lines = self.clone();
         if self.is_surface() {
             let places = self.places();
-            let mut seen = FxHashSet::default();
-            lines.primitive = Primitive::Lines;
-            lines.indices = self
-                .triangle_indices()
-                .flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]])
-                .filter(|edge| {
-                    let [from, to] = edge.map(|index| places[index as usize]);
-                    from != to && seen.insert((from.min(to), from.max(to)))
-                })
-                .flatten()
+            let mut edges: Vec<u64> = (self.triangle_indices())
+                .map(|corners| corners.map(|index| u64::from(places[index as usize])))
+                .flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)])
+                .filter_map(|(from, to)| (from != to).then_some(from.min(to) << 32 | from.max(to)))
                 .collect();
+            edges.sort_unstable();
+            edges.dedup();
+            lines.primitive = Primitive::Lines;
+            lines.indices =
+                edges.iter().flat_map(|&edge| [(edge >> 32) as u32, edge as u32]).collect();
         }
         Ok(lines)
     }

@@ -151,12 +151,13 @@ impl Libraries<'_, '_> {
             return Some(Material { name: name.into(), ..Material::default() });
         };
         let file = &self.paths[*file];
-        let material = definition.material(|line, image| {
+        let file_name = file.display().to_string();
+        let material = definition.material(&file_name, |line, image| {
             let mut paths = files::candidates(image, &[folder(file), folder(self.path)]);
             self.files.narrow(&mut paths);
             if paths.is_empty() {
                 let message = format!("cannot find the texture {}; it is left out", quote(image));
-                self.report.warnings.add(&file.display().to_string(), line, &message, 1);
+                self.report.warnings.add(&file_name, line, &message, 1);
             }
             paths
         });

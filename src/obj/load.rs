@@ -3,8 +3,6 @@
 use std::io::Read;
 use std::path::Path;
 use std::pin::pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::task::{Context, Poll, Waker};
 use std::thread;
 
@@ -12,7 +10,7 @@ use super::blocks::{BLOCK_BYTES, Blocks};
 use super::chunk::Chunk;
 use super::files::{self, Files, Listings};
 use super::mesher::Mesher;
-use super::{Obj, libraries, pipeline};
+use super::{Obj, Progress, libraries, pipeline};
 use crate::error::{Result, fail};
 use crate::platform::{self, Assets};
 
@@ -34,25 +32,6 @@ pub struct LoadOptions {
 impl Default for LoadOptions {
     fn default() -> Self {
         Self { crease_angle: 55f32.to_radians(), threads: 0, progress: Progress::default() }
-    }
-}
-
-/// How far a load has come. Clones share one value, across threads too.
-#[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<AtomicU32>);
-
-impl Progress {
-    /// From 0 at the start to 1 when the load has succeeded.
-    pub fn fraction(&self) -> f32 {
-        f32::from_bits(self.0.load(Ordering::Relaxed))
-    }
-
-    fn set(&self, fraction: f32) {
-        self.0.store(fraction.to_bits(), Ordering::Relaxed);
-    }
-
-    pub(super) fn set_parsed(&self, fraction: f32) {
-        self.set(0.9 * fraction);
     }
 }
 
@@ -93,7 +72,10 @@ impl Obj {
         let path = assets.resolve(path);
         async move {
             if cfg!(target_arch = "wasm32") {
-                let bytes = Assets::default().load(&path).await?;
+                let [fetching, progress] = options.progress.split(0.5);
+                let watch = move |share| fetching.set(share);
+                let bytes = Assets::default().load_watched(&path, watch).await?;
+                let options = LoadOptions { progress, ..options };
                 read(&path, &bytes[..], bytes.len() as u64, Files::Assets, options).await
             } else {
                 platform::background(move || from_disk(&path, options)).await
@@ -166,14 +148,15 @@ async fn read(
     let mut blocks = Blocks::new(reader, length);
     let mut mesher = Mesher::new(path.display().to_string());
 
-    progress.set(0.0);
+    let [parsing, _] = progress.split(0.9);
+    parsing.set(0.0);
     if threads > 1 {
-        pipeline::feed(threads, &mut blocks, &mut mesher, &progress)?;
+        pipeline::feed(threads, &mut blocks, &mut mesher, &parsing)?;
     }
     let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
     while !blocks.is_finished() {
         mesher.add(blocks.next(&mut buffer).map(|block| chunk.parse(block)), &mut chunk)?;
-        progress.set_parsed(blocks.fraction_read());
+        parsing.set(blocks.fraction_read());
         pause().await;
     }
     drop((blocks, buffer, chunk));

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use glam::{Vec2, Vec3};
 
 use super::files::Files;
+use super::text::quote;
+use super::warning::Warning;
 use crate::error::Result;
 
 /// How a part looks. One that no MTL file defines has its name and the default values.
@@ -76,6 +78,8 @@ pub struct Map {
     pub channel: Option<Channel>,
     /// Where else the file may be, if nobody has looked yet.
     pub(super) other_paths: Vec<PathBuf>,
+    /// The MTL file and the line that name it.
+    pub(super) named_at: (String, u64),
 }
 
 impl Map {
@@ -83,6 +87,13 @@ impl Map {
     pub async fn load(&self) -> Result<Vec<u8>> {
         let paths = std::iter::once(&self.path).chain(&self.other_paths);
         Ok(Files::Assets.read(paths, u64::MAX).await?.1)
+    }
+
+    /// A warning at the line that names this map. `fault` goes on from "the texture `name`".
+    pub fn warning(&self, fault: &str) -> Warning {
+        let (file, line) = self.named_at.clone();
+        let name = quote(&self.path.file_name().unwrap_or_default().to_string_lossy());
+        Warning { file, line, message: format!("the texture {name} {fault}"), count: 1 }
     }
 }
 

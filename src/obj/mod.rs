@@ -29,6 +29,7 @@ mod mtl;
 mod pipeline;
 mod polygon;
 mod pool;
+mod progress;
 mod scan;
 mod text;
 mod warning;
@@ -38,8 +39,9 @@ use glam::{DVec3, Vec3};
 
 use crate::geometry::{Bounds, Geometry};
 
-pub use load::{LoadOptions, Progress};
+pub use load::LoadOptions;
 pub use material::{Channel, Map, Material};
+pub use progress::Progress;
 pub use warning::Warning;
 
 /// A loaded OBJ file. It needs no context.

@@ -71,13 +71,17 @@ impl Definition {
     }
 
     /// The material that was meant. `locate` gives the paths of the image that a line names.
-    pub fn material(&self, mut locate: impl FnMut(u64, &str) -> Vec<PathBuf>) -> Material {
+    pub fn material(
+        &self,
+        file: &str,
+        mut locate: impl FnMut(u64, &str) -> Vec<PathBuf>,
+    ) -> Material {
         let mut map = |slot: usize| {
             let (line, arguments) = self.maps[slot].as_ref()?;
             let (mut map, name) = parse_map(arguments);
             let mut paths = locate(*line, name).into_iter();
             (map.path, map.other_paths) = (paths.next()?, paths.collect());
-            Some(map)
+            Some(Map { named_at: (file.into(), *line), ..map })
         };
         let [diffuse_map, specular_map, emissive_map, alpha_map] = [0, 1, 2, 3].map(&mut map);
         let normal_map = map(4).or_else(|| map(5));
@@ -86,6 +90,10 @@ impl Definition {
         let tint = |color: Option<Vec3>, slot: usize| match color {
             None | Some(Vec3::ZERO) if self.maps[slot].is_some() => Some(Vec3::ONE),
             _ => color,
+        };
+        // Without the map that says where, the whole surface would shine or glow.
+        let masked = |color: Option<Vec3>, slot: usize, map: &Option<Map>| {
+            tint(color, slot).filter(|_| self.maps[slot].is_some() == map.is_some())
         };
         let opacity = match (self.dissolve, self.transparency) {
             // Blender writes `d 0` beside an alpha map, and MeshLab `Tr 1` for opaque.
@@ -100,11 +108,9 @@ impl Definition {
             name: self.name.clone(),
             ambient: self.ambient.unwrap_or(default.ambient),
             diffuse: tint(self.diffuse, 0).unwrap_or(default.diffuse),
-            specular: (specular_map.as_ref().map_or(self.specular, |_| tint(self.specular, 1)))
-                .filter(|_| !is_matte)
+            specular: (masked(self.specular, 1, &specular_map).filter(|_| !is_matte))
                 .unwrap_or(default.specular),
-            emissive: (emissive_map.as_ref().map_or(self.emissive, |_| tint(self.emissive, 2)))
-                .unwrap_or(default.emissive),
+            emissive: masked(self.emissive, 2, &emissive_map).unwrap_or(default.emissive),
             shininess: self
                 .shininess
                 .map_or(default.shininess, |exponent| exponent.clamp(1.0, 1000.0)),
@@ -144,6 +150,7 @@ fn parse_map(arguments: &str) -> (Map, &str) {
         bump_scale: 1.0,
         channel: None,
         other_paths: Vec::new(),
+        named_at: Default::default(),
     };
     let (mut rest, mut name) = (arguments, None);
     while !rest.is_empty() {

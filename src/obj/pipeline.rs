@@ -4,8 +4,8 @@ use std::sync::{Mutex, mpsc};
 
 use super::blocks::Blocks;
 use super::chunk::Chunk;
-use super::load::Progress;
 use super::mesher::Mesher;
+use super::progress::Progress;
 use crate::error::Result;
 use crate::geometry::parallel;
 
@@ -28,7 +28,7 @@ pub(super) fn feed(
             let (after, next) = mpsc::sync_channel(1);
             let before = std::mem::replace(&mut turn.1, next);
             let block = turn.0.next(&mut buffer);
-            progress.set_parsed(turn.0.fraction_read());
+            progress.set(turn.0.fraction_read());
             drop(turn);
 
             let parsed = block.map(|block| chunk.parse(block));

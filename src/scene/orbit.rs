@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::RangeInclusive;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3};
 
 use crate::{Bounds, Camera, Input, Key, Projection};
 
@@ -17,6 +17,8 @@ const KEY_NOTCHES: f32 = 8.0;
 const ZOOM_RANGE: RangeInclusive<f32> = 1e-4..=1e3;
 /// The near plane is at least this share of the distance to the target, to keep depth precise.
 const NEAREST: f32 = 0.01;
+/// The share of the picture that `close_in` fills.
+const FILL: f32 = 0.9;
 
 /// Moves a [`Camera`] around a target, and keeps its near and far planes around the scene.
 ///
@@ -86,6 +88,27 @@ impl OrbitControls {
         self.bounds = bounds;
         self.target = bounds.center();
         self.radius = self.scene_radius();
+    }
+
+    /// Pans and zooms until `points` nearly fill what `camera` sees from the present angles.
+    /// That is closer than [`frame`](Self::frame), which leaves room to turn.
+    pub fn close_in(&mut self, camera: &Camera, points: impl IntoIterator<Item = Vec3>) {
+        let is_flat = matches!(camera.lens, Projection::Orthographic { .. });
+        let slope = if is_flat { Vec2::ZERO } else { camera.half_view() * FILL };
+        // Where the four sides of the view cross the target's depth, when each just touches a point.
+        let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        let to_view = Mat3::from_quat(self.rotation().conjugate());
+        for point in points.into_iter().map(|point| to_view * (point - self.target)) {
+            low = low.min(point.truncate() - slope * point.z);
+            high = high.max(point.truncate() + slope * point.z);
+        }
+        let half_size = (high - low) / 2.0 / FILL;
+        let half_height = half_size.y.max(half_size.x / camera.aspect);
+        let radius = self.radius * (2.0 * half_height / self.distance_and_height(camera).1);
+        if radius.is_normal() && radius > 0.0 {
+            self.target += self.rotation() * low.midpoint(high).extend(0.0);
+            self.radius = radius;
+        }
     }
 
     /// Follows `delta` seconds of `input`, then places `camera` and gives it the window's aspect.

@@ -43,12 +43,12 @@ impl VertexSemantic {
             digits => digits.parse().ok()?,
         };
         match (stem, set) {
-            ("position" | "positions" | "pos" | "vertex", 0) => Some(Self::Position),
+            ("position" | "positions" | "pos" | "vertex" | "vertices", 0) => Some(Self::Position),
             ("normal" | "normals" | "norm", 0) => Some(Self::Normal),
             ("tangent" | "tangents", 0) => Some(Self::Tangent),
-            ("color" | "colors" | "colour" | "col", 0) => Some(Self::Color),
+            ("color" | "colors" | "colour" | "colours" | "col", 0) => Some(Self::Color),
             ("uv" | "uvs" | "st" | "texcoord" | "texcoords", _)
-            | ("texturecoord" | "texturecoords" | "texturecoordinate", _) => {
+            | ("texturecoord" | "texturecoords" | "texturecoordinate" | "texturecoordinates", _) => {
                 [Self::Uv0, Self::Uv1, Self::Uv2, Self::Uv3].get(set).copied()
             }
             _ => None,
@@ -63,11 +63,11 @@ mod tests {
     #[test]
     fn usual_names_map_and_others_do_not() {
         let table: [(Option<VertexSemantic>, &str); 7] = [
-            (Some(Position), "position a_Position aPos aVertexPosition vPosition in_pos vertex"),
+            (Some(Position), "position a_Position aPos aVertexPosition vPosition in_pos vertices"),
             (Some(Normal), "normal a_normal aVertexNormal vertNormal"),
             (Some(Tangent), "a_Tangent"),
-            (Some(Color), "color aVertexColor v_colour"),
-            (Some(Uv0), "uv a_TexCoord aTexCoords aTextureCoord a_texcoord0"),
+            (Some(Color), "color aVertexColor v_colour colours"),
+            (Some(Uv0), "uv a_TexCoord aTexCoords aTextureCoord a_texcoord0 textureCoordinates"),
             (Some(Uv3), "uv3 a_texcoord3"),
             (None, "a_size position2 uv4 a_matrix oldPosition a"),
         ];

@@ -1,0 +1,132 @@
+//! Transforms, cameras and orbit controls.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use mini3d::prelude::*;
+
+use crate::support::test;
+
+#[track_caller]
+fn assert_close(found: Vec3, wanted: Vec3) {
+    assert!(found.abs_diff_eq(wanted, 1e-4), "found {found}, wanted {wanted}");
+}
+
+fn cameras() -> [Camera; 2] {
+    [Camera::default(), Camera::orthographic(3.0, 0.1, 100.0)]
+}
+
+fn projected(camera: &Camera, point: Vec3) -> Vec3 {
+    camera.view_projection().project_point3(point)
+}
+
+/// The default controls after a second of `input`.
+fn after(input: Input) -> (OrbitControls, Camera) {
+    let (mut orbit, mut camera) = (OrbitControls::default(), Camera::default());
+    assert!(orbit.update(&mut camera, &input, 1.0));
+    (orbit, camera)
+}
+
+#[test]
+fn a_transform_scales_then_turns_then_moves() {
+    let transform = Transform {
+        position: Vec3::Z,
+        rotation: Quat::from_rotation_z(FRAC_PI_2),
+        scale: Vec3::new(2.0, 3.0, 4.0),
+    };
+    assert_close(transform.matrix().transform_point3(Vec3::ONE), Vec3::new(-3.0, 2.0, 5.0));
+}
+
+#[test]
+fn the_normal_matrix_points_as_the_inverse_transpose_does() {
+    let rotation = Quat::from_rotation_y(1.0);
+    let turned = |scale| Transform { rotation, scale, ..Default::default() };
+    for scale in [Vec3::new(1.0, 5.0, 0.2), Vec3::new(-2.0, 1.0, 1.0)] {
+        let wanted = Mat3::from_mat4(turned(scale).matrix()).inverse().transpose() * Vec3::ONE;
+        for size in [1.0, 1e-25, 1e25] {
+            let found = turned(scale * size).normal_matrix() * Vec3::ONE;
+            assert_close(found.normalize(), wanted.normalize());
+        }
+    }
+    assert_close(turned(Vec3::new(1.0, 0.0, 1.0)).normal_matrix() * Vec3::ONE, Vec3::Y);
+}
+
+#[test]
+fn both_lenses_map_their_view_to_the_clip_cube() {
+    let mut wide = Camera::perspective(FRAC_PI_2, 1.0, 9.0);
+    wide.set_size((200, 100));
+    assert_close(projected(&wide, Vec3::new(2.0, 1.0, 4.0)), Vec3::new(1.0, 1.0, -1.0));
+    assert_close(projected(&wide, Vec3::new(-18.0, 9.0, -4.0)), Vec3::new(-1.0, 1.0, 1.0));
+    let flat = Camera { aspect: 2.0, ..Camera::orthographic(4.0, 1.0, 9.0) };
+    assert_close(projected(&flat, Vec3::new(4.0, -2.0, 0.0)), Vec3::new(1.0, -1.0, 0.0));
+}
+
+#[test]
+fn a_camera_can_look_anywhere() {
+    for position in [Vec3::new(3.0, 2.0, -1.0), Vec3::Y, Vec3::NEG_Y] {
+        let mut camera = Camera { position, ..Default::default() };
+        camera.look_at(Vec3::ZERO);
+        assert_close(camera.forward(), -position.normalize());
+        assert!((camera.rotation * Vec3::X).y.abs() < 1e-6, "the horizon is level");
+    }
+}
+
+#[test]
+fn a_ray_goes_through_its_pixel() {
+    for mut camera in cameras() {
+        camera.set_size((800, 600));
+        camera.look_at(Vec3::new(1.0, 2.0, 0.0));
+        let ray = camera.ray(Vec2::new(600.0, 450.0), Vec2::new(800.0, 600.0));
+        assert_close(projected(&camera, ray.at(3.0)).with_z(0.0), Vec3::new(0.5, -0.5, 0.0));
+    }
+}
+
+#[test]
+fn controls_frame_a_box_of_any_size_in_a_window_of_any_shape() {
+    for (size, aspect) in [(1e-20, 0.3), (1.0, 1.0), (1e20, 3.0)] {
+        let mut cube = Geometry::cube(size);
+        cube.transform(Mat4::from_translation(Vec3::splat(5.0 * size)));
+        for camera in cameras() {
+            let reach = |orbit: &OrbitControls| {
+                let mut camera = Camera { aspect, ..camera };
+                orbit.place(&mut camera);
+                let corners = cube.positions.iter().map(|&corner| projected(&camera, corner).abs());
+                let reach = corners.fold(Vec3::ZERO, Vec3::max);
+                assert!(reach.z < 1.0, "the near or far plane cuts the box");
+                reach.x.max(reach.y)
+            };
+            let mut orbit = OrbitControls::new(cube.bounds());
+            assert!((0.5..1.0).contains(&reach(&orbit)), "{}", reach(&orbit));
+            orbit.close_in(&Camera { aspect, ..camera }, cube.positions.iter().copied());
+            assert!((reach(&orbit) - 0.9).abs() < 1e-3, "{}", reach(&orbit));
+        }
+    }
+}
+
+#[test]
+fn a_drag_turns_and_stops_at_the_poles() {
+    let start = OrbitControls::default();
+    let (orbit, camera) = after(Input { drag: Vec2::new(150.0, 6000.0), ..Default::default() });
+    assert_eq!((orbit.yaw, orbit.pitch), (start.yaw - PI / 4.0, FRAC_PI_2));
+    assert_close(camera.forward(), Vec3::NEG_Y);
+}
+
+#[test]
+fn a_pan_keeps_the_target_under_the_pointer() {
+    let moved = Vec2::new(200.0, 150.0);
+    let shifted = Input { drag: moved, keys_down: vec![Key::ShiftLeft], ..Default::default() };
+    for input in [Input { pan: moved, ..Default::default() }, shifted] {
+        let (_, camera) = after(input);
+        assert_close(projected(&camera, Vec3::ZERO).with_z(0.0), Vec3::new(0.5, -0.5, 0.0));
+    }
+}
+
+#[test]
+fn the_wheel_a_pinch_and_keys_zoom_and_turn() {
+    assert_eq!(after(Input { pinch: 2.0, ..Default::default() }).0.radius, 0.5);
+    assert_eq!(after(Input { wheel: Vec2::NEG_Y, ..Default::default() }).0.radius, 1.15);
+    assert!(after(Input { wheel: Vec2::Y * 1e6, ..Default::default() }).1.near > 0.0);
+    let (orbit, _) =
+        after(Input { keys_down: vec![Key::Equal, Key::ArrowLeft], ..Default::default() });
+    assert!(orbit.radius < 0.5 && orbit.yaw == OrbitControls::default().yaw + FRAC_PI_2);
+    assert!(!OrbitControls::default().update(&mut Camera::default(), &Input::default(), 1.0));
+}

@@ -1,0 +1,24 @@
+//! Transforms, cameras, controls and models, on GL, on GLES and in the browser.
+
+/// Declares tests that await files, which are read from or served out of the crate's folder.
+macro_rules! awaiting {
+    ($(async fn $name:ident() $body:block)+) => {$(
+        #[cfg(target_arch = "wasm32")]
+        #[test]
+        async fn $name() $body
+
+        #[cfg(not(target_arch = "wasm32"))]
+        #[test]
+        fn $name() {
+            block_on(async $body)
+        }
+    )+};
+}
+
+mod camera;
+mod loading;
+mod materials;
+mod model;
+mod stage;
+#[path = "../render/support.rs"]
+mod support;
