@@ -151,6 +151,7 @@ impl Context {
 
         let raw = {
             let mut device = self.enter()?;
+            device.check_blend()?;
             device.bind_target_for_draws(u8::MAX);
             device.gl.set_program(None);
             device.gl.set_vertex_array(None);
@@ -167,6 +168,7 @@ impl Context {
     }
 
     /// Fails if GL has recorded an error, which is a bug here or in the program's raw calls.
+    #[cfg(any(test, feature = "window"))]
     pub(crate) fn check_errors(&self) -> Result<()> {
         const CONTEXT_LOST_WEBGL: u32 = 0x9242;
         // SAFETY: the context is current.

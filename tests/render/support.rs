@@ -48,8 +48,13 @@ impl Drop for Checked {
 }
 
 pub fn gl_error(gl: &Context) -> u32 {
+    // `with_raw` would refuse a blend that no draw can use.
+    let state = gl.state();
+    gl.set_state(RenderState { blend: None, ..state });
     // SAFETY: `with_raw` makes the context current.
-    gl.with_raw(|raw| unsafe { raw.get_error() }).unwrap()
+    let error = gl.with_raw(|raw| unsafe { raw.get_error() }).unwrap();
+    gl.set_state(state);
+    error
 }
 
 pub fn color(rgba: Rgba) -> Vec4 {

@@ -3,10 +3,10 @@
 use super::Draw;
 use crate::error::{Result, fail};
 use crate::geometry::Primitive;
+use crate::gpu::BlendFactor;
 use crate::gpu::device::Device;
 use crate::gpu::shader::shape_of;
 use crate::gpu::texture::Class;
-use crate::gpu::{Blend, BlendFactor};
 
 impl Device {
     /// Returns the colour attachments that the draw writes to, a bit each.
@@ -31,9 +31,7 @@ impl Device {
         }
         self.check_bindings(draw)?;
         self.check_capture(draw)?;
-        if let Some(blend) = &self.state.blend {
-            self.check_blend(blend)?;
-        }
+        self.check_blend()?;
         self.check_outputs(draw)
     }
 
@@ -107,8 +105,11 @@ impl Device {
         Ok(())
     }
 
-    fn check_blend(&self, blend: &Blend) -> Result<()> {
+    pub fn check_blend(&self) -> Result<()> {
         use BlendFactor::*;
+        let Some(blend) = &self.state.blend else {
+            return Ok(());
+        };
         let uses = |a, b| [blend.color.src, blend.color.dst].iter().any(|&it| it == a || it == b);
         if uses(ConstantColor, OneMinusConstantColor) && uses(ConstantAlpha, OneMinusConstantAlpha)
         {
