@@ -36,7 +36,7 @@ async fn particles(mut app: App) -> Result<()> {
 
     let mut camera = Camera::perspective(40_f32.to_radians(), 0.1, 100.0);
     let bounds = Bounds { min: Vec3::new(-1.6, -0.4, -1.6), max: Vec3::new(1.6, 1.9, 1.6) };
-    let mut orbit = OrbitControls { radius: 1.5, pitch: 0.4, ..OrbitControls::new(bounds) };
+    let mut orbit = OrbitControls { radius: 1.55, pitch: 0.7, ..OrbitControls::new(bounds) };
 
     while let Some(frame) = app.next_frame().await {
         orbit.update(&mut camera, frame.input(), frame.delta());
@@ -62,7 +62,7 @@ async fn particles(mut app: App) -> Result<()> {
     Ok(())
 }
 
-/// One long path through the attractor, cut into strands that are spread around its axis.
+/// Sparks strung along one long path through the attractor, so that its shape shows at once.
 fn start() -> Vec<Vec4> {
     // Aizawa's equations, as in the shader.
     let flow = |Vec3 { x, y, z }| {
@@ -71,6 +71,5 @@ fn start() -> Vec<Vec4> {
     };
     let step = |&at: &Vec3| Some(at + flow(at + flow(at) * 0.004) * 0.008);
     let path = std::iter::successors(Some(Vec3::new(0.1, 0.0, 0.0)), step);
-    let turn = |spark: u32| Mat3::from_rotation_y((spark / 500) as f32 * 2.4);
-    (0..SPARKS).zip(path.skip(1000)).map(|(spark, at)| (turn(spark) * at).extend(0.0)).collect()
+    path.skip(1000).take(SPARKS as usize).map(|at| at.extend(0.0)).collect()
 }

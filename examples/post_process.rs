@@ -64,7 +64,7 @@ async fn post_process(mut app: App) -> Result<()> {
         let mut hinge = centre * Mat4::from_rotation_x(FRAC_PI_2);
         for (radius, color) in [(1.45, PINK), (1.12, BLUE), (0.8, AMBER)] {
             lights.push((&ring, sized(hinge, radius), color));
-            hinge *= Mat4::from_rotation_x(0.9 + time * 0.4) * Mat4::from_rotation_y(1.1);
+            hinge *= Mat4::from_rotation_x(0.45 + time * 0.4) * Mat4::from_rotation_y(1.1);
         }
         for bead in 0..28 {
             let angle = bead as f32 / 28.0 * TAU;
@@ -126,13 +126,10 @@ struct Targets {
 
 impl Targets {
     fn new(gl: &Context, (width, height): (u32, u32)) -> Result<Self> {
-        let wrap = [Wrap::Clamp; 3];
-        let options = TextureOptions { mipmaps: Mipmaps::Off, wrap, ..Default::default() };
         let target = |shrink: u32, samples| {
             let size = (width.div_ceil(shrink), height.div_ceil(shrink));
-            let texture = Texture::empty(gl, size, TextureFormat::Rgba8, options)?;
             let options = TargetOptions { samples, ..Default::default() };
-            RenderTarget::from_textures(gl, [&texture], options)
+            RenderTarget::new(gl, size, TextureFormat::Rgba8, options)
         };
         let pair = |shrink| Ok::<_, Error>([target(shrink, 1)?, target(shrink, 1)?]);
         Ok(Self {

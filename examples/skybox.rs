@@ -11,7 +11,7 @@ const METAL_VERTEX: &str = include_str!("../shaders_glsl/skybox_metal.vert");
 const METAL_FRAGMENT: &str = include_str!("../shaders_glsl/skybox_metal.frag");
 
 const SILVER: Vec3 = Vec3::new(1.0, 1.0, 1.0);
-const GOLD: Vec3 = Vec3::new(1.15, 0.85, 0.42);
+const GOLD: Vec3 = Vec3::new(1.65, 1.12, 0.52);
 
 /// For each face of a cube map, the directions of its u, its v and its middle.
 const FACES: [[Vec3; 3]; 6] = [
@@ -30,7 +30,7 @@ fn main() -> Result<()> {
 async fn skybox(mut app: App) -> Result<()> {
     let gl = app.gl();
 
-    let options = TextureOptions { mipmaps: Mipmaps::Off, ..Default::default() };
+    let options = TextureOptions { mipmaps: Mipmaps::Nearest, ..Default::default() };
     let sky = Texture::empty(&gl, TextureKind::Cube { size: 768 }, TextureFormat::Rgba8, options)?;
     let dents = Texture::from_pixels(&gl, (128, 128), TextureFormat::Rgb8, &dents(128), options)?;
 
@@ -100,7 +100,7 @@ fn paint(gl: &Context, sky: &Texture, screen: &Mesh) -> Result<()> {
     gl.set_target(None)
 }
 
-/// A square normal map that tiles: staggered rows of shallow bowls.
+/// A square normal map that tiles: staggered rows of bowls.
 fn dents(size: u32) -> Vec<[u8; 3]> {
     let normal = |texel: u32| {
         let at = Vec2::new((texel % size) as f32, (texel / size) as f32) / size as f32;
@@ -108,7 +108,7 @@ fn dents(size: u32) -> Vec<[u8; 3]> {
         let [a, b] = [at, at + 0.5].map(|grid| (grid.round() - grid) * Vec2::new(1.0, 1.5));
         let to_centre = if a.length() < b.length() { a } else { b };
         let from_rim = ((a.length() - b.length()).abs() * 5.0).min(1.0);
-        (to_centre * from_rim).extend(3.0).normalize()
+        (to_centre * from_rim).extend(0.55).normalize()
     };
     (0..size * size).map(|texel| (normal(texel) * 127.0 + 128.0).as_u8vec3().into()).collect()
 }

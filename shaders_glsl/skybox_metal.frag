@@ -12,12 +12,12 @@ out vec4 o_Color;
 
 void main() {
     vec3 dent = texture(u_NormalMap, v_TexCoord).xyz * 2.0 - 1.0;
-    vec3 normal = normalize(v_Surface * vec3(dent.xy * u_Roughness, dent.z));
+    vec3 normal = normalize(v_Surface * vec3(dent.xy * u_Roughness * 0.2, dent.z));
     vec3 ray = normalize(v_Position - u_Eye);
-    vec3 seen = texture(u_Sky, reflect(ray, normal)).rgb;
 
-    // Rough metal also scatters light from the warm horizon.
-    vec3 tinted = u_Color * (seen + vec3(0.2, 0.1, 0.0) * u_Roughness);
+    // Rough metal reflects a smaller, blurrier mipmap, and shows more of its own colour.
+    vec3 seen = textureLod(u_Sky, reflect(ray, normal), 1.0 + u_Roughness * 2.0).rgb;
+    vec3 tinted = u_Color * mix(seen, vec3(dot(seen, vec3(0.5, 0.3, 0.2))), u_Roughness * 0.7);
     // At a glancing angle, metal of any colour is a plain mirror.
     float glance = 1.0 - abs(dot(ray, normal));
     o_Color = vec4(mix(tinted, seen, glance * glance * glance), 1.0);

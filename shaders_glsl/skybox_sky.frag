@@ -5,5 +5,5 @@ in vec3 v_Direction;
 out vec4 o_Color;
 
 void main() {
-    o_Color = texture(u_Sky, v_Direction);
+    o_Color = textureLod(u_Sky, v_Direction, 0.0);
 }
