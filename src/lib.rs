@@ -14,6 +14,7 @@ pub mod obj;
 #[allow(unsafe_code)]
 mod platform;
 mod scene;
+mod text;
 
 pub use {bytemuck, glam, glow, image};
 

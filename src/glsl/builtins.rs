@@ -1,27 +1,31 @@
 //! Built-in constants and functions that need more than a new name.
 
+use std::fmt::Write;
+
 use super::names;
 use super::types::{Scalar, Type};
 
+pub const DRAW_BUFFERS: usize = 4;
+
 /// A `gl_Max…` constant, as the least that WebGL2 promises: the same on every device.
 pub fn limit(name: &str) -> Option<i32> {
-    Some(match name.strip_prefix("gl_")? {
-        "MaxVertexAttribs"
-        | "MaxVertexOutputVectors"
-        | "MaxVertexTextureImageUnits"
-        | "MaxTextureImageUnits" => 16,
-        "MaxVaryingVectors" | "MaxFragmentInputVectors" => 15,
-        "MaxVertexUniformVectors" => 256,
-        "MaxFragmentUniformVectors" => 224,
-        "MaxCombinedTextureImageUnits" => 32,
-        "MaxDrawBuffers" => DRAW_BUFFERS as i32,
-        "MinProgramTexelOffset" => -8,
-        "MaxProgramTexelOffset" => 7,
-        _ => return None,
-    })
+    const LIMITS: [(&str, i32); 12] = [
+        ("MaxVertexAttribs", 16),
+        ("MaxVertexOutputVectors", 16),
+        ("MaxVertexTextureImageUnits", 16),
+        ("MaxTextureImageUnits", 16),
+        ("MaxVaryingVectors", 15),
+        ("MaxFragmentInputVectors", 15),
+        ("MaxVertexUniformVectors", 256),
+        ("MaxFragmentUniformVectors", 224),
+        ("MaxCombinedTextureImageUnits", 32),
+        ("MaxDrawBuffers", DRAW_BUFFERS as i32),
+        ("MinProgramTexelOffset", -8),
+        ("MaxProgramTexelOffset", 7),
+    ];
+    let name = name.strip_prefix("gl_")?;
+    LIMITS.iter().find(|limit| limit.0 == name).map(|limit| limit.1)
 }
-
-pub const DRAW_BUFFERS: usize = 4;
 
 /// Whether GLSL ES 3.00 has this function and GLSL 3.30 does not.
 pub fn needs_stand_in(name: &str) -> bool {
@@ -30,21 +34,28 @@ pub fn needs_stand_in(name: &str) -> bool {
 }
 
 /// The stand-ins, on one line.
-pub fn stand_ins() -> impl Iterator<Item = &'static str> {
-    include_str!("packing.glsl").lines().map(str::trim).filter(|line| !line.starts_with("//"))
+pub fn write_stand_ins(out: &mut String) {
+    for line in include_str!("packing.glsl").split('\n').map(str::trim_ascii) {
+        if !line.starts_with("//") {
+            out.push_str(line);
+        }
+    }
 }
 
 /// The functions of GLSL ES 1.00, and their signatures: the result, then the parameters.
 ///
-/// `g` is a float or a vector, and `v`, `i`, `b` and `m` are a vec, ivec, bvec and mat, all of
-/// one size. A digit is that many floats, `B` a bool, `S` a sampler2D and `C` a samplerCube.
-const SIGNATURES: [(&str, &str); 20] = [
+/// `g` is a float or a vec, `n` an int or an ivec, and `v`, `i`, `b` and `m` are a vec, ivec, bvec
+/// and mat, all of one size. A digit is that many floats, `B` a bool, `S` a sampler2D and `C` a
+/// samplerCube.
+const SIGNATURES: [(&str, &str); 22] = [
     ("radians degrees sin cos tan asin acos exp log exp2 log2 sqrt inversesqrt", "gg"),
-    ("abs sign floor ceil fract normalize", "gg"),
+    ("floor ceil fract normalize", "gg"),
+    ("abs sign", "gg nn"),
     ("atan", "gg ggg"),
     ("pow reflect", "ggg"),
-    ("mod min max", "ggg vv1"),
-    ("clamp", "gggg vv11"),
+    ("mod", "ggg vv1"),
+    ("min max", "ggg vv1 nnn"),
+    ("clamp", "gggg vv11 nnnn"),
     ("mix", "gggg vvv1"),
     ("step", "ggg v1v"),
     ("smoothstep", "gggg v11v"),
@@ -61,21 +72,17 @@ const SIGNATURES: [(&str, &str); 20] = [
     ("textureCube", "4C3"),
 ];
 
-fn signatures(name: &str) -> Option<&'static str> {
-    let (_, signatures) =
-        SIGNATURES.iter().find(|(names, _)| names.split(' ').any(|n| n == name))?;
-    Some(signatures)
-}
-
-pub fn is_overloadable(name: &str) -> bool {
-    signatures(name).is_some()
+/// The signatures of the built-in function with this name.
+pub fn signatures(name: &str) -> Option<&'static str> {
+    let has_name = |(names, _): &&(&str, &str)| names.split(' ').any(|other| other == name);
+    SIGNATURES.iter().find(has_name).map(|(_, signatures)| *signatures)
 }
 
 fn signature_type(letter: u8, size: u8) -> Option<Type> {
     match letter {
         b'v' | b'i' | b'b' | b'm' if size == 1 => None,
         b'g' | b'v' => Some(Type::vector(Scalar::Float, size)),
-        b'i' => Some(Type::vector(Scalar::Int, size)),
+        b'i' | b'n' => Some(Type::vector(Scalar::Int, size)),
         b'b' => Some(Type::vector(Scalar::Bool, size)),
         b'm' => Some(Type::Data { scalar: Scalar::Float, columns: size, rows: size }),
         b'B' => Type::parse("bool"),
@@ -85,28 +92,29 @@ fn signature_type(letter: u8, size: u8) -> Option<Type> {
     }
 }
 
-/// WebGL1 lets a shader overload a built-in, and GLSL ES 3.00 does not. The user's overloads are
-/// renamed, so this gives the new name the built-in's own as well, but for those `taken`.
-pub fn forwarders(name: &str, mut taken: Vec<Vec<Type>>) -> String {
-    let mut code = String::new();
+/// WebGL1 lets a shader overload a built-in, and the targets do not. The user's overloads are
+/// renamed, so this gives the new name the built-in's own as well.
+///
+/// `claim` is given each overload as `name(vec2,float,`, and says whether that is still free.
+pub fn write_forwarders(name: &str, claim: &mut dyn FnMut(&str) -> bool, code: &mut String) {
     for signature in signatures(name).unwrap_or_default().split(' ') {
-        for size in 1..=4 {
-            let types: Option<Vec<Type>> =
-                signature.bytes().map(|letter| signature_type(letter, size)).collect();
-            let Some((result, parameters)) = types.as_deref().and_then(<[Type]>::split_first)
-            else {
-                continue;
-            };
-            if taken.iter().any(|other| other == parameters) {
-                continue;
+        'sizes: for size in 1..=4 {
+            let (mut key, mut head) = (format!("{name}("), String::new());
+            for (i, letter) in signature.bytes().enumerate() {
+                let Some(ty) = signature_type(letter, size) else { continue 'sizes };
+                if i == 0 {
+                    let _ = write!(head, "{ty} {}{name}(", names::PREFIX);
+                } else {
+                    let _ = write!(key, "{ty},");
+                    let _ = write!(head, "{ty} p{i},");
+                }
             }
-            taken.push(parameters.to_vec());
-            let declared: Vec<String> =
-                parameters.iter().zip('x'..).map(|(ty, p)| format!("{ty} {p}")).collect();
-            let passed = &"x,y,z"[..2 * parameters.len() - 1];
-            let (new, old) = (names::gl_name(name), names::modern(name));
-            code += &format!("{result} {new}({}){{return {old}({passed});}}", declared.join(","));
+            if claim(&key) {
+                head.pop();
+                let built_in = names::alias(name).unwrap_or(name);
+                let passed = "p1,p2,p3".split_at(3 * signature.len() - 4).0;
+                let _ = write!(code, "{head}) {{ return {built_in}({passed}); }}");
+            }
         }
     }
-    code
 }

@@ -1,269 +1,243 @@
 //! Evaluates constant expressions: array sizes, locations and the conditions of `#if`.
 
-use super::lexer::{Kind, Token};
+use super::atoms::{Atom, Atoms, Kind, t};
+use super::lexer::Token;
 use super::limits;
 use super::types::{Scalar, Type};
 
-/// A scalar or a vector. An `f64` holds every `int`, `uint` and `float` exactly.
+/// A scalar or a vector, with its last part repeated to make four.
 #[derive(Clone, Copy)]
 pub struct Value {
     scalar: Scalar,
-    len: usize,
-    /// NaN where the result is undefined, which `&&`, `||` and `?:` may still skip.
+    /// An `f64` holds every `int`, `uint` and `float` exactly. NaN is an undefined result, which
+    /// `&&`, `||` and `?:` may still skip.
     parts: [f64; 4],
 }
 
-/// What a name stands for.
-#[derive(Clone, Copy)]
-pub enum Known {
-    Value(Value),
-    /// An array, of which only the length is known.
-    Array(usize),
-}
+/// The value of a name, or with `true` the length of the array that it names.
+pub type Lookup<'a> = &'a dyn Fn(Atom, bool) -> Option<Value>;
 
 impl Value {
     pub fn int(value: i32) -> Self {
-        Self::new(Scalar::Int, 1, &|_| value.into())
+        Self { scalar: Scalar::Int, parts: [value.into(); 4] }
     }
 
     /// Rounds or wraps each part as GLSL stores it.
-    fn new(scalar: Scalar, len: usize, part: &dyn Fn(usize) -> f64) -> Self {
-        let mut parts = [0.0; 4];
-        for (i, stored) in parts.iter_mut().enumerate().take(len) {
-            let x = part(i);
-            *stored = match scalar {
-                _ if !x.is_finite() => f64::NAN,
-                Scalar::Float => (x as f32).into(),
-                Scalar::Int => (x as i64 as i32).into(),
-                Scalar::Uint => (x as i64 as u32).into(),
-                Scalar::Bool => (x != 0.0).into(),
-            };
-        }
-        Self { scalar, len, parts }
-    }
-
-    /// A scalar counts as a vector of equal parts.
-    fn part(&self, i: usize) -> f64 {
-        self.parts[i.min(self.len - 1)]
+    #[inline(never)]
+    fn new(scalar: Scalar, part: &dyn Fn(usize) -> f64) -> Self {
+        let stored = |i| match (part(i), scalar) {
+            (x, _) if !x.is_finite() => f64::NAN,
+            (x, Scalar::Float) => (x as f32).into(),
+            (x, Scalar::Int) => (x as i64 as i32).into(),
+            (x, Scalar::Uint) => (x as i64 as u32).into(),
+            (x, Scalar::Bool) => (x != 0.0).into(),
+        };
+        Self { scalar, parts: std::array::from_fn(stored) }
     }
 
     /// The value of an integer scalar.
-    pub fn integer(self) -> Option<i64> {
+    pub fn integer(self) -> Option<i32> {
         let x = self.parts[0];
-        (self.len == 1 && self.scalar != Scalar::Float && !x.is_nan()).then_some(x as i64)
+        (self.scalar != Scalar::Float && self.parts.iter().all(|&y| y == x)).then_some(x as i32)
     }
 
     pub fn cast(self, ty: Type) -> Option<Self> {
-        construct(ty, &[self])
+        let Type::Data { scalar, columns: 1, rows } = ty else {
+            return None;
+        };
+        Some(Self::new(scalar, &|i| self.parts[i.min(usize::from(rows) - 1)]))
     }
 }
 
 /// The value of all of `tokens`, if it can be worked out.
-pub fn evaluate(tokens: &[Token], lookup: &dyn Fn(&str) -> Option<Known>) -> Option<Value> {
-    let mut evaluator = Evaluator { tokens, lookup, depth: 0 };
-    evaluator.expression(0).filter(|_| evaluator.tokens.is_empty())
+pub fn evaluate(tokens: &[Token], atoms: &Atoms, lookup: Lookup) -> Option<Value> {
+    let mut evaluator = Evaluator { tokens, atoms, lookup };
+    evaluator.expression(0, 0).filter(|_| evaluator.tokens.is_empty())
 }
 
-struct Evaluator<'e> {
-    tokens: &'e [Token<'e>],
-    lookup: &'e dyn Fn(&str) -> Option<Known>,
-    depth: usize,
+struct Evaluator<'a> {
+    tokens: &'a [Token],
+    atoms: &'a Atoms,
+    lookup: Lookup<'a>,
 }
 
-impl<'e> Evaluator<'e> {
-    fn take(&mut self) -> Option<&'e Token<'e>> {
-        self.tokens.split_off_first()
+impl Evaluator<'_> {
+    fn peek(&self) -> Atom {
+        self.tokens.first().map_or(t!(""), |token| token.atom)
     }
 
-    fn eat(&mut self, text: &str) -> Option<()> {
-        (self.tokens.first()?.text == text).then(|| self.tokens = &self.tokens[1..])
+    fn take(&mut self) -> Atom {
+        self.tokens.split_off_first().map_or(t!(""), |token| token.atom)
+    }
+
+    fn skip(&mut self, atom: Atom) -> Option<Atom> {
+        (self.peek() == atom).then(|| self.take())
     }
 
     /// Takes every operator that binds at least as tightly as `weakest`.
-    fn expression(&mut self, weakest: u8) -> Option<Value> {
-        self.depth += 1;
-        if self.depth > limits::NESTING {
-            return None;
-        }
-        let mut left = self.operand()?;
-        while let Some(operator) = self.tokens.first()
-            && let Some(strength) = strength(operator.text).filter(|&s| s >= weakest)
-        {
-            self.take();
-            left = if operator.text == "?" {
-                let yes = self.expression(0)?;
-                self.eat(":")?;
-                let no = self.expression(0)?;
+    fn expression(&mut self, weakest: u8, depth: usize) -> Option<Value> {
+        let depth = Some(depth + 1).filter(|&depth| depth <= limits::NESTING)?;
+        let mut left = self.operand(depth)?;
+        while let Some(strength) = strength(self.peek()).filter(|&it| it >= weakest) {
+            let operator = self.take();
+            left = if operator == t!("?") {
+                let yes = self.expression(0, depth)?;
+                self.skip(t!(":"))?;
+                let no = self.expression(0, depth)?;
                 if left.integer()? != 0 { yes } else { no }
             } else {
-                binary(operator.text, left, self.expression(strength + 1)?)
+                apply(operator, &left, &self.expression(strength + 1, depth)?)
             };
         }
-        self.depth -= 1;
         Some(left)
     }
 
-    fn operand(&mut self) -> Option<Value> {
-        let token = self.take()?;
-        let mut value = match token.text {
-            "+" | "-" | "~" | "!" => {
-                let right = self.expression(u8::MAX)?;
-                match token.text {
-                    "~" => binary("^", right, Value::int(-1)),
-                    "!" => binary("==", right, Value::int(0)),
-                    sign => binary(sign, Value::int(0), right),
-                }
+    fn operand(&mut self, depth: usize) -> Option<Value> {
+        let atom = self.take();
+        let value = match atom {
+            t!("+" | "-" | "~" | "!") => {
+                let (operator, left) = match atom {
+                    t!("~") => (t!("-"), -1),
+                    t!("!") => (t!("=="), 0),
+                    sign => (sign, 0),
+                };
+                apply(operator, &Value::int(left), &self.expression(u8::MAX, depth)?)
             }
-            "(" => self.expression(0).filter(|_| self.eat(")").is_some())?,
-            _ if token.kind == Kind::Number => number(token.text)?,
-            name if self.eat("(").is_some() => self.call(name)?,
-            name => match (self.lookup)(name)? {
-                Known::Value(value) => value,
-                Known::Array(len) => {
-                    [".", "length", "(", ")"].iter().try_for_each(|text| self.eat(text))?;
-                    Value::int(len as i32)
+            t!("(") => self.expression(0, depth).filter(|_| self.take() == t!(")"))?,
+            _ if self.atoms.kind(atom) == Kind::Number => number(self.atoms.text(atom))?,
+            _ if self.atoms.kind(atom) != Kind::Word => return None,
+            _ if self.skip(t!("(")).is_some() => self.call(atom, depth)?,
+            _ => match self.tokens {
+                [_, Token { atom: t!("length"), .. }, _, _, rest @ ..]
+                    if self.peek() == t!(".") =>
+                {
+                    self.tokens = rest;
+                    (self.lookup)(atom, true)?
                 }
+                _ => (self.lookup)(atom, false)?,
             },
         };
-        loop {
-            let picked: Vec<usize> = if self.eat(".").is_some() {
-                let index = |letter| Some(b"xyzwrgbastpq".iter().position(|&b| b == letter)? % 4);
-                self.take()?.text.bytes().map(index).collect::<Option<_>>()?
-            } else if self.eat("[").is_some() {
-                let index = self.expression(0)?.integer()?;
-                self.eat("]")?;
-                vec![index.try_into().ok()?]
-            } else {
-                return Some(value);
-            };
-            if !(1..=4).contains(&picked.len()) || picked.iter().any(|&i| i >= value.len) {
-                return None;
-            }
-            value = Value::new(value.scalar, picked.len(), &|i| value.parts[picked[i]]);
+        if self.skip(t!(".")).is_none() {
+            return Some(value);
         }
+        let &[letter] = self.atoms.text(self.take()).as_bytes() else {
+            return None;
+        };
+        let index = b"xyzwrgbastpq".iter().position(|&b| b == letter)? % 4;
+        Some(Value { parts: [value.parts[index]; 4], ..value })
     }
 
-    fn call(&mut self, name: &str) -> Option<Value> {
-        let mut arguments = vec![self.expression(0)?];
-        while self.eat(")").is_none() {
-            self.eat(",")?;
-            arguments.push(self.expression(0)?);
+    fn call(&mut self, name: Atom, depth: usize) -> Option<Value> {
+        let mut value = self.expression(0, depth)?;
+        let (mut second, mut count) = (value, 1);
+        let ty = self.atoms.ty(name);
+        while self.skip(t!(",")).is_some() {
+            second = self.expression(0, depth)?;
+            if let Some(Type::Data { scalar, .. }) = ty {
+                value.scalar = scalar;
+                value.parts.get_mut(count..)?.fill(second.parts[0]);
+            }
+            count += 1;
         }
-        if let Some(ty) = Type::parse(name) {
-            return construct(ty, &arguments);
+        self.skip(t!(")"))?;
+        match ty {
+            // Fewer arguments than that would be vectors, whose lengths are not kept.
+            Some(ty @ Type::Data { rows, .. }) if count == 1 || count == rows.into() => {
+                value.cast(ty)
+            }
+            _ => Some(apply(name, &value, &second)),
         }
-        let function: fn(f64, f64, f64) -> f64 = match (name, arguments.len()) {
-            ("abs", 1) => |x, _, _| x.abs(),
-            ("sign", 1) => |x, _, _| f64::from(x > 0.0) - f64::from(x < 0.0),
-            ("floor", 1) => |x, _, _| x.floor(),
-            ("ceil", 1) => |x, _, _| x.ceil(),
-            ("trunc", 1) => |x, _, _| x.trunc(),
-            ("round" | "roundEven", 1) => |x, _, _| x.round_ties_even(),
-            ("fract", 1) => |x, _, _| x - x.floor(),
-            ("sqrt", 1) => |x, _, _| x.sqrt(),
-            ("exp2", 1) => |x, _, _| x.exp2(),
-            ("log2", 1) => |x, _, _| x.log2(),
-            ("pow", 2) => |x, y, _| (y * x.log2()).exp2(),
-            ("mod", 2) => |x, y, _| x - y * (x / y).floor(),
-            ("min", 2) => |x, y, _| x.min(y),
-            ("max", 2) => |x, y, _| x.max(y),
-            ("step", 2) => |edge, x, _| (x >= edge).into(),
-            ("clamp", 3) => |x, low, high| x.max(low).min(high),
-            ("mix", 3) => |x, y, t| x + (y - x) * t,
-            _ => return None,
-        };
-        let len = arguments.iter().map(|value| value.len).max()?;
-        let part = |n: usize, i| arguments.get(n).map_or(0.0, |value| value.part(i));
-        Some(Value::new(arguments[0].scalar, len, &|i| {
-            function(part(0, i), part(1, i), part(2, i))
-        }))
     }
 }
 
-fn strength(operator: &str) -> Option<u8> {
+fn strength(operator: Atom) -> Option<u8> {
     Some(match operator {
-        "?" => 0,
-        "||" => 1,
-        "^^" => 2,
-        "&&" => 3,
-        "|" => 4,
-        "^" => 5,
-        "&" => 6,
-        "==" | "!=" => 7,
-        "<" | ">" | "<=" | ">=" => 8,
-        "<<" | ">>" => 9,
-        "+" | "-" => 10,
-        "*" | "/" | "%" => 11,
+        t!("?") => 0,
+        t!("||") => 1,
+        t!("^^") => 2,
+        t!("&&") => 3,
+        t!("|") => 4,
+        t!("^") => 5,
+        t!("&") => 6,
+        t!("==" | "!=") => 7,
+        t!("<" | ">" | "<=" | ">=") => 8,
+        t!("<<" | ">>") => 9,
+        t!("+" | "-") => 10,
+        t!("*" | "/" | "%") => 11,
         _ => return None,
     })
 }
 
-/// Truth values come out as the integers 0 and 1, as `#if` wants them.
-fn binary(operator: &str, left: Value, right: Value) -> Value {
+/// An operator or a function. Truth values come out as 0 and 1, as `#if` wants them.
+fn apply(operator: Atom, left: &Value, right: &Value) -> Value {
     let either = |scalar| left.scalar == scalar || right.scalar == scalar;
-    let scalar = match operator {
-        "||" | "^^" | "&&" | "==" | "!=" | "<" | ">" | "<=" | ">=" => Scalar::Int,
-        _ => [Scalar::Float, Scalar::Uint].into_iter().find(|&s| either(s)).unwrap_or(Scalar::Int),
+    let scalar = match strength(operator) {
+        Some(1..=3 | 7 | 8) => Scalar::Int,
+        _ if either(Scalar::Float) => Scalar::Float,
+        _ if either(Scalar::Uint) => Scalar::Uint,
+        _ => Scalar::Int,
     };
-    let len = if matches!(operator, "==" | "!=") { 1 } else { left.len.max(right.len) };
-    Value::new(scalar, len, &|i| {
-        let (x, y) = (left.part(i), right.part(i));
+    Value::new(scalar, &|i| {
+        let (x, y) = (left.parts[i], right.parts[i]);
         let (m, n) = (x as i64, y as i64);
         match operator {
-            "&&" if x == 0.0 => 0.0,
-            "||" if x.abs() > 0.0 => 1.0,
+            t!("&&") if x == 0.0 => 0.0,
+            t!("||") if x.abs() > 0.0 => 1.0,
             _ if x.is_nan() || y.is_nan() => f64::NAN,
-            "&&" | "||" => (y != 0.0).into(),
-            "^^" => ((x != 0.0) != (y != 0.0)).into(),
-            "==" => (left.parts == right.parts).into(),
-            "!=" => (left.parts != right.parts).into(),
-            "<" => (x < y).into(),
-            ">" => (x > y).into(),
-            "<=" => (x <= y).into(),
-            ">=" => (x >= y).into(),
-            "+" => x + y,
-            "-" => x - y,
-            "*" if scalar == Scalar::Float => x * y,
-            "*" => (m.wrapping_mul(n) as i32).into(),
-            "/" => x / y,
-            "%" if n > 0 => (m % n) as f64,
-            "|" => (m | n) as f64,
-            "^" => (m ^ n) as f64,
-            "&" => (m & n) as f64,
-            "<<" if (0..32).contains(&n) => ((m << n) as i32).into(),
-            ">>" if (0..32).contains(&n) => (m >> n) as f64,
+            t!("&&" | "||") => (y != 0.0).into(),
+            t!("^^") => ((x != 0.0) != (y != 0.0)).into(),
+            t!("==") => (x == y).into(),
+            t!("!=") => (x != y).into(),
+            t!("<") => (x < y).into(),
+            t!(">") => (x > y).into(),
+            t!("<=") => (x <= y).into(),
+            t!(">=") => (x >= y).into(),
+            t!("+") => x + y,
+            t!("-") => x - y,
+            t!("*") if scalar == Scalar::Float => x * y,
+            t!("*") => (m.wrapping_mul(n) as i32).into(),
+            t!("/") => x / y,
+            t!("%") if n != 0 => (m % n) as f64,
+            t!("|") => (m | n) as f64,
+            t!("^") => (m ^ n) as f64,
+            t!("&") => (m & n) as f64,
+            t!("<<") if (0..32).contains(&n) => ((m << n) as i32).into(),
+            t!(">>") if (0..32).contains(&n) => (m >> n) as f64,
+            t!("abs") => x.abs(),
+            t!("floor") => x.floor(),
+            t!("ceil") => x.ceil(),
+            t!("sqrt") => x.sqrt(),
+            t!("min") => x.min(y),
+            t!("max") => x.max(y),
             _ => f64::NAN,
         }
     })
 }
 
-fn construct(ty: Type, arguments: &[Value]) -> Option<Value> {
-    let Type::Data { scalar, columns: 1, rows } = ty else {
-        return None;
-    };
-    let parts: Vec<f64> =
-        arguments.iter().flat_map(|value| &value.parts[..value.len]).copied().collect();
-    (parts.len() == 1 || parts.len() >= rows.into())
-        .then(|| Value::new(scalar, rows.into(), &|i| parts[i % parts.len()]))
-}
-
+/// `str::parse` would put 10 kB of tables into every page, for digits that `f32` drops.
 fn number(text: &str) -> Option<Value> {
-    let digits = text.trim_end_matches(['u', 'U']);
-    let integer = match digits.as_bytes() {
-        [b'0', b'x' | b'X', ..] => u32::from_str_radix(&digits[2..], 16),
-        [b'0', ..] => u32::from_str_radix(digits, 8),
-        _ => digits.parse(),
+    let (radix, digits) = match text.as_bytes() {
+        [b'0', b'x' | b'X', digits @ ..] => (16, digits),
+        digits @ [b'0', ..] if !digits.iter().any(|b| b".eE".contains(b)) => (8, digits),
+        digits => (10, digits),
     };
-    if let Ok(integer) = integer {
-        let scalar = if digits == text { Scalar::Int } else { Scalar::Uint };
-        return Some(Value::new(scalar, 1, &|_| integer.into()));
+    let (mut scalar, mut value, mut exponent) = (Scalar::Int, 0.0, 0i32);
+    for (i, &byte) in digits.iter().enumerate() {
+        match (char::from(byte).to_digit(radix), byte) {
+            (Some(digit), _) => {
+                value = value * f64::from(radix) + f64::from(digit);
+                exponent -= i32::from(scalar == Scalar::Float);
+            }
+            (_, b'u' | b'U') => scalar = Scalar::Uint,
+            (_, b'.' | b'f' | b'F') => scalar = Scalar::Float,
+            (_, b'e' | b'E') => {
+                let written = text.get(i + 1..)?;
+                let written = written.strip_suffix('f').unwrap_or(written).parse().ok()?;
+                (scalar, exponent) = (Scalar::Float, exponent.saturating_add(written));
+                break;
+            }
+            _ => return None,
+        }
     }
-    // `str::parse` would put 10 kB of tables into every page, for digits that `f32` drops.
-    let text = text.trim_end_matches(['f', 'F']);
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    let mut digits = mantissa.chars().filter(|&c| c != '.');
-    let whole = digits.try_fold(0.0, |sum, c| Some(sum * 10.0 + f64::from(c.to_digit(10)?)))?;
-    let scale = 10f64.powi(exponent.parse::<i32>().ok()?.saturating_sub(decimals as i32));
-    Some(Value::new(Scalar::Float, 1, &|_| whole * scale))
+    Some(Value::new(scalar, &|_| value * 10f64.powi(exponent)))
 }

@@ -1,12 +1,14 @@
 //! A mistake in a shader, before its file is named and its line quoted.
 
-/// A line in one of a [`Source`](super::Source)'s files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place {
-    pub file: u16,
-    /// Counted from 1. Generated code is on line 0.
-    pub line: u32,
-}
+use super::limits;
+
+/// A line in one of a [`Source`](super::Source)'s files. Generated code is at the default place.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Place(u32);
+
+const LINE_BITS: u32 = 21;
+const _: () = assert!(limits::SOURCE_BYTES + 2 < 1 << LINE_BITS);
+const _: () = assert!(limits::INCLUDES < 1 << (32 - LINE_BITS));
 
 pub struct Fault {
     pub place: Place,
@@ -18,12 +20,31 @@ pub struct Fault {
 pub type Parsed<T = ()> = Result<T, Box<Fault>>;
 
 impl Place {
+    pub fn first_line(file: usize) -> Self {
+        Self((file as u32) << LINE_BITS | 1)
+    }
+
+    pub fn advance(&mut self) {
+        self.0 += 1;
+    }
+
+    pub fn file(self) -> usize {
+        (self.0 >> LINE_BITS) as usize
+    }
+
+    /// Counted from 1.
+    pub fn line(self) -> usize {
+        self.0 as usize % (1 << LINE_BITS)
+    }
+
     #[cold]
+    #[inline(never)]
     pub fn fault(self, message: std::fmt::Arguments) -> Box<Fault> {
-        Box::new(Fault { place: self, message: message.to_string(), past_limit: false })
+        Box::new(Fault { place: self, message: std::fmt::format(message), past_limit: false })
     }
 
     /// Refuses a `count` of `what` that is over `limit`.
+    #[inline(never)]
     pub fn within(self, count: usize, limit: usize, what: &str) -> Parsed {
         if count <= limit {
             return Ok(());

@@ -1,168 +1,111 @@
 //! Text to tokens.
 
-use std::borrow::Cow;
+use super::atoms::{Atom, Atoms, Kind, t};
+use super::fault::{Parsed, Place, reject};
 
-use super::fault::Place;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Word,
-    Number,
-    /// An operator or punctuation.
-    Symbol,
-    /// An include's path, with its quotes.
-    Quoted,
-    /// A character that GLSL does not have, or a comment with no end.
-    Stray,
-    Newline,
-    End,
-    /// Never lexed: the preprocessor's mark behind a macro's replacement.
-    MacroEnd,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
-    pub text: &'a str,
+#[derive(Clone, Copy)]
+pub struct Token {
+    pub atom: Atom,
     pub place: Place,
-    pub kind: Kind,
-    /// Space or a comment comes before it.
-    pub spaced: bool,
     /// It was met within the macro of its own name, and is never expanded again.
     pub spent: bool,
 }
 
-impl Token<'_> {
-    pub fn mark(kind: Kind, place: Place) -> Self {
-        Self { text: "", place, kind, spaced: true, spent: false }
+impl Token {
+    pub fn new(atom: Atom, place: Place) -> Self {
+        Self { atom, place, spent: false }
     }
 }
 
-/// Stands for a continued line: it counts as a line, but ends nothing. Sources hold no other CR.
-const CONTINUED: char = '\r';
-
-/// Removes each backslash at the end of a line, as the [`Lexer`] expects.
-pub fn join_lines(text: &str) -> Cow<'_, str> {
-    if !text.contains('\\') {
-        return text.into();
-    }
-    let mut joined = String::with_capacity(text.len());
-    let mut owed = 0;
-    let mut chars = text.chars();
-    while let Some(c) = chars.next() {
-        if c == '\\' && chars.as_str().starts_with('\n') {
-            chars.next();
-            owed += 1;
-            continue;
-        }
-        // A token may run across the join, so the line is counted at the next gap.
-        let after_gap = joined.ends_with([' ', '\t', '\n', ';', ',']);
-        if after_gap || c.is_ascii_whitespace() {
-            joined.extend(std::iter::repeat_n(CONTINUED, std::mem::take(&mut owed)));
-        }
-        joined.push(c);
-    }
-    joined.into()
-}
-
-pub struct Lexer<'a> {
-    rest: &'a str,
-    pub place: Place,
-}
-
-impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, file: u16) -> Self {
-        Self { rest: text, place: Place { file, line: 1 } }
-    }
-
-    pub fn token(&mut self) -> Token<'a> {
-        let before = self.rest.len();
-        self.skip_space();
-        let (spaced, place) = (self.rest.len() < before, self.place);
-        let bytes = self.rest.as_bytes();
-        let (kind, len) = match bytes {
-            [] => (Kind::End, 0),
-            [b'\n', ..] => {
-                self.place.line += 1;
-                (Kind::Newline, 1)
-            }
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_len(bytes)),
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-                (Kind::Word, bytes.iter().take_while(|&&b| is_word_byte(b)).count())
-            }
-            [b'/', b'*', ..] => (Kind::Stray, bytes.len()),
-            [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] => (Kind::Symbol, 3),
-            [a, b, ..]
-                if (a == b && b"+-<>&|^#".contains(a))
-                    || (*b == b'=' && b"+-*/%<>=!&|^".contains(a)) =>
-            {
-                (Kind::Symbol, 2)
-            }
-            [
-                b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'.' | b',' | b';' | b':' | b'?' | b'#'
-                | b'~',
-                ..,
-            ]
-            | [
-                b'+' | b'-' | b'*' | b'/' | b'%' | b'<' | b'>' | b'=' | b'!' | b'&' | b'|' | b'^',
-                ..,
-            ] => (Kind::Symbol, 1),
-            [b'"', inside @ ..] => match inside.iter().position(|b| b"\"\n\r".contains(b)) {
-                Some(end) if inside[end] == b'"' => (Kind::Quoted, end + 2),
-                _ => (Kind::Stray, 1),
+/// Appends the tokens of a file whose lines end in a plain LF.
+///
+/// A directive stands between `@directive` and `@line-end`, and the bracket that opens a macro's
+/// parameters is `@parameters`. Nothing else is left of lines and spaces.
+pub fn lex(text: &str, file: usize, atoms: &mut Atoms, tokens: &mut Vec<Token>) -> Parsed {
+    let text = join_lines(text);
+    let (mut rest, mut place) = (&text[..], Place::first_line(file));
+    let (mut line_start, mut spaced) = (tokens.len(), false);
+    while let Some(first) = rest.chars().next() {
+        let (bytes, line) = (rest.as_bytes(), &tokens[line_start..]);
+        let in_directive = line.first().is_some_and(|token| token.atom == t!("@directive"));
+        let (len, atom) = match bytes {
+            [b'\n', ..] => (1, in_directive.then_some(t!("@line-end"))),
+            [b'/', b'/', ..] => (bytes.iter().take_while(|&&b| b != b'\n').count(), None),
+            [b'/', b'*', inside @ ..] => match inside.windows(2).position(|two| two == b"*/") {
+                Some(end) => (end + 4, None),
+                None => reject!(place, "this comment has no `*/`"),
             },
-            _ => (Kind::Stray, self.rest.chars().next().map_or(0, char::len_utf8)),
+            _ if is_space(first) => (first.len_utf8(), None),
+            [b'#', ..] if line.is_empty() => (1, Some(t!("@directive"))),
+            [b'(', ..]
+                if in_directive && !spaced && line.len() == 3 && line[1].atom == t!("define") =>
+            {
+                (1, Some(t!("@parameters")))
+            }
+            _ => {
+                let len = token_len(rest).max(first.len_utf8());
+                (len, Some(atoms.intern(rest.split_at(len).0)))
+            }
         };
-        let text;
-        (text, self.rest) = self.rest.split_at(len);
-        Token { text, place, kind, spaced, spent: false }
+        if let Some(atom) = atom {
+            tokens.push(Token::new(atom, place));
+        }
+        if first == '\n' {
+            line_start = tokens.len();
+        }
+        bytes.iter().take(len).filter(|&&b| b == b'\n').for_each(|_| place.advance());
+        (rest, spaced) = (rest.split_at(len).1, atom.is_none());
     }
+    Ok(())
+}
 
-    /// The tokens up to the end of the line.
-    pub fn line(&mut self) -> Vec<Token<'a>> {
-        std::iter::repeat_with(|| self.token())
-            .take_while(|token| !matches!(token.kind, Kind::Newline | Kind::End))
-            .collect()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.rest.is_empty()
-    }
-
-    fn skip_space(&mut self) {
-        loop {
-            let bytes = self.rest.as_bytes();
-            let len = match bytes {
-                [b' ' | b'\t' | b'\r' | 0x0b | 0x0c, ..] => 1,
-                [b'/', b'/', ..] => self.rest.find('\n').unwrap_or(bytes.len()),
-                [b'/', b'*', inside @ ..] => match inside.windows(2).position(|w| w == b"*/") {
-                    Some(end) => end + 4,
-                    None => return,
-                },
-                // Code copied from a web page brings no-break and zero-width spaces along.
-                [0x80..=0xff, ..] => match self.rest.chars().next() {
-                    Some(c) if c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') => {
-                        c.len_utf8()
-                    }
-                    _ => return,
-                },
-                _ => return,
-            };
-            self.place.line +=
-                bytes[..len].iter().filter(|b| matches!(b, b'\n' | b'\r')).count() as u32;
-            self.rest = &self.rest[len..];
+/// Joins each line that ends in a backslash to the next. Empty lines after them keep the count.
+fn join_lines(text: &str) -> String {
+    let (mut joined, mut owed) = (String::with_capacity(text.len() + 2), 0);
+    for line in text.split('\n').chain([""]) {
+        let continued = line.strip_suffix('\\');
+        joined.push_str(continued.unwrap_or(line));
+        owed += 1;
+        while continued.is_none() && owed > 0 {
+            joined.push('\n');
+            owed -= 1;
         }
     }
+    joined
+}
+
+/// Code copied from a web page brings no-break, zero-width and full-width spaces along.
+fn is_space(c: char) -> bool {
+    matches!(
+        c,
+        ' ' | '\t' | '\x0b' | '\x0c' | '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{3000}' | '\u{feff}'
+    )
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-fn number_len(bytes: &[u8]) -> usize {
-    let hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
-    let continues = |pair: &&[u8]| match **pair {
-        [b'e' | b'E', b'+' | b'-'] => !hex,
-        _ => is_word_byte(pair[1]) || pair[1] == b'.',
-    };
-    1 + bytes.windows(2).take_while(continues).count()
+fn token_len(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    match (Kind::of(text), bytes) {
+        (Kind::Word, _) => bytes.iter().take_while(|&&b| is_word_byte(b)).count(),
+        (Kind::Number, _) => {
+            let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
+            let continues = |pair: &&[u8]| match **pair {
+                [b'e' | b'E', b'+' | b'-'] => !is_hex,
+                _ => is_word_byte(pair[1]) || pair[1] == b'.',
+            };
+            1 + bytes.windows(2).take_while(continues).count()
+        }
+        (_, [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..]) => 3,
+        (_, [a, b'=', ..]) if b"+-*/%<>=!&|^".contains(a) => 2,
+        (_, [a, b, ..]) if a == b && b"+-<>&|^#".contains(a) => 2,
+        // An include's path.
+        (_, [b'"', inside @ ..]) => match inside.iter().position(|&b| b == b'"' || b == b'\n') {
+            Some(end) if inside[end] == b'"' => end + 2,
+            _ => 1,
+        },
+        _ => 1,
+    }
 }

@@ -1,10 +1,10 @@
 //! Shader text to shader text: from what WebGL takes to what every driver takes.
 //!
-//! A [`Source`] is preprocessed into tokens. One pass over them notes the declarations and
-//! rewrites the code into a template, whose few gaps are filled for each dialect and for each
-//! set of merged uniforms.
+//! A [`Source`] is cut into tokens and preprocessed. One pass over the tokens notes the
+//! declarations and rewrites the code into pieces, which are then spelled for each dialect and for
+//! each set of merged uniforms.
 
-mod arena;
+mod atoms;
 mod builtins;
 mod constant;
 mod fault;
@@ -13,19 +13,20 @@ mod lexer;
 mod limits;
 mod log;
 mod names;
+mod output;
 mod preprocess;
 mod rewrite;
 mod source;
-mod template;
 mod types;
 
-use self::arena::{Arena, Texts};
+use self::atoms::Atoms;
 use self::interface::Interface;
 pub(crate) use self::interface::{Block, Uniform, Variable};
+use self::output::Piece;
+use self::preprocess::Version;
 pub(crate) use self::source::Source;
-use self::template::{Gap, Instanced, Template};
 pub(crate) use self::types::{SamplerShape, Scalar, Type};
-use crate::{Error, Result};
+use crate::Result;
 
 /// The language that the driver is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,33 +51,33 @@ pub(crate) struct Merged {
     pub location: u32,
 }
 
-/// Text for the driver.
-pub(crate) struct Translated {
-    pub vertex: String,
-    pub fragment: String,
-}
-
 /// A vertex and a fragment shader, read and ready to be written in any dialect.
 pub(crate) struct Program {
+    atoms: Atoms,
     interface: Interface,
-    vertex: (Source, Template),
-    fragment: (Source, Template),
+    /// By [`Stage`].
+    units: [Unit; 2],
+}
+
+/// One stage, as it was written and as it is translated.
+struct Unit {
+    source: Source,
+    version: Version,
+    pieces: Vec<Piece>,
 }
 
 impl Program {
     pub(crate) fn new(vertex: &Source, fragment: &Source) -> Result<Self> {
-        let mut interface = Interface::default();
+        let (mut atoms, mut interface) = (Atoms::new(), Interface::default());
         let mut read = |source: &Source, stage| {
-            let mut arena = Arena::default();
-            let texts = Texts::new(&mut arena);
-            preprocess::preprocess(source, &texts)
-                .and_then(|input| rewrite::rewrite(&input, stage, &mut interface, &texts))
-                .map(|template| (source.clone(), template))
-                .map_err(|fault| source.error(&fault))
+            let unit = preprocess::preprocess(source, &mut atoms).and_then(|input| {
+                let pieces = rewrite::rewrite(&input, stage, &mut interface, &mut atoms)?;
+                Ok(Unit { source: source.clone(), version: input.version, pieces })
+            });
+            unit.map_err(|fault| source.error(&fault))
         };
-        let vertex = read(vertex, Stage::Vertex)?;
-        let fragment = read(fragment, Stage::Fragment)?;
-        Ok(Self { interface, vertex, fragment })
+        let units = [read(vertex, Stage::Vertex)?, read(fragment, Stage::Fragment)?];
+        Ok(Self { atoms, interface, units })
     }
 
     /// Every uniform that either stage declares outside a block, once.
@@ -103,35 +104,7 @@ impl Program {
         &self.interface.outputs
     }
 
-    /// The text to compile. With anything `merged`, `gl_InstanceID` reads as 0.
-    pub(crate) fn translate(&self, dialect: Dialect, merged: &[Merged]) -> Translated {
-        let instanced: Vec<Instanced> = merged
-            .iter()
-            .map(|merged| Instanced {
-                merged,
-                uniform: &self.uniforms()[merged.uniform],
-                read_by_fragments: self.fragment.1.has(Gap::Uniform(merged.uniform as u32)),
-            })
-            .collect();
-        Translated {
-            vertex: self.vertex.1.fill(Stage::Vertex, dialect, &instanced),
-            fragment: self.fragment.1.fill(Stage::Fragment, dialect, &instanced),
-        }
-    }
-
-    /// The driver's log for one stage, with the user's files, lines and names.
-    pub(crate) fn compile_error(&self, stage: Stage, log: &str) -> Error {
-        let (source, template) = match stage {
-            Stage::Vertex => &self.vertex,
-            Stage::Fragment => &self.fragment,
-        };
-        Error::Shader(log::explain_compile(log, source, &template.lines))
-    }
-
-    /// The driver's log for the program, with the user's names.
-    pub(crate) fn link_error(&self, log: &str) -> Error {
-        let [vertex, fragment] =
-            [&self.vertex, &self.fragment].map(|(source, _)| &source.files[0].name);
-        Error::Shader(format!("{vertex} and {fragment} do not link: {}", log::retell(log)))
+    fn stage(&self, stage: Stage) -> &Unit {
+        &self.units[stage as usize]
     }
 }

@@ -1,8 +1,10 @@
 //! One stage's files.
 
-use super::fault::{Fault, Parsed, Place, reject};
-use super::lexer::{self, Kind, Lexer, Token};
+use super::atoms::{Atoms, t};
+use super::fault::{Fault, Parsed, Place};
+use super::lexer::{Token, lex};
 use super::limits;
+use crate::text::from_utf16;
 use crate::{Error, Result};
 
 /// The longest stretch of a line that an error quotes.
@@ -13,6 +15,8 @@ const QUOTED_CHARS: usize = 160;
 pub(crate) struct Source {
     /// The stage's own file comes first.
     pub(super) files: Vec<File>,
+    /// Each `#include` line that was followed, and the index of the file that it names.
+    pub(super) includes: Vec<(Place, usize)>,
 }
 
 #[derive(Clone)]
@@ -20,72 +24,91 @@ pub(super) struct File {
     pub name: String,
     /// Every line ends in a plain LF.
     pub text: String,
+    /// It could not be read, and `text` says why. That matters only if its `#include` is reached.
+    pub unreadable: bool,
 }
 
 impl File {
-    fn new(name: String, text: &str) -> Self {
-        // C strings end in NUL, and DOS files in Ctrl-Z.
-        let text = text.trim_end_matches(['\0', '\x1a']);
-        let mut lines = text.split('\r');
-        let mut text = String::from(lines.next().unwrap_or_default());
-        for line in lines {
-            if !line.starts_with('\n') {
-                text.push('\n');
+    fn new(name: &str, given: &str) -> Self {
+        let (mut text, mut after_cr) = (String::new(), 0);
+        // C strings end in NUL, and DOS files in Ctrl-Z. Past the limit, the rest does not matter.
+        for c in given.trim_end_matches(['\0', '\x1a']).chars() {
+            match c {
+                _ if text.len() > limits::SOURCE_BYTES => break,
+                '\r' => text.push('\n'),
+                // However many CRs come before an LF, they end one line.
+                '\n' if after_cr > 0 => text.truncate(text.len() + 1 - after_cr),
+                _ => text.push(c),
             }
-            text.push_str(line);
+            after_cr = if c == '\r' { after_cr + 1 } else { 0 };
         }
-        Self { name, text }
+        Self { name: name.into(), text, unreadable: false }
     }
 }
 
 impl Source {
+    /// The size of the largest file that is worth reading: one at the limit, in UTF-16.
+    pub(crate) const MAX_FILE_BYTES: usize = 2 * limits::SOURCE_BYTES + 2;
+
     /// Text that includes nothing. Errors call it `name`.
     pub(crate) fn new(name: &str, text: &str) -> Self {
-        Self { files: vec![File::new(name.into(), text)] }
+        Self { files: vec![File::new(name, text)], includes: Vec::new() }
     }
 
     /// Asks `read` once for `path` and once for each file that an `#include` names.
     ///
     /// Only the preprocessor knows which includes count, so it is
-    /// [`Program::new`](super::Program::new) that refuses cycles and chains that are too deep.
+    /// [`Program::new`](super::Program::new) that refuses missing files and cycles.
     pub(crate) async fn load(
         path: &str,
         mut read: impl AsyncFnMut(&str) -> Result<Vec<u8>>,
     ) -> Result<Self> {
-        let mut source = Self { files: Vec::new() };
-        let mut wanted = vec![(path.to_owned(), None)];
-        while let Some((path, included_at)) = wanted.get(source.files.len()).cloned() {
-            let bytes = read(&path).await.map_err(|error| match included_at {
-                Some(place) => {
-                    Error::Shader(source.describe(place, &format!("cannot include {error}")))
+        let mut source = Self { files: Vec::new(), includes: Vec::new() };
+        let mut paths = vec![path.to_owned()];
+        while let Some(path) = paths.get(source.files.len()) {
+            source.files.push(match read(path).await {
+                Ok(bytes) => {
+                    let bytes = &bytes[..bytes.len().min(Self::MAX_FILE_BYTES + 2)];
+                    // Other encodings can differ from UTF-8 only in comments.
+                    let utf8 = || String::from_utf8_lossy(bytes);
+                    File::new(path, &from_utf16(bytes).map_or_else(utf8, Into::into))
                 }
-                None => error,
-            })?;
-            source.files.push(File::new(path, &String::from_utf8_lossy(&bytes)));
-            source.find_includes(&mut wanted).map_err(|fault| source.error(&fault))?;
+                Err(error) if source.files.is_empty() => return Err(error),
+                Err(error) => File { unreadable: true, ..File::new(path, &error.to_string()) },
+            });
+            source.note_includes(&mut paths).map_err(|fault| source.error(&fault))?;
         }
         Ok(source)
     }
 
     /// The names of the stage's file and of all that it includes.
+    #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
     pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.name.as_str())
     }
 
-    /// Adds the new paths that the last file includes.
-    fn find_includes(&self, wanted: &mut Vec<(String, Option<Place>)>) -> Parsed {
+    /// Notes the includes of the last file, and adds those that are new to `paths`.
+    fn note_includes(&mut self, paths: &mut Vec<String>) -> Parsed {
         self.check_size()?;
-        let last = self.files.len() - 1;
-        let text = lexer::join_lines(&self.files[last].text);
-        let mut lexer = Lexer::new(&text, last as u16);
-        while !lexer.is_empty() {
-            if let [hash, name, rest @ ..] = &lexer.line()[..]
-                && (hash.text, name.text) == ("#", "include")
-                && let Ok(path) = self.included_path(hash.place, rest)
-                && wanted.iter().all(|(known, _)| *known != path)
+        let index = self.files.len() - 1;
+        let (file, mut atoms, mut tokens) = (&self.files[index], Atoms::new(), Vec::new());
+        // The preprocessor reports what is wrong with a file, if it gets there.
+        if file.unreadable || lex(&file.text, index, &mut atoms, &mut tokens).is_err() {
+            return Ok(());
+        }
+        for line in tokens.windows(4) {
+            let &[hash, include, Token { atom, .. }, end] = line else { continue };
+            if [hash.atom, include.atom, end.atom]
+                == [t!("@directive"), t!("include"), t!("@line-end")]
+                && let Some(relative) = unquote(atoms.text(atom))
             {
-                wanted.push((path, Some(hash.place)));
-                hash.place.within(wanted.len(), limits::FILES, "files in a shader")?;
+                let path = resolve(&file.name, relative);
+                let included = paths.iter().position(|known| *known == path).unwrap_or_else(|| {
+                    paths.push(path);
+                    paths.len() - 1
+                });
+                self.includes.push((hash.place, included));
+                hash.place.within(self.includes.len(), limits::INCLUDES, "includes in a shader")?;
             }
         }
         Ok(())
@@ -96,45 +119,47 @@ impl Source {
         Place::default().within(bytes, limits::SOURCE_BYTES, "bytes in a shader and its includes")
     }
 
-    /// The file that an `#include` at `place` means.
-    pub(super) fn included_path(&self, place: Place, arguments: &[Token]) -> Parsed<String> {
-        let &[Token { kind: Kind::Quoted, text, .. }] = arguments else {
-            reject!(place, "expected a path in quotes, as in `#include \"light.glsl\"`");
-        };
-        let relative = &text[1..text.len() - 1];
-        let mut parts = Vec::new();
-        if !relative.starts_with('/') {
-            parts.extend(self.files[usize::from(place.file)].name.split(['/', '\\']));
-            parts.pop();
-        }
-        for part in relative.split(['/', '\\']) {
-            match (part, parts.last()) {
-                (".", _) | ("", Some(_)) => {}
-                ("..", Some(last)) if !matches!(*last, "" | "." | "..") => drop(parts.pop()),
-                _ => parts.push(part),
-            }
-        }
-        Ok(parts.join("/"))
-    }
-
     pub(super) fn error(&self, fault: &Fault) -> Error {
         let message = self.describe(fault.place, &fault.message);
         if fault.past_limit { Error::Limit(message) } else { Error::Shader(message) }
     }
 
     pub(super) fn line(&self, place: Place) -> Option<&str> {
-        let index = place.line.checked_sub(1)?;
-        self.files[usize::from(place.file)].text.split('\n').nth(index as usize)
+        self.files[place.file()].text.split('\n').nth(place.line().checked_sub(1)?)
     }
 
     /// `message` with its file and line before it, and that line quoted below.
     pub(super) fn describe(&self, place: Place, message: &str) -> String {
-        let name = &self.files[usize::from(place.file)].name;
+        let name = &self.files[place.file()].name;
         let Some(line) = self.line(place) else {
             return format!("{name}: {message}");
         };
-        let printable = |c: &char| *c == '\t' || !(c.is_control() || *c == '\u{feff}');
-        let line: String = line.trim().chars().filter(printable).take(QUOTED_CHARS).collect();
-        format!("{name}:{0}: {message}\n  {0} | {line}", place.line)
+        let mut text = format!("{name}:{0}: {message}\n  {0} | ", place.line());
+        let printable = |&c: &char| c == '\t' || !(c.is_control() || c == '\u{feff}');
+        for c in line.trim_ascii().chars().filter(printable).take(QUOTED_CHARS) {
+            text.push(c);
+        }
+        text
     }
+}
+
+pub(super) fn unquote(text: &str) -> Option<&str> {
+    text.strip_prefix('"')?.strip_suffix('"')
+}
+
+/// The file that `includer` means by `relative`, spelled the same way whoever includes it.
+fn resolve(includer: &str, relative: &str) -> String {
+    let mut parts = Vec::new();
+    if !relative.starts_with('/') {
+        parts.extend(includer.split(['/', '\\']));
+        parts.pop();
+    }
+    for part in relative.split(['/', '\\']) {
+        match (part, parts.last()) {
+            (".", _) | ("", Some(_)) => {}
+            ("..", Some(last)) if !matches!(*last, "" | "." | "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
 }

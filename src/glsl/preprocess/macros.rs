@@ -1,131 +1,102 @@
 //! Defining and expanding macros.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use super::{CORE_EXTENSIONS, Preprocessor, Version, macro_name};
+use super::{Preprocessor, Version, is_core_extension};
+use crate::glsl::atoms::{Atom, Kind, t};
 use crate::glsl::fault::{Parsed, Place, reject};
-use crate::glsl::lexer::{Kind, Lexer, Token};
+use crate::glsl::lexer::{Token, lex};
 use crate::glsl::limits;
 
-pub struct Macro<'a> {
+pub struct Macro {
     /// How many arguments it takes, if it is called with brackets.
     arity: Option<usize>,
-    /// Each token, with the number of the parameter that it names.
-    body: Vec<(Token<'a>, Option<usize>)>,
+    body: Vec<Part>,
     /// A macro is not expanded within its own replacement.
-    expanding: Cell<bool>,
+    expanding: bool,
 }
 
-impl Macro<'_> {
-    fn same_as(&self, other: &Self) -> bool {
-        self.arity == other.arity
-            && self.body.iter().map(|(t, _)| t.text).eq(other.body.iter().map(|(t, _)| t.text))
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Text(Atom),
+    Parameter(usize),
 }
 
-impl<'a> Preprocessor<'a, '_> {
-    pub(super) fn define(&mut self, place: Place, line: &[Token<'a>]) -> Parsed {
-        let name = macro_name(place, line)?;
-        let mut body = &line[1..];
+impl Preprocessor<'_> {
+    pub(super) fn define(&mut self, place: Place, line: &[Token]) -> Parsed {
+        let name = self.name(place, line)?;
+        let mut rest = line.iter().skip(1).map(|token| token.atom).peekable();
+        let has_brackets = rest.next_if_eq(&t!("@parameters")).is_some();
         let mut parameters = Vec::new();
-        let has_brackets = body.first().is_some_and(|token| token.text == "(" && !token.spaced);
-        if has_brackets {
-            loop {
-                match body {
-                    [_, close, rest @ ..] if close.text == ")" && parameters.is_empty() => {
-                        break body = rest;
-                    }
-                    [close, rest @ ..] if close.text == ")" => break body = rest,
-                    [before, parameter, rest @ ..]
-                        if matches!(before.text, "(" | ",") && parameter.kind == Kind::Word =>
-                    {
-                        parameters.push(parameter.text);
-                        body = rest;
-                    }
-                    _ => reject!(place, "expected names between the brackets of `{name}`"),
+        let mut more = has_brackets && rest.next_if_eq(&t!(")")).is_none();
+        while more {
+            match (rest.next(), rest.next()) {
+                (Some(parameter), Some(after @ t!("," | ")")))
+                    if self.atoms.kind(parameter) == Kind::Word =>
+                {
+                    parameters.push(parameter);
+                    more = after == t!(",");
                 }
+                _ => reject!(place, "expected names between the macro's brackets"),
             }
-            place.within(parameters.len(), limits::MEMBERS, "parameters of a macro")?;
         }
-        let defined = Rc::new(Macro {
-            arity: has_brackets.then_some(parameters.len()),
-            body: body
-                .iter()
-                .map(|&token| (token, parameters.iter().position(|&p| p == token.text)))
-                .collect(),
-            expanding: Cell::new(false),
-        });
-        match self.macros.insert(name, defined.clone()) {
-            Some(old) if !old.same_as(&defined) => {
-                reject!(place, "`{name}` is already defined differently; `#undef` it first")
+        place.within(parameters.len(), limits::MEMBERS, "parameters of a macro")?;
+        let (arity, mut body) = (has_brackets.then_some(parameters.len()), Vec::new());
+        for atom in rest {
+            if atom == t!("\\") {
+                self.check(Token::new(atom, place))?;
             }
-            _ => Ok(()),
+            let parameter = parameters.iter().position(|&parameter| parameter == atom);
+            body.push(parameter.map_or(Part::Text(atom), Part::Parameter));
         }
+        let old = self.defined.replace(name, Some(self.macros.len()));
+        if old.is_some_and(|old| self.macros[old].arity != arity || self.macros[old].body != body) {
+            reject!(place, "this macro is already defined differently; `#undef` it first");
+        }
+        self.macros.push(Macro { arity, body, expanding: false });
+        Ok(())
     }
 
-    pub(super) fn is_defined(&self, name: &str) -> bool {
-        self.macros.contains_key(name) || self.predefined(name, Place::default()).is_some()
+    pub(super) fn is_defined(&self, name: Atom) -> bool {
+        self.defined.get(name).is_some() || self.predefined(name).is_some()
     }
 
     /// The value of a macro that the source's own language defines, whatever the target.
-    fn predefined(&self, name: &str, place: Place) -> Option<&'a str> {
-        Some(match (name, self.output.version) {
-            ("__LINE__", _) => self.texts.keep(place.line.to_string()),
-            ("__FILE__", _) => "0",
-            ("__VERSION__", Version::Es100) => "100",
-            ("__VERSION__", Version::Es300) => "300",
-            ("__VERSION__", Version::Desktop(number)) => number,
-            ("GL_ES", Version::Es100 | Version::Es300)
-            | ("GL_core_profile", Version::Desktop(_))
-            | ("GL_FRAGMENT_PRECISION_HIGH", _) => "1",
-            (_, Version::Es100) if CORE_EXTENSIONS.contains(&name) => "1",
-            _ => return None,
-        })
-    }
-
-    fn unexpanded(&mut self) -> Parsed<Token<'a>> {
-        while let Some(token) = self.pending.pop() {
-            if token.kind != Kind::MacroEnd {
-                return Ok(token);
-            }
-            if let Some(ended) = self.expanding.pop() {
-                ended.expanding.set(false);
-            }
+    fn predefined(&self, name: Atom) -> Option<Atom> {
+        match (name, self.output.version) {
+            (t!("__LINE__" | "__FILE__"), _) => Some(t!("0")),
+            (t!("__VERSION__"), _) => Some(self.version_number),
+            (t!("GL_ES"), Version::Es100 | Version::Es300)
+            | (t!("GL_core_profile"), Version::Desktop)
+            | (t!("GL_FRAGMENT_PRECISION_HIGH"), _) => Some(t!("1")),
+            (_, Version::Es100) if is_core_extension(name) => Some(t!("1")),
+            _ => None,
         }
-        self.read()
     }
 
     /// The next token that is not a macro.
-    pub(super) fn expanded(&mut self) -> Parsed<Token<'a>> {
+    pub(super) fn expanded(&mut self) -> Parsed<Token> {
         loop {
-            let token = self.unexpanded()?;
-            if token.kind != Kind::Word || token.spent {
-                return Ok(token);
-            }
-            let number = |text| Token { text, kind: Kind::Number, ..token };
-            if self.in_condition && token.text == "defined" {
-                return Ok(number(if self.defined_operand()? { "1" } else { "0" }));
-            }
-            let Some(called) = self.macros.get(token.text).cloned() else {
-                return Ok(self.predefined(token.text, token.place).map_or(token, number));
+            let token @ Token { atom, place, spent } = self.unexpanded()?;
+            let Some(index) = self.defined.get(atom).filter(|_| !spent) else {
+                let atom = match atom {
+                    t!("defined") if self.in_condition => self.defined_operand(place)?,
+                    t!("__LINE__") => self.atoms.intern(&format!("{}", place.line())),
+                    _ => self.predefined(atom).unwrap_or(atom),
+                };
+                return Ok(Token { atom, ..token });
             };
-            if called.expanding.get() {
+            if self.macros[index].expanding {
                 return Ok(Token { spent: true, ..token });
             }
             let mut arguments = Vec::new();
-            if let Some(arity) = called.arity {
+            if let Some(arity) = self.macros[index].arity {
                 let next = self.unexpanded()?;
-                if next.text != "(" {
-                    self.pending.push(next);
+                if next.atom != t!("(") {
+                    self.input.push(next);
                     return Ok(token);
                 }
-                arguments = self.arguments(token, arity)?;
+                self.take_arguments(token, arity, &mut arguments)?;
             }
-            let replacement = self.replace(token.place, &called, &arguments)?;
-            called.expanding.set(true);
-            self.expanding.push(called);
-            self.read_next(Token::mark(Kind::MacroEnd, token.place), &replacement);
+            self.replace(place, index, &arguments)?;
         }
     }
 
@@ -133,49 +104,60 @@ impl<'a> Preprocessor<'a, '_> {
     pub(super) fn expand_all(
         &mut self,
         place: Place,
-        tokens: &[Token<'a>],
-    ) -> Parsed<Vec<Token<'a>>> {
+        tokens: &[Token],
+        out: &mut Vec<Token>,
+    ) -> Parsed {
         self.depth += 1;
         place.within(self.depth, limits::NESTING, "macro calls within each other")?;
-        self.read_next(Token::mark(Kind::End, place), tokens);
-        let mut expanded = Vec::new();
+        self.read_next(tokens, Token::new(t!(""), place));
         loop {
             match self.expanded()? {
-                token if token.kind == Kind::End => break,
-                token => expanded.push(token),
+                Token { atom: t!(""), .. } => break,
+                token => out.push(token),
             }
         }
         self.depth -= 1;
-        Ok(expanded)
+        Ok(())
     }
 
-    fn read_next(&mut self, end: Token<'a>, tokens: &[Token<'a>]) {
-        self.pending.push(end);
-        self.pending.extend(tokens.iter().rev());
+    fn read_next(&mut self, tokens: &[Token], end: Token) {
+        self.input.push(end);
+        tokens.iter().rev().for_each(|&token| self.input.push(token));
     }
 
-    fn defined_operand(&mut self) -> Parsed<bool> {
-        let first = self.unexpanded()?;
-        let bracketed = first.text == "(";
-        let name = if bracketed { self.unexpanded()? } else { first };
-        if name.kind != Kind::Word || (bracketed && self.unexpanded()?.text != ")") {
-            reject!(first.place, "expected `defined(NAME)`");
+    pub(super) fn end_macro(&mut self) {
+        if let Some(index) = self.expanding.pop() {
+            self.macros[index].expanding = false;
         }
-        Ok(self.is_defined(name.text))
     }
 
-    fn arguments(&mut self, name: Token, arity: usize) -> Parsed<Vec<Vec<Token<'a>>>> {
-        let (mut arguments, mut argument) = (Vec::new(), Vec::new());
-        let mut depth = 0;
+    fn defined_operand(&mut self, place: Place) -> Parsed<Atom> {
+        let first = self.unexpanded()?.atom;
+        let bracketed = first == t!("(");
+        let name = if bracketed { self.unexpanded()?.atom } else { first };
+        if self.atoms.kind(name) != Kind::Word || (bracketed && self.unexpanded()?.atom != t!(")"))
+        {
+            reject!(place, "expected `defined(NAME)`");
+        }
+        Ok(if self.is_defined(name) { t!("1") } else { t!("0") })
+    }
+
+    fn take_arguments(
+        &mut self,
+        name: Token,
+        arity: usize,
+        arguments: &mut Vec<Vec<Token>>,
+    ) -> Parsed {
+        let (mut argument, mut depth) = (Vec::new(), 0);
         loop {
             let token = self.unexpanded()?;
             self.spend(name.place, 1)?;
-            match token.text {
-                "" => reject!(name.place, "this call of `{}` has no `)`", name.text),
-                ")" if depth == 0 => break,
-                "," if depth == 0 => arguments.push(std::mem::take(&mut argument)),
-                text => {
-                    depth += i32::from(text == "(") - i32::from(text == ")");
+            match token.atom {
+                t!("") => reject!(name.place, "this call of a macro has no `)`"),
+                t!(")") if depth == 0 => break,
+                t!(",") if depth == 0 => arguments.push(std::mem::take(&mut argument)),
+                atom => {
+                    depth += i32::from(atom == t!("(")) - i32::from(atom == t!(")"));
                     argument.push(token);
                 }
             }
@@ -184,60 +166,54 @@ impl<'a> Preprocessor<'a, '_> {
             arguments.push(argument);
         }
         if arguments.len() != arity {
-            reject!(
-                name.place,
-                "the macro `{}` takes {arity} arguments, not {}",
-                name.text,
-                arguments.len()
-            );
+            let (macro_name, given) = (self.atoms.text(name.atom), arguments.len());
+            reject!(name.place, "the macro `{macro_name}` takes {arity} arguments, not {given}");
         }
-        Ok(arguments)
+        Ok(())
     }
 
-    /// The macro's body with its arguments filled in, all on the line of the call.
-    fn replace(
-        &mut self,
-        place: Place,
-        called: &Macro<'a>,
-        arguments: &[Vec<Token<'a>>],
-    ) -> Parsed<Vec<Token<'a>>> {
-        let mut replacement: Vec<Token> = Vec::new();
-        let pastes = |i: usize| called.body.get(i).is_some_and(|(token, _)| token.text == "##");
+    /// Makes the macro's body the next to be read, with its arguments filled in.
+    fn replace(&mut self, place: Place, index: usize, arguments: &[Vec<Token>]) -> Parsed {
+        const PASTE: Part = Part::Text(t!("##"));
+        let mut out: Vec<Token> = Vec::new();
         // Where the left side of the next `##` starts: an empty argument leaves nothing to join.
         let mut left = 0;
-        for (i, &(token, parameter)) in called.body.iter().enumerate().filter(|&(i, _)| !pastes(i))
-        {
-            let joins_previous = pastes(i.wrapping_sub(1));
-            let start = replacement.len();
-            match parameter {
-                Some(n) if joins_previous || pastes(i + 1) => replacement.extend(&arguments[n]),
-                Some(n) => {
-                    self.spend(place, arguments[n].len())?;
-                    replacement.extend(self.expand_all(place, &arguments[n])?);
+        for i in 0..self.macros[index].body.len() {
+            let (body, start) = (&self.macros[index].body, out.len());
+            let joins_previous = body.get(i.wrapping_sub(1)) == Some(&PASTE);
+            match body[i] {
+                PASTE => {}
+                Part::Text(atom) => out.push(Token::new(atom, place)),
+                Part::Parameter(n) if joins_previous || body.get(i + 1) == Some(&PASTE) => {
+                    arguments[n].iter().for_each(|&token| out.push(token));
                 }
-                None => replacement.push(Token { place, ..token }),
+                Part::Parameter(n) => {
+                    self.spend(place, arguments[n].len())?;
+                    self.expand_all(place, &arguments[n], &mut out)?;
+                }
             }
-            self.spend(
-                place,
-                replacement[start..].iter().map(|t| t.text.len() + 1).sum::<usize>() + 1,
-            )?;
-            if !joins_previous {
+            let bytes = out.iter().skip(start).map(|token| self.atoms.text(token.atom).len() + 1);
+            self.spend(place, bytes.sum::<usize>().max(1))?;
+            if joins_previous && left < start && start < out.len() {
+                let right = out.remove(start);
+                out[start - 1] = self.paste(place, out[start - 1].atom, right.atom)?;
+            } else if !joins_previous && self.macros[index].body[i] != PASTE {
                 left = start;
-            } else if left < start && start < replacement.len() {
-                let right = replacement.remove(start);
-                replacement[start - 1] = self.paste(replacement[start - 1], right)?;
             }
         }
-        Ok(replacement)
+        self.macros[index].expanding = true;
+        self.expanding.push(index);
+        self.read_next(&out, Token::new(t!("@macro-end"), place));
+        Ok(())
     }
 
-    fn paste(&mut self, left: Token<'a>, right: Token<'a>) -> Parsed<Token<'a>> {
-        let text = self.texts.keep([left.text, right.text].concat());
-        self.spend(left.place, text.len())?;
-        let token = Lexer::new(text, 0).token();
-        if token.text != text {
-            reject!(left.place, "`##` makes `{text}`, which is not one token");
+    fn paste(&mut self, place: Place, left: Atom, right: Atom) -> Parsed<Token> {
+        let text = format!("{}{}", self.atoms.text(left), self.atoms.text(right));
+        self.spend(place, text.len())?;
+        let mut tokens = Vec::new();
+        match (lex(&text, 0, self.atoms, &mut tokens), &tokens[..]) {
+            (Ok(()), [token]) => Ok(Token::new(token.atom, place)),
+            _ => reject!(place, "`##` makes `{text}`, which is not one token"),
         }
-        Ok(Token { place: left.place, ..token })
     }
 }

@@ -1,120 +1,149 @@
-//! The `main` that the driver runs: it sets up what WebGL promises, then calls the user's.
+//! The shader as a whole, and the `main` that the driver runs: it sets up what WebGL promises,
+//! then calls the user's.
 
-use super::shape::Shape;
-use super::{Rewriter, generated};
+use std::fmt::Write;
+
+use super::Rewriter;
+use super::declaration::Position;
+use super::shape::{Element, Len, Shape};
+use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, Place, reject};
 use crate::glsl::lexer::Token;
-use crate::glsl::template::{Gap, Piece, Role};
-use crate::glsl::{Scalar, Stage, Type, Variable, builtins, names};
+use crate::glsl::names::{self, FRAG_COLOR, FRAG_DATA, POINT_COORD};
+use crate::glsl::output::Role;
+use crate::glsl::{Scalar, Stage, Type, builtins};
 
-const VEC4: Type = Type::vector(Scalar::Float, 4);
-/// `gl_FragData` is a plain array that is copied to this, because a loop may index it.
-const FRAG_DATA_OUTPUT: &str = "m3dOutputs";
+const FLOAT: Shape = Shape::single(Element::Basic(Type::vector(Scalar::Float, 1)));
+const VEC4: Shape = Shape::single(Element::Basic(Type::vector(Scalar::Float, 4)));
 
-impl<'a> Rewriter<'a, '_> {
-    pub(super) fn zero_before_main(&mut self, name: &str, shape: &Shape) -> Parsed {
+impl Rewriter<'_> {
+    pub(super) fn shader(&mut self, extensions: &[Token]) -> Parsed {
+        for extension in extensions {
+            self.place = extension.place;
+            self.write_as(extension.atom, Role::Directive);
+        }
+        self.place = Place::default();
+        self.write(t!("@prelude"));
+        // Room for declarations that only the end of the shader settles.
+        let room = self.out.len();
+        self.write(t!(""));
+        while self.peek() != t!("") {
+            // GLSL 3.30 has no empty declaration, as in `void f() {};`.
+            if !self.skip(t!(";")) {
+                self.declaration(Position::Global)?;
+            }
+        }
+        self.place = Place::default();
+        if !self.seen.has_main {
+            reject!(self.place, "there is no `void main()`");
+        }
+        let mut declarations = self.forwarders();
+        self.main(&mut declarations)?;
+        self.out[room].atom = self.atoms.intern(&declarations);
+        Ok(())
+    }
+
+    pub(super) fn zero_in_setup(&mut self, name: Atom, shape: Shape) -> Parsed {
+        let start = self.out.len();
+        self.zero(name, shape)?;
+        self.move_to_setup(start);
+        Ok(())
+    }
+
+    /// Makes a statement of the pieces from `start`, which run from a `=` to the end of its value.
+    pub(super) fn assign_in_setup(&mut self, name: Atom, start: usize) {
+        self.write(t!(";"));
+        self.write_as(name, Role::Name);
+        self.move_to_setup(self.out.len() - 1);
+        self.move_to_setup(start);
+    }
+
+    fn move_to_setup(&mut self, start: usize) {
+        self.seen.setup.extend_from_slice(&self.out[start..]);
+        self.out.truncate(start);
+    }
+
+    fn forwarders(&mut self) -> String {
         let mut code = String::new();
-        shape.write_zeroing(&names::gl_name(name), &mut code);
-        self.generate(code, Role::Code)?;
-        self.setup.extend(self.out.pop());
-        Ok(())
+        for &name in &self.seen.overloaded {
+            let name = String::from(self.atoms.text(name));
+            let mut claim =
+                |key: &str| self.seen.overloads.replace(self.atoms.intern(key), Some(0)).is_none();
+            builtins::write_forwarders(&name, &mut claim, &mut code);
+        }
+        code
     }
 
-    /// `assignment` runs from the `=` to the end of the value.
-    pub(super) fn assign_before_main(&mut self, name: Token<'a>, assignment: &[Piece<'a>]) {
-        let piece = |text, role| Piece { text, role, place: name.place };
-        self.setup.push(piece(name.text, Role::Name));
-        self.setup.extend(assignment);
-        self.setup.push(piece(";", Role::Code));
-    }
-
-    /// Puts our declarations before the user's code, and our `main` after it.
-    pub(super) fn finish(&mut self) -> Parsed {
-        if !self.has_main {
-            reject!(Place::default(), "there is no `void main()`");
-        }
-        let mut declarations = String::new();
-        let mut before = String::from("void main() {");
-        let mut after = names::gl_name("main") + "();";
-        match self.stage {
-            Stage::Vertex => {
-                before += "gl_Position = vec4(0); gl_PointSize = 1.0;";
-                let built_in =
-                    [("gl_Position", VEC4), ("gl_PointSize", Type::vector(Scalar::Float, 1))];
-                self.interface.varyings.extend(built_in.map(|(name, ty)| variable(name, name, ty)));
-            }
-            Stage::Fragment => {
-                self.declare_built_in_output(&mut declarations, &mut before, &mut after)?;
-                self.place_outputs();
-                self.interface.keep_whole_structs();
-            }
-        }
-        for (name, taken) in std::mem::take(&mut self.overloads) {
-            declarations += &builtins::forwarders(name, taken);
-        }
-        let code = |text| generated(self.texts.keep(text), Role::Code);
-        self.out.splice(..0, [generated("", Role::Gap(Gap::Prelude)), code(declarations)]);
-        self.out.push(code(before));
+    fn main(&mut self, declarations: &mut String) -> Parsed {
+        self.generate(format_args!("void main() {{"))?;
+        let mut built_in = Vec::new();
         if self.stage == Stage::Vertex {
-            self.out.push(generated("", Role::Gap(Gap::HandOn)));
+            self.generate(format_args!("gl_Position = vec4(0); gl_PointSize = 1.0;"))?;
+            self.write(t!("@hand-on"));
+            self.flatten("gl_Position", "gl_Position", VEC4, &mut built_in)?;
+            self.flatten("gl_PointSize", "gl_PointSize", FLOAT, &mut built_in)?;
+            built_in.into_iter().for_each(|it| self.interface.varyings.push(it));
+        } else {
+            self.built_in_output(declarations)?;
+            self.place_outputs();
         }
-        self.out.extend(&self.setup);
-        self.out.push(code(after + "}"));
-        Ok(())
+        if self.seen.reads_point_coord {
+            // The built-in is `mediump`, and would bring whatever is made from it down to that.
+            let _ = write!(declarations, "vec2 {POINT_COORD};");
+            self.generate(format_args!("{POINT_COORD} = gl_PointCoord;"))?;
+        }
+        self.out.extend_from_slice(&self.seen.setup);
+        self.generate(format_args!("{}main();", names::PREFIX))?;
+        for i in 0..self.seen.frag_data_len {
+            self.generate(format_args!("m3dOutputs[{i}] = {FRAG_DATA}[{i}];"))?;
+        }
+        self.generate(format_args!("}}"))
     }
 
-    fn declare_built_in_output(
-        &mut self,
-        declarations: &mut String,
-        before: &mut String,
-        after: &mut String,
-    ) -> Parsed {
-        let (color, data, len) = (names::FRAG_COLOR, names::FRAG_DATA, self.frag_data_len);
-        let outputs = &mut self.interface.outputs;
-        let output = match (self.writes_frag_color, len, outputs.len()) {
+    /// Declares and zeroes what stands for `gl_FragColor` or `gl_FragData`.
+    fn built_in_output(&mut self, declarations: &mut String) -> Parsed {
+        let (len, own) = (self.seen.frag_data_len, self.interface.outputs.len());
+        let (name, gl_name, shape) = match (self.seen.writes_frag_color, len, own) {
             (false, 0, _) => return Ok(()),
             (true, 0, 0) => {
-                *declarations += &format!("layout(location = 0) out vec4 {color};");
-                *before += &format!("{color} = vec4(0);");
-                variable("gl_FragColor", color, VEC4)
+                let _ = write!(declarations, "layout(location = 0) out vec4 {FRAG_COLOR};");
+                ("gl_FragColor", FRAG_COLOR, VEC4)
             }
             (false, _, 0) => {
-                *declarations += &format!(
-                    "layout(location = 0) out vec4 {FRAG_DATA_OUTPUT}[{len}]; vec4 {data}[{len}];"
+                // A loop may index `gl_FragData` but not an output, so it is copied at the end.
+                let _ = write!(
+                    declarations,
+                    "layout(location = 0) out vec4 m3dOutputs[{len}]; vec4 {FRAG_DATA}[{len}];"
                 );
-                for i in 0..len {
-                    *before += &format!("{data}[{i}] = vec4(0);");
-                    *after += &format!("{FRAG_DATA_OUTPUT}[{i}] = {data}[{i}];");
-                }
-                Variable { array_len: Some(len), ..variable("gl_FragData", FRAG_DATA_OUTPUT, VEC4) }
+                ("gl_FragData", FRAG_DATA, Shape { len: Len::Array(len), ..VEC4 })
             }
             _ => reject!(
-                Place::default(),
+                self.place,
                 "use only one of `gl_FragColor`, `gl_FragData` and `out` variables"
             ),
         };
-        outputs.push(Variable { location: Some(0), ..output });
-        Ok(())
+        let mut outputs = Vec::new();
+        self.flatten(name, gl_name, shape, &mut outputs)?;
+        outputs[0].location = Some(0);
+        self.interface.outputs = outputs;
+        self.zero_at(gl_name, shape)
     }
 
     /// Gives each output without a location the lowest that is free.
     fn place_outputs(&mut self) {
         let outputs = &mut self.interface.outputs;
-        let len = |output: &Variable| output.array_len.unwrap_or(1) as u32;
-        for &(index, piece) in &self.unplaced_outputs {
+        for &(index, piece) in &self.seen.unplaced_outputs {
+            let len = |index: usize| outputs[index].array_len.unwrap_or(1) as u32;
             let mut location = 0;
-            while let Some(end) = outputs.iter().find_map(|other| {
-                let (start, end) = (other.location?, other.location? + len(other));
-                (location < end && start < location + len(&outputs[index])).then_some(end)
+            while let Some(end) = (0..outputs.len()).find_map(|other| {
+                let start = outputs[other].location?;
+                let end = start + len(other);
+                (location < end && start < location + len(index)).then_some(end)
             }) {
                 location = end;
             }
             outputs[index].location = Some(location);
-            self.out[piece].text = self.texts.keep(format!("layout(location = {location})"));
+            self.out[piece].atom = self.atoms.intern(&format!("layout(location = {location})"));
         }
     }
-}
-
-fn variable(name: &str, gl_name: &str, ty: Type) -> Variable {
-    Variable { name: name.into(), gl_name: gl_name.into(), ty, array_len: None, location: None }
 }

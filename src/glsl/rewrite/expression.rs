@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use super::Rewriter;
 use super::scope::Meaning;
-use super::shape::{Element, Len, Shape};
-use crate::glsl::constant::{self, Known, Value};
+use super::shape::{Len, Shape};
+use crate::glsl::atoms::{Atom, Kind, t};
+use crate::glsl::constant::{self, Value};
 use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::lexer::Kind;
-use crate::glsl::template::{Gap, Role};
-use crate::glsl::{Stage, builtins, names};
+use crate::glsl::output::{Piece, Role};
+use crate::glsl::{Stage, builtins, limits, names};
+
+/// No device has more samplers.
+const MAX_SAMPLERS: usize = 32;
 
 /// An index into an array of samplers that is not a constant.
 struct SamplerIndex {
@@ -18,21 +21,10 @@ struct SamplerIndex {
     len: usize,
 }
 
-impl<'a> Rewriter<'a, '_> {
+impl Rewriter<'_> {
     /// Expressions with commas between them, or none, and then `end`.
-    pub(super) fn expression_until(&mut self, end: &'static str) -> Parsed {
-        self.list(end).map(drop)
-    }
-
-    fn list(&mut self, end: &'static str) -> Parsed<Vec<SamplerIndex>> {
-        let mut indices = Vec::new();
-        let mut more = self.peek().text != end;
-        while more {
-            self.scan(&mut indices)?;
-            more = self.accept(",");
-        }
-        self.expect(end)?;
-        Ok(indices)
+    pub(super) fn expression_until(&mut self, end: Atom) -> Parsed {
+        self.list(end, &mut Vec::new())
     }
 
     /// One expression, up to a comma or to whatever cannot continue it.
@@ -40,211 +32,218 @@ impl<'a> Rewriter<'a, '_> {
         self.scan(&mut Vec::new())
     }
 
+    fn list(&mut self, end: Atom, indices: &mut Vec<SamplerIndex>) -> Parsed {
+        let mut more = self.peek() != end;
+        while more {
+            self.scan(indices)?;
+            more = self.accept(t!(","));
+        }
+        self.expect(end)
+    }
+
     fn scan(&mut self, indices: &mut Vec<SamplerIndex>) -> Parsed {
         self.descend()?;
+        let (beside, mut own) = (std::mem::take(&mut self.seen.operators), 0);
         loop {
-            while matches!(self.peek().text, "+" | "-" | "!" | "~" | "++" | "--") {
+            let mut applied = 0;
+            while let t!("+" | "-" | "!" | "~" | "++" | "--") = self.peek() {
                 self.copy();
+                applied += 1;
             }
-            self.operand(indices)?;
-            let next = self.peek();
-            match next.text {
-                "?" => {
+            // The first on each operand is free, or `-v.x + -v.y + …` would count three times.
+            own += (applied + self.operand(indices)?).saturating_sub(1);
+            let chain = self.seen.operators + own;
+            self.place.within(chain, limits::CHAIN, "operators in one expression")?;
+            match self.peek() {
+                t!("?") => {
                     self.copy();
-                    self.expression_until(":")?;
+                    self.expression_until(t!(":"))?;
                 }
-                ")" | "]" | "{" | "}" | "," | ";" | ":" => break,
-                _ if next.kind == Kind::Symbol => self.copy(),
+                t!(")" | "]" | "{" | "}" | "," | ";" | ":") => break,
+                next if self.atoms.kind(next) == Kind::Symbol => self.copy(),
                 _ => break,
             }
+            own += 1;
         }
-        self.depth -= 1;
+        self.seen.operators = beside.max(self.seen.operators + own);
+        self.seen.depth -= 1;
         Ok(())
     }
 
-    /// A number, a name or a bracket, with the calls, indices and members after it.
-    fn operand(&mut self, indices: &mut Vec<SamplerIndex>) -> Parsed {
-        let start = self.out.len();
-        // Known only while the operand may still lead to a sampler.
-        let mut shape = None;
-        match self.peek().kind {
-            Kind::Word => shape = self.name()?,
+    /// A number, a name or a bracket. Returns how many calls, indices and members follow it.
+    fn operand(&mut self, indices: &mut Vec<SamplerIndex>) -> Parsed<usize> {
+        let (start, earlier) = (self.out.len(), indices.len());
+        let mut shape = Shape::VOID;
+        match self.atoms.kind(self.peek()) {
+            Kind::Word => self.name(&mut shape)?,
             Kind::Number => self.copy(),
-            _ if self.accept("(") => self.expression_until(")")?,
-            _ => return Err(self.expected("a value")),
+            _ if self.accept(t!("(")) => self.expression_until(t!(")"))?,
+            _ => return Err(self.expected(format_args!("a value"))),
         }
-        let earlier = indices.len();
+        let mut applied = 0;
         loop {
-            if self.accept("(") {
-                let arguments = self.list(")")?;
-                self.choose_sampler(start, &arguments)?;
-                shape = None;
-                indices.truncate(earlier);
-            } else if self.accept("[") {
-                let (first, reads) = (self.out.len(), self.variable_reads);
-                self.expression_until("]")?;
-                if let Some(Shape { len: Len::Array(len), .. }) = shape
-                    && self.variable_reads > reads
+            if self.accept(t!("(")) {
+                let mut arguments = Vec::new();
+                self.list(t!(")"), &mut arguments)?;
+                if !arguments.is_empty() {
+                    let mut call = self.out.split_off(start);
+                    self.choose_sampler(&mut call, start, &arguments)?;
+                }
+                shape = Shape::VOID;
+            } else if self.accept(t!("[")) {
+                let (first, reads) = (self.out.len(), self.seen.variable_reads);
+                self.expression_until(t!("]"))?;
+                if let Len::Array(len @ ..=MAX_SAMPLERS) = shape.len
+                    && self.seen.variable_reads > reads
                 {
                     indices.push(SamplerIndex { pieces: first..self.out.len() - 1, len });
                 }
-                shape = shape.map(|array| Shape::single(array.element));
-            } else if self.accept(".") {
-                let member = self.member_name()?;
-                self.write_as(
-                    member,
-                    if self.peek().text == "(" { Role::Code } else { Role::Name },
-                );
-                shape = shape.and_then(|outer| Some(outer.member(member)?.0.clone()));
-            } else if !self.accept("++") && !self.accept("--") {
+                shape.len = Len::Single;
+            } else if self.accept(t!(".")) {
+                let name = self.member_name()?;
+                self.write_as(name, if self.peek() == t!("(") { Role::Code } else { Role::Name });
+                shape = self.member(shape, name).map_or(Shape::VOID, |member| member.shape);
+            } else if !self.accept(t!("++")) && !self.accept(t!("--")) {
                 break;
             }
+            applied += 1;
         }
-        if !shape.is_some_and(|shape| shape.has_sampler()) {
+        if !self.has_sampler(shape) {
             indices.truncate(earlier);
         }
-        Ok(())
+        Ok(applied)
     }
 
-    fn member_name(&mut self) -> Parsed<&'a str> {
-        if self.peek().kind != Kind::Word {
-            return Err(self.expected("a name"));
-        }
-        Ok(self.take().text)
+    fn member_name(&mut self) -> Parsed<Atom> {
+        if self.at_word() { Ok(self.take()) } else { Err(self.expected(format_args!("a name"))) }
     }
 
     /// GLSL ES 1.00 lets a loop index an array of samplers, and its successors do not. So the
-    /// call that starts at piece `start` is repeated with each constant index, behind `?:`.
-    fn choose_sampler(&mut self, start: usize, indices: &[SamplerIndex]) -> Parsed {
-        if indices.is_empty() {
-            return Ok(());
+    /// `call`, which was written from piece `start`, is repeated with each index, behind `?:`.
+    fn choose_sampler(
+        &mut self,
+        call: &mut [Piece],
+        start: usize,
+        indices: &[SamplerIndex],
+    ) -> Parsed {
+        let Some((SamplerIndex { pieces, len }, others)) = indices.split_first() else {
+            return self.repeat(call);
+        };
+        self.descend()?;
+        let pieces = pieces.start - start..pieces.end - start;
+        let index = call[pieces.clone()].to_vec();
+        self.write(t!("("));
+        for value in 0..*len {
+            let is_last = value + 1 == *len;
+            if !is_last {
+                self.generate(format_args!("{value} == int("))?;
+                self.repeat(&index)?;
+                self.generate(format_args!(") ?"))?;
+            }
+            let mut atom = self.atoms.intern(&format!("{value}"));
+            for piece in &mut call[pieces.clone()] {
+                (piece.atom, piece.role, atom) = (atom, Role::Code, t!(""));
+            }
+            self.choose_sampler(call, start, others)?;
+            self.write(if is_last { t!(")") } else { t!(":") });
         }
-        let call = self.out.split_off(start);
-        let pieces = |index: &SamplerIndex| index.pieces.start - start..index.pieces.end - start;
-        let cases = indices.iter().fold(1, |cases, index| index.len.saturating_mul(cases));
-        self.write("(");
-        for case in 0..cases {
-            let values: Vec<usize> = indices
-                .iter()
-                .scan(case, |rest, index| {
-                    Some(std::mem::replace(rest, *rest / index.len) % index.len)
-                })
-                .collect();
-            if case + 1 < cases {
-                for (n, (index, value)) in indices.iter().zip(&values).enumerate() {
-                    self.write(if n == 0 { "int(" } else { "&& int(" });
-                    self.repeat(&call[pieces(index)])?;
-                    self.generate(format!(") == {value}"), Role::Code)?;
-                }
-                self.write("?");
+        call[pieces].copy_from_slice(&index);
+        self.seen.depth -= 1;
+        Ok(())
+    }
+
+    /// Writes the next name as the driver knows it, and gives its shape.
+    fn name(&mut self, shape: &mut Shape) -> Parsed {
+        let name = self.take();
+        let declared = self.seen.scopes.get(name).filter(|declared| match declared.meaning {
+            Meaning::Struct => true,
+            Meaning::Function => !self.seen.in_constant,
+            _ => self.peek() != t!("("),
+        });
+        let Some(declared) = declared else {
+            return self.built_in(name);
+        };
+        *shape = declared.shape;
+        let name = match declared.meaning {
+            Meaning::Constant(_) | Meaning::Struct => {
+                self.write_as(name, Role::Name);
+                return Ok(());
             }
-            let mut copied = 0;
-            for (index, value) in indices.iter().zip(&values) {
-                self.repeat(&call[copied..pieces(index).start])?;
-                self.generate(value.to_string(), Role::Code)?;
-                copied = pieces(index).end;
+            Meaning::Uniform(index) => return self.uniform(name, shape, index),
+            Meaning::VaryingBlock(block) => {
+                self.expect(t!("."))?;
+                self.out.pop();
+                let member = self.member_name()?;
+                self.varying_name(block, member)
             }
-            self.repeat(&call[copied..])?;
-            self.write(if case + 1 < cases { ":" } else { ")" });
+            Meaning::VaryingMember(block) => self.varying_name(block, name),
+            Meaning::Variable | Meaning::Function => name,
+            Meaning::Unconnected => reject!(
+                self.place,
+                "`{}` is read here, but the vertex shader has no output of that name",
+                self.text(name)
+            ),
+        };
+        self.seen.variable_reads += 1;
+        self.write_as(name, Role::Name);
+        Ok(())
+    }
+
+    /// Writes a uniform and the members after it: as one piece, if merging could replace them.
+    fn uniform(&mut self, name: Atom, shape: &mut Shape, mut index: usize) -> Parsed {
+        self.seen.variable_reads += 1;
+        let start = self.out.len();
+        self.write_as(name, Role::Name);
+        while shape.len == Len::Single
+            && self.peek() == t!(".")
+            && let Some(&member) = self.member(*shape, self.ahead(1).atom)
+        {
+            self.copy();
+            self.take();
+            self.write_as(member.name, Role::Name);
+            (index, *shape) = (index + member.leaves_before, member.shape);
+        }
+        if shape.basic().is_some() {
+            self.interface.uniforms[index].read_by_fragments |= self.stage == Stage::Fragment;
+            self.out.truncate(start);
+            self.write_as(name, Role::Uniform(index as u16));
+        } else if shape.len == Len::Single {
+            // A struct that is used whole needs all its members where they were declared.
+            let leaves = self.leaves(*shape);
+            self.spend(leaves)?;
+            self.interface.uniforms[index..][..leaves]
+                .iter_mut()
+                .for_each(|it| it.mergeable = false);
         }
         Ok(())
     }
 
-    /// Writes the next name as the driver knows it. Returns its shape if it holds samplers.
-    fn name(&mut self) -> Parsed<Option<Shape<'a>>> {
-        let token = self.take();
-        let name = token.text;
-        let is_call = self.peek().text == "(";
-        let meaning = self.scopes.get(name).filter(|meaning| match meaning {
-            Meaning::Struct(_) => true,
-            Meaning::Function => !self.in_constant,
-            _ => !is_call,
-        });
-        let Some(meaning) = meaning.cloned() else {
-            return self.built_in(name).map(|()| None);
-        };
-        self.variable_reads +=
-            usize::from(!matches!(meaning, Meaning::Constant(..) | Meaning::Struct(_)));
-        match meaning {
-            Meaning::Uniform(shape, uniforms) => return self.uniform(name, shape, uniforms),
-            Meaning::Variable(shape) => {
-                self.write_as(name, Role::Name);
-                return Ok(shape.has_sampler().then_some(shape));
-            }
-            Meaning::VaryingBlock(block) => {
-                self.expect(".")?;
-                self.out.pop();
-                let member = self.member_name()?;
-                self.generate(format!("{block}.{member}"), Role::Name)?;
-            }
-            Meaning::VaryingMember(full_name) => self.write_as(full_name, Role::Name),
-            Meaning::Unconnected => {
-                reject!(
-                    token.place,
-                    "`{name}` is read here, but the vertex shader has no output of that name"
-                )
-            }
-            Meaning::Constant(..) | Meaning::Struct(_) | Meaning::Function => {
-                self.write_as(name, Role::Name)
-            }
-        }
-        Ok(None)
-    }
-
-    /// Writes a uniform and the members after it as one piece, which merging can replace.
-    fn uniform(
-        &mut self,
-        name: &str,
-        mut shape: Shape<'a>,
-        uniforms: Range<usize>,
-    ) -> Parsed<Option<Shape<'a>>> {
-        let mut path = names::gl_name(name);
-        let mut index = uniforms.start;
-        while shape.len == Len::Single
-            && self.peek().text == "."
-            && let Some((member, before)) = shape.member(self.ahead(1).text)
-        {
-            self.take();
-            path.push('.');
-            names::push_gl_name(&mut path, self.take().text);
-            index += before;
-            shape = member.clone();
-        }
-        if matches!((&shape.element, shape.len), (Element::Struct(_), Len::Single)) {
-            // A struct that is used whole needs all its members where they were declared.
-            self.interface.used_whole[index] = self.interface.used_whole[index].max(shape.leaves());
-        }
-        let role = if shape.basic().is_some() {
-            Role::Gap(Gap::Uniform(index as u32))
-        } else {
-            Role::Code
-        };
-        self.generate(path, role)?;
-        Ok(shape.has_sampler().then_some(shape))
-    }
-
     /// A name that the shader has not declared. If the driver has not either, it will say so.
-    fn built_in(&mut self, name: &'a str) -> Parsed {
-        if let Some(limit) = builtins::limit(name) {
-            return self.generate(format!("({limit})"), Role::Code);
+    fn built_in(&mut self, name: Atom) -> Parsed {
+        let text = self.atoms.text(name);
+        if let Some(limit) = builtins::limit(text) {
+            return self.generate(format_args!("({limit})"));
         }
-        self.variable_reads += usize::from(name.starts_with("gl_"));
-        let role = match (name, self.stage) {
-            ("gl_InstanceID", Stage::Vertex) => Role::Gap(Gap::InstanceId),
-            _ if builtins::needs_stand_in(name) => Role::Gap(Gap::StandIn),
-            _ => Role::Code,
-        };
-        self.write_as(names::modern(name), role);
+        self.seen.variable_reads += usize::from(text.starts_with("gl_"));
+        let role = if builtins::needs_stand_in(text) { Role::StandIn } else { Role::Code };
+        let atom = names::alias(text).map_or(name, |alias| self.atoms.intern(alias));
+        self.write_as(atom, role);
         match (name, self.stage) {
-            ("gl_FragColor", Stage::Fragment) => self.writes_frag_color = true,
-            ("gl_FragData", Stage::Fragment) => {
-                self.expect("[")?;
+            (t!("gl_FragColor" | "gl_FragData" | "gl_PointCoord"), Stage::Vertex) => reject!(
+                self.place,
+                "`{}` is for the fragment shader; are the two shaders swapped?",
+                self.text(name)
+            ),
+            (t!("gl_PointCoord"), _) => self.seen.reads_point_coord = true,
+            (t!("gl_FragColor"), _) => self.seen.writes_frag_color = true,
+            (t!("gl_FragData"), _) => {
+                self.expect(t!("["))?;
                 let len = match self.integer()? {
                     Some(index @ 0..=15) => index as usize + 1,
                     _ => builtins::DRAW_BUFFERS,
                 };
-                self.frag_data_len = self.frag_data_len.max(len);
-                self.expect("]")?;
+                self.seen.frag_data_len = self.seen.frag_data_len.max(len);
+                self.expect(t!("]"))?;
             }
             _ => {}
         }
@@ -253,39 +252,30 @@ impl<'a> Rewriter<'a, '_> {
 
     /// An expression that should be a constant integer. If its value can be worked out, that is
     /// what is written, so that the driver cannot come to another.
-    pub(super) fn integer(&mut self) -> Parsed<Option<i64>> {
+    pub(super) fn integer(&mut self) -> Parsed<Option<i32>> {
         let (first, start) = (self.next, self.out.len());
-        let was_in_constant = std::mem::replace(&mut self.in_constant, true);
+        let was_in_constant = std::mem::replace(&mut self.seen.in_constant, true);
         self.operands()?;
-        self.in_constant = was_in_constant;
+        self.seen.in_constant = was_in_constant;
         let value = self.value_since(first).and_then(Value::integer);
         if let Some(value) = value {
             self.out.truncate(start);
-            self.generate(value.to_string(), Role::Code)?;
+            self.generate(format_args!("{value}"))?;
         }
         Ok(value)
     }
 
     /// The value of the tokens taken since the one at `first`.
     pub(super) fn value_since(&self, first: usize) -> Option<Value> {
-        constant::evaluate(&self.tokens[first..self.next], &|name| match (
-            self.scopes.get(name),
-            name,
-        ) {
-            (Some(Meaning::Constant(_, Some(value))), _) => Some(Known::Value(*value)),
-            (
-                Some(
-                    Meaning::Constant(shape, _)
-                    | Meaning::Variable(shape)
-                    | Meaning::Uniform(shape, _),
-                ),
-                _,
-            ) => match shape.len {
-                Len::Array(len) => Some(Known::Array(len)),
+        let lookup = |name, wants_length| match (self.seen.scopes.get(name), name) {
+            (Some(declared), _) => match (declared.meaning, declared.shape.len) {
+                (_, Len::Array(len)) if wants_length => Some(Value::int(len as i32)),
+                (Meaning::Constant(value), _) if !wants_length => value,
                 _ => None,
             },
-            (_, "true" | "false") => Some(Known::Value(Value::int((name == "true").into()))),
-            _ => builtins::limit(name).map(|limit| Known::Value(Value::int(limit))),
-        })
+            (None, t!("true" | "false")) => Some(Value::int((name == t!("true")).into())),
+            (None, _) => builtins::limit(self.text(name)).map(Value::int),
+        };
+        constant::evaluate(&self.tokens[first..self.next], self.atoms, &lookup)
     }
 }

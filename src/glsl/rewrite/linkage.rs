@@ -3,211 +3,194 @@
 use super::Rewriter;
 use super::declaration::{Qualifiers, Storage};
 use super::scope::Meaning;
-use super::shape::{Element, Leaf, Shape};
+use super::shape::{Shape, subscript};
+use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::lexer::Token;
-use crate::glsl::template::Role;
+use crate::glsl::output::Role;
 use crate::glsl::{Block, Stage, Uniform, Variable, limits, names};
 
-impl<'a> Rewriter<'a, '_> {
+impl Rewriter<'_> {
+    /// Returns the index of the first uniform that `name` is flattened into.
     pub(super) fn add_uniform(
         &mut self,
-        name: Token<'a>,
-        shape: Shape<'a>,
+        name: Atom,
+        shape: Shape,
         has_initializer: bool,
-    ) -> Parsed<Meaning<'a>> {
-        let Token { text: name, place, .. } = name;
-        if self.scopes.get(name).is_some() {
-            reject!(place, "`{name}` is already declared");
+    ) -> Parsed<usize> {
+        let (text, mut leaves) = (self.atoms.text(name), Vec::new());
+        if self.seen.scopes.get(name).is_some() {
+            reject!(self.place, "`{text}` is already declared");
         }
-        let leaves = shape.flatten(name, place)?;
-        let interface = &mut *self.interface;
-        if let Some(range) = interface.declared.get(name).cloned() {
-            let known = &mut interface.uniforms[range.clone()];
-            let same = |(a, b): (&Uniform, &Leaf)| {
-                a.name == b.name && a.ty == b.ty && a.array_len == b.array_len
-            };
-            if known.len() != leaves.len() || !known.iter().zip(&leaves).all(same) {
-                reject!(place, "the uniform `{name}` has another type in the vertex shader");
+        self.flatten(text, &names::gl_name(text), shape, &mut leaves)?;
+        let uniforms = &mut self.interface.uniforms;
+        let known = self.interface.declared.get(name);
+        let first = known.unwrap_or(uniforms.len());
+        self.interface.declared.replace(name, Some(first));
+        for (index, Variable { name, gl_name, ty, array_len, .. }) in (first..).zip(leaves) {
+            let mergeable = array_len.is_none() && !ty.is_sampler() && !name.contains('[');
+            match uniforms.get_mut(index) {
+                Some(it) if it.name == name && it.ty == ty && it.array_len == array_len => {
+                    it.has_initializer |= has_initializer;
+                    it.mergeable &= !has_initializer;
+                }
+                _ if known.is_some() => {
+                    reject!(
+                        self.place,
+                        "the uniform `{text}` has another type in the vertex shader"
+                    )
+                }
+                _ => uniforms.push(Uniform {
+                    name,
+                    gl_name,
+                    ty,
+                    array_len,
+                    mergeable: mergeable && !has_initializer,
+                    has_initializer,
+                    read_by_fragments: false,
+                }),
             }
-            for uniform in known {
-                uniform.has_initializer |= has_initializer;
-                uniform.mergeable &= !has_initializer;
-            }
-            return Ok(Meaning::Uniform(shape, range));
         }
-        let range = interface.uniforms.len()..interface.uniforms.len() + leaves.len();
-        place.within(range.end, limits::UNIFORMS, "uniforms")?;
-        for Leaf { name, gl_name, ty, array_len, in_array } in leaves {
-            let mergeable =
-                !(in_array || array_len.is_some() || ty.is_sampler() || has_initializer);
-            interface.elements += array_len.unwrap_or(1);
-            interface.uniforms.push(Uniform {
-                name,
-                gl_name,
-                ty,
-                array_len,
-                mergeable,
-                has_initializer,
-            });
-        }
-        place.within(interface.elements, limits::ELEMENTS, "elements in all uniforms")?;
-        interface.used_whole.resize(range.end, 0);
-        interface.declared.insert(name.into(), range.clone());
-        Ok(Meaning::Uniform(shape, range))
+        self.place.within(uniforms.len(), limits::UNIFORMS, "uniforms")?;
+        Ok(first)
     }
 
     pub(super) fn uniform_block(&mut self) -> Parsed {
-        let Token { text: block, place, .. } = self.declared_name()?;
-        let members = self.members()?;
+        let (block, members) = (self.declared_name()?, self.members()?);
         let mut len = None;
-        if self.peek().text == ";" {
-            for (name, shape) in members {
-                self.scopes.declare(name, Meaning::Variable(shape));
+        if self.peek() == t!(";") {
+            for member in &self.seen.structs[members].members {
+                self.seen.scopes.declare(member.name, Meaning::Variable, member.shape);
             }
         } else {
-            let instance = self.declared_name()?.text;
-            let shape = self.array_suffix(&Shape::single(Element::Void))?;
-            len = shape.known_len(instance, place)?;
-            self.scopes.declare(instance, Meaning::Variable(shape));
+            let (instance, shape) = (self.declared_name()?, self.array_suffix(Shape::VOID)?);
+            len = self.known_len(shape)?;
+            self.seen.scopes.declare(instance, Meaning::Variable, shape);
         }
         for i in 0..len.unwrap_or(1) {
-            let index = len.map_or(String::new(), |_| format!("[{i}]"));
-            let block =
-                Block { name: [block, &index].concat(), gl_name: names::gl_name(block) + &index };
-            self.spend(block.name.len())?;
-            if !self.interface.blocks.contains(&block) {
-                self.interface.blocks.push(block);
+            let block = self.atoms.text(block);
+            let name = format!("{block}{}", subscript(len, i));
+            let gl_name = format!("{}{name}", names::prefix(block));
+            self.spend(gl_name.len())?;
+            let blocks = &mut self.interface.blocks;
+            if blocks.iter().all(|known| known.name != name) {
+                blocks.push(Block { name, gl_name });
             }
-            place.within(self.interface.blocks.len(), limits::MEMBERS, "uniform blocks")?;
+            self.place.within(blocks.len(), limits::MEMBERS, "uniform blocks")?;
         }
-        self.expect(";")
+        self.expect(t!(";"))
     }
 
-    /// An `in` or `out` block. GLSL ES 3.00 has none, so each member becomes a varying of its
-    /// own, named `Block.member` in both stages.
+    /// An `in` or `out` block. GLSL ES 3.00 has none, so each member becomes a varying of its own.
     pub(super) fn varying_block(&mut self, start: usize, storage: Storage) -> Parsed {
         self.out.truncate(start);
-        let block = self.take().text;
+        let (block, scope) = (self.take(), self.seen.scopes.open());
         self.take();
-        if block == "gl_PerVertex" {
-            while !matches!(self.take().text, "}" | "") {}
-        } else {
-            let mut members = Vec::new();
-            while !self.skip("}") {
-                let start = self.out.len();
-                let own = self.qualifiers()?;
-                if own.storage == Storage::Plain {
-                    self.write(if storage == Storage::In { "in" } else { "out" });
-                }
-                members.extend(self.inputs_or_outputs(
-                    start,
-                    Qualifiers { storage, ..own },
-                    Some(block),
-                )?);
+        while !self.skip(t!("}")) {
+            if block == t!("gl_PerVertex") && self.take() != t!("") {
+                continue;
             }
-            if self.peek().text == ";" {
-                for (member, full_name) in members {
-                    self.scopes.declare(member, Meaning::VaryingMember(full_name));
-                }
-            } else {
-                let instance = self.new_name()?.text;
-                self.scopes.declare(instance, Meaning::VaryingBlock(block));
+            let start = self.out.len();
+            let own = self.qualifiers()?;
+            if own.storage == Storage::Plain {
+                self.write(if storage == Storage::In { t!("in") } else { t!("out") });
             }
+            self.inputs_or_outputs(start, Qualifiers { storage, ..own }, Some(block))?;
         }
-        self.expect(";")?;
+        if self.peek() != t!(";") {
+            // With an instance, the members are not names of their own.
+            self.seen.scopes.close(scope);
+            let instance = self.new_name()?;
+            self.seen.scopes.declare(instance, Meaning::VaryingBlock(block), Shape::VOID);
+        }
+        self.expect(t!(";"))?;
         self.out.pop();
         Ok(())
     }
 
+    /// The name that a block's member goes by in both stages.
+    pub(super) fn varying_name(&mut self, block: Atom, member: Atom) -> Atom {
+        let name = format!("{}{}{}", self.text(block), names::PREFIX, self.text(member));
+        self.atoms.intern(&name)
+    }
+
     /// What follows the qualifiers, which were written from piece `start`. Each name gets a
-    /// declaration of its own. Returns the short and the full names of a `block`'s members.
+    /// declaration of its own.
     pub(super) fn inputs_or_outputs(
         &mut self,
         start: usize,
         qualifiers: Qualifiers,
-        block: Option<&str>,
-    ) -> Parsed<Vec<(&'a str, &'a str)>> {
+        block: Option<Atom>,
+    ) -> Parsed {
         let base = self.type_specifier()?;
         let head = self.out.split_off(start);
-        let mut members = Vec::new();
         loop {
-            let start = self.out.len();
-            let mut name = self.new_name()?;
-            if let Some(block) = block {
-                let member = name.text;
-                name.text = self.texts.keep(format!("{block}.{member}"));
-                members.push((member, name.text));
-            }
+            let (start, name) = (self.out.len(), self.new_name()?);
+            let full_name = block.map_or(name, |block| self.varying_name(block, name));
             // Room for a location.
-            self.write("");
+            self.write(t!(""));
             self.repeat(&head)?;
-            self.write_as(name.text, Role::Name);
-            let shape = self.array_suffix(&base)?;
-            let more = self.skip(",");
-            if more {
-                self.write(";")
-            } else {
-                self.expect(";")?
-            }
-            let meaning = self.add_variable(name, shape, qualifiers, start)?;
-            self.scopes.declare(name.text, meaning);
-            if !more {
-                return Ok(members);
+            self.write_as(full_name, Role::Name);
+            let shape = self.array_suffix(base)?;
+            self.write(t!(";"));
+            let meaning = match self.add_variable(full_name, shape, qualifiers, start)? {
+                true => block.map_or(Meaning::Variable, Meaning::VaryingMember),
+                false => Meaning::Unconnected,
+            };
+            self.seen.scopes.declare(name, meaning, shape);
+            if !self.skip(t!(",")) {
+                self.expect(t!(";"))?;
+                self.out.pop();
+                return Ok(());
             }
         }
     }
 
-    /// Notes an input or output whose declaration was written from piece `start`.
+    /// Notes an input or output whose declaration was written from piece `start`, unless it is
+    /// an input that nothing feeds.
     fn add_variable(
         &mut self,
-        name: Token<'a>,
-        shape: Shape<'a>,
+        name: Atom,
+        shape: Shape,
         qualifiers: Qualifiers,
         start: usize,
-    ) -> Parsed<Meaning<'a>> {
-        let Qualifiers { storage, location } = qualifiers;
-        let leaves = shape.flatten(name.text, name.place)?;
-        self.spend(leaves.iter().map(|leaf| leaf.gl_name.len()).sum())?;
-        if leaves.iter().any(|leaf| leaf.ty.is_sampler()) {
-            reject!(name.place, "`{}` is a sampler, so it must be a uniform", name.text);
+    ) -> Parsed<bool> {
+        let (gl_name, mut leaves) = (names::gl_name(self.text(name)), Vec::new());
+        let text = names::restore(&gl_name, "");
+        if self.has_sampler(shape) {
+            reject!(self.place, "`{text}` is a sampler, so it must be a uniform");
         }
-        if storage != Storage::In {
-            self.zero_before_main(name.text, &shape)?;
+        self.flatten(&text, &gl_name, shape, &mut leaves)?;
+        self.spend(leaves.len() * gl_name.len())?;
+        if qualifiers.storage != Storage::In {
+            self.zero_in_setup(name, shape)?;
         }
         let interface = &mut *self.interface;
-        let list = match (self.stage, storage) {
+        let list = match (self.stage, qualifiers.storage) {
             (Stage::Vertex, Storage::In) => &mut interface.attributes,
             (Stage::Vertex, _) => &mut interface.varyings,
             (Stage::Fragment, Storage::In) => {
-                // Some linkers refuse an input with no output, even if nothing reads it.
-                let Some(output) =
-                    interface.varyings.iter().find(|output| output.name == leaves[0].name)
-                else {
-                    self.out.truncate(start);
-                    return Ok(Meaning::Unconnected);
-                };
-                if output.ty != leaves[0].ty {
-                    reject!(
-                        name.place,
-                        "`{}` is a `{}` in the vertex shader",
-                        output.name,
-                        output.ty
-                    );
+                let input = &leaves[0];
+                let output = interface.varyings.iter().find(|output| output.name == input.name);
+                match output {
+                    // Some linkers refuse an input with no output, even if nothing reads it.
+                    None => self.out.truncate(start),
+                    Some(Variable { name, ty, .. }) if *ty != input.ty => {
+                        reject!(self.place, "`{name}` is a `{ty}` in the vertex shader")
+                    }
+                    Some(_) => {}
                 }
-                return Ok(Meaning::Variable(shape));
+                return Ok(output.is_some());
             }
             (Stage::Fragment, _) => {
-                if location.is_none() {
-                    self.unplaced_outputs.push((interface.outputs.len(), start));
+                if qualifiers.location.is_none() {
+                    self.seen.unplaced_outputs.push((interface.outputs.len(), start));
                 }
                 &mut interface.outputs
             }
         };
-        for Leaf { name, gl_name, ty, array_len, .. } in leaves {
-            list.push(Variable { name, gl_name, ty, array_len, location });
+        for leaf in leaves {
+            list.push(Variable { location: qualifiers.location.map(u32::from), ..leaf });
         }
-        name.place.within(list.len(), limits::MEMBERS, "inputs or outputs")?;
-        Ok(Meaning::Variable(shape))
+        self.place.within(list.len(), limits::MEMBERS, "inputs or outputs").map(|()| true)
     }
 }

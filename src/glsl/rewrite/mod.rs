@@ -12,243 +12,232 @@ mod scope;
 mod shape;
 mod statement;
 
+use std::fmt;
+
 use self::scope::Scopes;
-use super::arena::Texts;
+use self::shape::Struct;
+use super::atoms::{Atom, AtomMap, Atoms, Kind, t};
 use super::fault::{Fault, Parsed, Place, reject};
 use super::interface::Interface;
-use super::lexer::{Kind, Token};
+use super::lexer::Token;
+use super::output::{Piece, Role};
 use super::preprocess::{Preprocessed, Version};
-use super::template::{Piece, Role, Template};
-use super::{Stage, Type, limits};
+use super::{Stage, limits};
 
-struct Rewriter<'a, 'r> {
+struct Rewriter<'a> {
     stage: Stage,
     version: Version,
-    tokens: &'r [Token<'a>],
+    atoms: &'a mut Atoms,
+    interface: &'a mut Interface,
+    tokens: &'a [Token],
     /// The index of the next token, which never passes the end mark.
     next: usize,
-    texts: &'r Texts<'a>,
-    interface: &'r mut Interface,
-    scopes: Scopes<'a>,
-    out: Vec<Piece<'a>>,
-    /// Bytes of output that do not come straight from a token.
-    generated_bytes: usize,
-    depth: usize,
+    /// That of the token taken last, where output and faults go.
+    place: Place,
+    out: Vec<Piece>,
+    seen: Seen,
+}
 
+/// What has been learnt of the stage so far.
+#[derive(Default)]
+struct Seen {
+    scopes: Scopes,
+    structs: Vec<Struct>,
     /// What runs before the user's `main`.
-    setup: Vec<Piece<'a>>,
+    setup: Vec<Piece>,
     /// How many names have been read whose value is not a constant.
     variable_reads: usize,
     /// Within a constant expression, where a call can only mean a built-in.
     in_constant: bool,
-    samplers: Vec<Type>,
-    /// The built-ins that the shader overloads, each with the parameter lists that it gives them.
-    overloads: Vec<(&'a str, Vec<Vec<Type>>)>,
+    /// The built-in functions that the shader overloads.
+    overloaded: Vec<Atom>,
+    /// Those names, and each overload as `name(vec2,float,`.
+    overloads: AtomMap,
     /// Fragment outputs with no location yet: their index, and that of a piece to put it in.
     unplaced_outputs: Vec<(usize, usize)>,
     writes_frag_color: bool,
     /// How many elements of `gl_FragData` are in use.
     frag_data_len: usize,
+    reads_point_coord: bool,
     has_main: bool,
+
+    /// Bytes of output that do not come straight from a token.
+    generated_bytes: usize,
+    depth: usize,
+    /// The longest chain of operators within the expression that is being read.
+    operators: usize,
+    else_ifs: usize,
 }
 
-pub fn rewrite<'a>(
-    input: &Preprocessed<'a>,
+pub fn rewrite(
+    input: &Preprocessed,
     stage: Stage,
     interface: &mut Interface,
-    texts: &Texts<'a>,
-) -> Parsed<Template> {
+    atoms: &mut Atoms,
+) -> Parsed<Vec<Piece>> {
     let mut rewriter = Rewriter {
         stage,
         version: input.version,
+        atoms,
+        interface,
         tokens: &input.tokens,
         next: 0,
-        texts,
-        interface,
-        scopes: Scopes::default(),
-        out: Vec::with_capacity(input.tokens.len() + 32),
-        generated_bytes: 0,
-        depth: 0,
-        setup: Vec::new(),
-        variable_reads: 0,
-        in_constant: false,
-        samplers: Vec::new(),
-        overloads: Vec::new(),
-        unplaced_outputs: Vec::new(),
-        writes_frag_color: false,
-        frag_data_len: 0,
-        has_main: false,
+        place: Place::default(),
+        out: Vec::new(),
+        seen: Seen::default(),
     };
-    while rewriter.peek().kind != Kind::End {
-        // GLSL 3.30 has no empty declaration, as in `void f() {};`.
-        if !rewriter.skip(";") {
-            rewriter.declaration(declaration::Position::Global)?;
-        }
-    }
-    rewriter.finish()?;
-    Ok(Template::new(&input.extensions, &rewriter.out, rewriter.samplers))
+    rewriter.shader(&input.extensions)?;
+    Ok(rewriter.out)
 }
 
-impl<'a> Rewriter<'a, '_> {
-    fn peek(&self) -> Token<'a> {
-        self.tokens[self.next]
+// The small methods are kept out of line because they have hundreds of callers, and every page
+// that uses the library downloads them all.
+impl Rewriter<'_> {
+    fn peek(&self) -> Atom {
+        self.ahead(0).atom
     }
 
     /// The token `n` after the next one.
-    fn ahead(&self, n: usize) -> Token<'a> {
-        self.tokens[(self.next + n).min(self.tokens.len() - 1)]
+    #[inline(never)]
+    fn ahead(&self, n: usize) -> &Token {
+        &self.tokens[(self.next + n).min(self.tokens.len() - 1)]
     }
 
-    /// The token taken last.
-    fn previous(&self) -> Token<'a> {
-        self.tokens[self.next.saturating_sub(1)]
+    fn at_word(&self) -> bool {
+        self.atoms.kind(self.peek()) == Kind::Word
+    }
+
+    fn text(&self, atom: Atom) -> &str {
+        self.atoms.text(atom)
     }
 
     /// Takes the next token and writes nothing.
-    fn take(&mut self) -> Token<'a> {
-        let token = self.peek();
-        self.next += usize::from(token.kind != Kind::End);
-        token
+    #[inline(never)]
+    fn take(&mut self) -> Atom {
+        let &Token { atom, place, .. } = self.ahead(0);
+        if atom != t!("") {
+            (self.next, self.place) = (self.next + 1, place);
+        }
+        atom
     }
 
-    /// Takes the next token if it is `text`, and writes nothing.
-    fn skip(&mut self, text: &str) -> bool {
-        let found = self.peek().text == text;
-        self.next += usize::from(found);
-        found
+    /// Takes the next token if it is `atom`, and writes nothing.
+    #[inline(never)]
+    fn skip(&mut self, atom: Atom) -> bool {
+        self.peek() == atom && self.take() == atom
     }
 
     /// Copies the next token.
+    #[inline(never)]
     fn copy(&mut self) {
-        let token = self.take();
-        self.write(token.text);
+        let atom = self.take();
+        self.write(atom);
     }
 
-    /// Copies the next token if it is `text`.
-    fn accept(&mut self, text: &'a str) -> bool {
-        let found = self.skip(text);
+    /// Copies the next token if it is `atom`.
+    #[inline(never)]
+    fn accept(&mut self, atom: Atom) -> bool {
+        let found = self.peek() == atom;
         if found {
-            self.write(text);
+            self.copy();
         }
         found
     }
 
-    /// Copies the next token, which must be `text`.
-    fn expect(&mut self, text: &'a str) -> Parsed {
-        if self.accept(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    /// Copies the next token, which must be `atom`.
+    #[inline(never)]
+    fn expect(&mut self, atom: Atom) -> Parsed {
+        match self.accept(atom) {
+            true => Ok(()),
+            false => Err(self.expected(format_args!("`{}`", self.text(atom)))),
+        }
     }
 
     /// What is missing belongs behind the last token, which may be lines above the next one.
-    fn expected(&self, what: &str) -> Box<Fault> {
-        let Token { text: previous, place, .. } = self.previous();
-        match self.peek().text {
-            "" => {
-                place.fault(format_args!("expected {what} after `{previous}`, but the shader ends"))
-            }
-            found => {
-                place.fault(format_args!("expected {what} after `{previous}`, found `{found}`"))
-            }
-        }
+    #[inline(never)]
+    fn expected(&self, what: fmt::Arguments) -> Box<Fault> {
+        let Some(last) = self.tokens.get(self.next.wrapping_sub(1)) else {
+            return self.ahead(0).place.fault(format_args!("expected {what}"));
+        };
+        let (last, found) = (self.text(last.atom), self.text(self.peek()));
+        let (quote, found) = if found.is_empty() { ("", "the end") } else { ("`", found) };
+        self.place
+            .fault(format_args!("expected {what} after `{last}`, found {quote}{found}{quote}"))
     }
 
-    /// Writes on the line of the token taken last.
-    fn write_as(&mut self, text: &'a str, role: Role) {
-        self.out.push(Piece { text, role, place: self.previous().place });
+    #[inline(never)]
+    fn write_as(&mut self, atom: Atom, role: Role) {
+        self.out.push(Piece { atom, role, place: self.place });
     }
 
-    fn write(&mut self, text: &'a str) {
-        self.write_as(text, Role::Code);
+    fn write(&mut self, atom: Atom) {
+        self.write_as(atom, Role::Code);
     }
 
-    fn generate(&mut self, text: String, role: Role) -> Parsed {
-        self.spend(text.len())?;
-        self.write_as(self.texts.keep(text), role);
-        Ok(())
+    /// Writes code of our own.
+    #[inline(never)]
+    fn generate(&mut self, code: fmt::Arguments) -> Parsed {
+        let code = fmt::format(code);
+        let atom = self.atoms.intern(&code);
+        self.write(atom);
+        self.spend(code.len())
     }
 
     /// Writes pieces once more.
-    fn repeat(&mut self, pieces: &[Piece<'a>]) -> Parsed {
-        self.spend(pieces.iter().map(|piece| piece.text.len() + 1).sum())?;
-        self.out.extend(pieces);
+    fn repeat(&mut self, pieces: &[Piece]) -> Parsed {
+        for &piece in pieces {
+            self.spend(self.text(piece.atom).len() + 1)?;
+            self.out.push(piece);
+        }
         Ok(())
     }
 
+    #[inline(never)]
     fn spend(&mut self, bytes: usize) -> Parsed {
-        self.generated_bytes += bytes;
-        self.within(self.generated_bytes, limits::EXPANDED_BYTES, "bytes of generated code")
-    }
-
-    fn within(&self, count: usize, limit: usize, what: &str) -> Parsed {
-        self.previous().place.within(count, limit, what)
+        self.seen.generated_bytes += bytes;
+        let total = self.seen.generated_bytes;
+        self.place.within(total, limits::EXPANDED_BYTES, "bytes of generated code")
     }
 
     /// Goes one level down, until the caller takes one off `depth`.
+    #[inline(never)]
     fn descend(&mut self) -> Parsed {
-        self.depth += 1;
-        self.within(self.depth, limits::NESTING, "brackets or statements within each other")
+        self.seen.depth += 1;
+        let what = "brackets or statements within each other";
+        self.place.within(self.seen.depth, limits::NESTING, what)
     }
 
-    /// The next token's text, unless the shader has made a name of it. GLSL ES 1.00 has fewer
-    /// keywords than its successors.
-    fn keyword(&self) -> &'a str {
-        let token = self.peek();
-        if token.kind == Kind::Word && self.scopes.get(token.text).is_some() {
-            ""
-        } else {
-            token.text
-        }
+    /// The next token, unless the shader has made a name of it. GLSL ES 1.00 has fewer keywords
+    /// than its successors.
+    fn keyword(&self) -> Option<Atom> {
+        Some(self.peek()).filter(|&atom| self.seen.scopes.get(atom).is_none())
     }
 
     /// Takes a name that is being declared.
-    fn new_name(&mut self) -> Parsed<Token<'a>> {
+    fn new_name(&mut self) -> Parsed<Atom> {
         let name = self.peek();
         let is_keyword = matches!(
-            name.text,
-            "attribute"
-                | "const"
-                | "uniform"
-                | "varying"
-                | "in"
-                | "out"
-                | "inout"
-                | "struct"
-                | "void"
-                | "precision"
-                | "if"
-                | "else"
-                | "for"
-                | "while"
-                | "do"
-                | "break"
-                | "continue"
-                | "return"
-                | "discard"
-                | "true"
-                | "false"
-                | "float"
-                | "int"
-                | "bool"
-                | "lowp"
-                | "mediump"
-                | "highp"
-                | "invariant"
+            name,
+            t!("attribute" | "const" | "uniform" | "varying" | "in" | "out" | "inout" | "struct")
+                | t!("void" | "precision" | "lowp" | "mediump" | "highp" | "invariant")
+                | t!("if" | "else" | "for" | "while" | "do" | "break" | "continue" | "return")
+                | t!("discard" | "true" | "false" | "float" | "int" | "bool")
         );
-        let is_type = self.version != Version::Es100 && Type::parse(name.text).is_some();
-        if name.kind != Kind::Word || is_keyword || is_type {
-            return Err(self.expected("a name"));
+        let is_type = self.version != Version::Es100 && self.atoms.ty(name).is_some();
+        if !self.at_word() || is_keyword || is_type {
+            return Err(self.expected(format_args!("a name")));
         }
-        if name.text.starts_with("gl_") {
-            reject!(
-                name.place,
-                "`{}` cannot be declared: names that start with `gl_` are reserved",
-                name.text
-            );
+        self.take();
+        if self.text(name).starts_with("gl_") {
+            reject!(self.place, "names that start with `gl_` cannot be declared");
         }
-        Ok(self.take())
+        Ok(name)
     }
-}
 
-/// A piece that belongs to no line of the user's.
-fn generated(text: &str, role: Role) -> Piece<'_> {
-    Piece { text, role, place: Place::default() }
+    /// Takes and writes a name that is being declared.
+    fn declared_name(&mut self) -> Parsed<Atom> {
+        let name = self.new_name()?;
+        self.write_as(name, Role::Name);
+        Ok(name)
+    }
 }

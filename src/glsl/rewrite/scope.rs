@@ -1,45 +1,50 @@
 //! What each name means at the current point.
 
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
-
 use super::shape::Shape;
+use crate::glsl::atoms::{Atom, AtomMap};
 use crate::glsl::constant::Value;
 
-#[derive(Clone)]
-pub enum Meaning<'a> {
-    Variable(Shape<'a>),
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Variable,
     /// With its value, if that could be worked out.
-    Constant(Shape<'a>, Option<Value>),
-    /// With the stretch of the program's uniforms that it was flattened into.
-    Uniform(Shape<'a>, Range<usize>),
-    Struct(Shape<'a>),
+    Constant(Option<Value>),
+    /// With the first of the program's uniforms that it was flattened into.
+    Uniform(usize),
+    Struct,
     Function,
     /// The instance of the `in` or `out` block with this name.
-    VaryingBlock(&'a str),
-    /// A member of such a block that has no instance, with its full name.
-    VaryingMember(&'a str),
+    VaryingBlock(Atom),
+    /// A member of that block, which has no instance.
+    VaryingMember(Atom),
     /// A fragment input that the vertex stage does not have.
     Unconnected,
 }
 
-#[derive(Default)]
-pub struct Scopes<'a> {
-    /// The innermost declaration of each name, as an index into `declared`.
-    visible: FxHashMap<&'a str, usize>,
-    /// Each name in scope, with its meaning and the declaration that it hides.
-    declared: Vec<(&'a str, Meaning<'a>, Option<usize>)>,
+pub struct Declared {
+    pub meaning: Meaning,
+    pub shape: Shape,
+    name: Atom,
+    /// The declaration of the same name that this one hides.
+    hidden: Option<usize>,
 }
 
-impl<'a> Scopes<'a> {
-    pub fn get(&self, name: &str) -> Option<&Meaning<'a>> {
-        self.visible.get(name).map(|&index| &self.declared[index].1)
+#[derive(Default)]
+pub struct Scopes {
+    /// The innermost declaration of each name, as an index into `declared`.
+    visible: AtomMap,
+    declared: Vec<Declared>,
+}
+
+impl Scopes {
+    #[inline(never)]
+    pub fn get(&self, name: Atom) -> Option<&Declared> {
+        self.declared.get(self.visible.get(name)?)
     }
 
-    pub fn declare(&mut self, name: &'a str, meaning: Meaning<'a>) {
-        let hidden = self.visible.insert(name, self.declared.len());
-        self.declared.push((name, meaning, hidden));
+    pub fn declare(&mut self, name: Atom, meaning: Meaning, shape: Shape) {
+        let hidden = self.visible.replace(name, Some(self.declared.len()));
+        self.declared.push(Declared { meaning, shape, name, hidden });
     }
 
     /// Starts a scope, and returns what [`Self::close`] needs to end it.
@@ -48,11 +53,10 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn close(&mut self, opened: usize) {
-        for (name, _, hidden) in self.declared.drain(opened..).rev() {
-            match hidden {
-                Some(index) => self.visible.insert(name, index),
-                None => self.visible.remove(name),
-            };
+        while self.declared.len() > opened
+            && let Some(Declared { name, hidden, .. }) = self.declared.pop()
+        {
+            self.visible.replace(name, hidden);
         }
     }
 }

@@ -1,24 +1,25 @@
 //! The type of a declared name, with structs and arrays.
 
-use std::rc::Rc;
-
-use crate::glsl::fault::{Parsed, Place, reject};
-use crate::glsl::{Type, limits, names};
+use super::Rewriter;
+use crate::glsl::atoms::Atom;
+use crate::glsl::fault::{Parsed, reject};
+use crate::glsl::{Type, Variable, limits, names};
 
 /// Arrays up to this length are zeroed without a loop. Fragment outputs allow no other way.
 const UNROLLED: usize = 16;
 
-#[derive(Clone)]
-pub struct Shape<'a> {
-    pub element: Element<'a>,
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub element: Element,
     pub len: Len,
 }
 
-#[derive(Clone)]
-pub enum Element<'a> {
+#[derive(Clone, Copy)]
+pub enum Element {
     Void,
     Basic(Type),
-    Struct(Rc<Struct<'a>>),
+    /// An index into the stage's structs.
+    Struct(usize),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,155 +30,165 @@ pub enum Len {
     Unknown,
 }
 
-pub struct Struct<'a> {
-    pub members: Vec<(&'a str, Shape<'a>)>,
-    /// 1 if no member is a struct.
-    pub depth: usize,
+#[derive(Default)]
+pub struct Struct {
+    pub members: Vec<Member>,
+    /// 0 if no member is a struct.
+    depth: usize,
     leaves: usize,
     has_sampler: bool,
 }
 
-/// A member of a basic type, or an array of them, as GL lists it.
-pub struct Leaf {
-    pub name: String,
-    pub gl_name: String,
-    pub ty: Type,
-    pub array_len: Option<usize>,
-    /// The way to it leads through an array of structs.
-    pub in_array: bool,
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub name: Atom,
+    pub shape: Shape,
+    pub leaves_before: usize,
 }
 
-impl<'a> Struct<'a> {
-    pub fn new(members: Vec<(&'a str, Shape<'a>)>) -> Self {
-        let (mut depth, mut leaves, mut has_sampler) = (1, 0usize, false);
-        for (_, shape) in &members {
-            if let Element::Struct(inner) = &shape.element {
-                depth = depth.max(inner.depth + 1);
-            }
-            leaves = leaves.saturating_add(shape.leaves());
-            has_sampler |= shape.has_sampler();
-        }
-        Self { members, depth, leaves, has_sampler }
-    }
-}
+impl Shape {
+    /// For names that have no type of their own.
+    pub const VOID: Self = Self::single(Element::Void);
 
-impl<'a> Shape<'a> {
-    pub fn single(element: Element<'a>) -> Self {
+    pub const fn single(element: Element) -> Self {
         Self { element, len: Len::Single }
     }
 
     /// The type, unless this is a struct or an array.
-    pub fn basic(&self) -> Option<Type> {
-        match (&self.element, self.len) {
-            (Element::Basic(ty), Len::Single) => Some(*ty),
+    pub fn basic(self) -> Option<Type> {
+        match (self.element, self.len) {
+            (Element::Basic(ty), Len::Single) => Some(ty),
             _ => None,
         }
     }
+}
 
-    pub fn has_sampler(&self) -> bool {
-        match &self.element {
-            Element::Void => false,
-            Element::Basic(ty) => ty.is_sampler(),
-            Element::Struct(inner) => inner.has_sampler,
-        }
-    }
-
-    /// How many leaves [`Self::flatten`] gives.
-    pub fn leaves(&self) -> usize {
-        match (&self.element, self.len) {
-            (Element::Struct(inner), Len::Array(len)) => inner.leaves.saturating_mul(len),
-            (Element::Struct(inner), _) => inner.leaves,
-            _ => 1,
-        }
-    }
-
-    /// A member of the struct, and how many leaves come before it.
-    pub fn member(&self, name: &str) -> Option<(&Self, usize)> {
-        let Element::Struct(inner) = &self.element else {
+impl Rewriter<'_> {
+    fn struct_of(&self, shape: Shape) -> Option<&Struct> {
+        let Element::Struct(index) = shape.element else {
             return None;
         };
-        let index = inner.members.iter().position(|(member, _)| *member == name)?;
-        let before = inner.members[..index]
-            .iter()
-            .fold(0, |sum, (_, shape)| shape.leaves().saturating_add(sum));
-        Some((&inner.members[index].1, before))
+        self.seen.structs.get(index)
+    }
+
+    pub(super) fn add_member(&self, to: &mut Struct, name: Atom, shape: Shape) -> Parsed {
+        to.members.push(Member { name, shape, leaves_before: to.leaves });
+        to.depth = to.depth.max(self.struct_of(shape).map_or(0, |inner| inner.depth + 1));
+        to.leaves = to.leaves.saturating_add(self.leaves(shape));
+        to.has_sampler |= self.has_sampler(shape);
+        self.place.within(to.depth, limits::STRUCT_DEPTH, "structs within each other")?;
+        self.place.within(to.members.len(), limits::MEMBERS, "members in a struct or block")
+    }
+
+    pub(super) fn member(&self, shape: Shape, name: Atom) -> Option<&Member> {
+        self.struct_of(shape)?.members.iter().find(|member| member.name == name)
+    }
+
+    pub(super) fn has_sampler(&self, shape: Shape) -> bool {
+        match shape.element {
+            Element::Basic(ty) => ty.is_sampler(),
+            _ => self.struct_of(shape).is_some_and(|inner| inner.has_sampler),
+        }
+    }
+
+    /// How many variables [`Self::flatten`] gives.
+    pub(super) fn leaves(&self, shape: Shape) -> usize {
+        match (self.struct_of(shape), shape.len) {
+            (Some(inner), Len::Array(len)) => inner.leaves.saturating_mul(len),
+            (Some(inner), _) => inner.leaves,
+            (None, _) => 1,
+        }
     }
 
     /// The length of an array that the library has to know.
-    pub fn known_len(&self, name: &str, place: Place) -> Parsed<Option<usize>> {
-        match self.len {
+    pub(super) fn known_len(&self, shape: Shape) -> Parsed<Option<usize>> {
+        match shape.len {
             Len::Single => Ok(None),
             Len::Array(len) => Ok(Some(len)),
             Len::Unknown => reject!(
-                place,
-                "cannot work out the size of the array `{name}`; give it as a number, a macro or a `const int`"
+                self.place,
+                "cannot work out the array's size; give it as a number, a macro or a `const int`"
             ),
         }
     }
 
-    pub fn flatten(&self, name: &str, place: Place) -> Parsed<Vec<Leaf>> {
-        place.within(self.leaves(), limits::UNIFORMS, "members in one variable")?;
-        let mut leaves = Vec::new();
-        self.push_leaves(name.into(), names::gl_name(name), place, &mut leaves)?;
-        Ok(leaves)
-    }
-
-    fn push_leaves(
+    /// The variable as GL lists it: one for each member of a basic type, or array of one.
+    pub(super) fn flatten(
         &self,
-        name: String,
-        gl_name: String,
-        place: Place,
-        leaves: &mut Vec<Leaf>,
+        name: &str,
+        gl_name: &str,
+        shape: Shape,
+        leaves: &mut Vec<Variable>,
     ) -> Parsed {
-        let array_len = self.known_len(&name, place)?;
-        match &self.element {
-            Element::Void => reject!(place, "`{name}` cannot be `void`"),
-            &Element::Basic(ty) => {
-                leaves.push(Leaf { in_array: name.contains('['), name, gl_name, ty, array_len })
-            }
-            Element::Struct(inner) => {
-                for i in 0..array_len.unwrap_or(1) {
-                    let index = array_len.map_or(String::new(), |_| format!("[{i}]"));
-                    for (member, shape) in &inner.members {
-                        let gl_member = format!("{gl_name}{index}.{}", names::gl_name(member));
-                        shape.push_leaves(
-                            format!("{name}{index}.{member}"),
-                            gl_member,
-                            place,
-                            leaves,
-                        )?;
-                    }
-                }
+        self.place.within(self.leaves(shape), limits::UNIFORMS, "members in one variable")?;
+        self.place.within(name.len(), limits::NAME_LENGTH, "characters in a member's full name")?;
+        let array_len = self.known_len(shape)?;
+        if let Element::Basic(ty) = shape.element {
+            leaves.push(Variable {
+                name: name.into(),
+                gl_name: gl_name.into(),
+                ty,
+                array_len,
+                location: None,
+            });
+            return Ok(());
+        }
+        let Some(inner) = self.struct_of(shape) else {
+            reject!(self.place, "`{name}` cannot be `void`");
+        };
+        for i in 0..array_len.unwrap_or(1) {
+            let index = subscript(array_len, i);
+            for member in &inner.members {
+                let own = self.text(member.name);
+                let gl_name = format!("{gl_name}{index}.{}{own}", names::prefix(own));
+                self.flatten(&format!("{name}{index}.{own}"), &gl_name, member.shape, leaves)?;
             }
         }
         Ok(())
     }
 
-    /// Appends statements that zero the variable at `path`. Gives up once `code` is too long.
-    pub fn write_zeroing(&self, path: &str, code: &mut String) {
-        if code.len() > limits::EXPANDED_BYTES || self.has_sampler() {
-            return;
+    /// Writes statements that zero a variable.
+    pub(super) fn zero(&mut self, name: Atom, shape: Shape) -> Parsed {
+        if self.has_sampler(shape) {
+            return Ok(());
         }
-        match (&self.element, self.len) {
-            (Element::Void, _) => {}
-            (Element::Basic(ty), Len::Single) => *code += &format!("{path} = {ty}(0);"),
-            (Element::Basic(ty), Len::Array(len @ ..=UNROLLED)) => {
+        self.zero_at(&names::gl_name(self.text(name)), shape)
+    }
+
+    pub(super) fn zero_at(&mut self, path: &str, shape: Shape) -> Parsed {
+        let element = Shape::single(shape.element);
+        match (shape.element, shape.len) {
+            (Element::Void, _) => self.spend(path.len())?,
+            (Element::Basic(ty), Len::Single) => {
+                self.generate(format_args!("{path} = {ty}(0);"))?
+            }
+            (Element::Basic(_), Len::Array(len @ ..=UNROLLED)) => {
                 for i in 0..len {
-                    *code += &format!("{path}[{i}] = {ty}(0);");
+                    self.zero_at(&format!("{path}[{i}]"), element)?;
                 }
             }
-            (Element::Struct(inner), Len::Single) => {
-                for (member, shape) in &inner.members {
-                    shape.write_zeroing(&format!("{path}.{}", names::gl_name(member)), code);
+            (Element::Struct(index), Len::Single) => {
+                for i in 0..self.seen.structs[index].members.len() {
+                    let Member { name, shape, .. } = self.seen.structs[index].members[i];
+                    let own = self.text(name);
+                    self.zero_at(&format!("{path}.{}{own}", names::prefix(own)), shape)?;
                 }
             }
             _ => {
                 // The path grows with each level, so its length names each loop's counter apart.
-                let i = format!("m3dI{}", path.len());
-                *code += &format!("for (int {i} = 0; {i} < {path}.length(); {i}++) {{");
-                Self::single(self.element.clone()).write_zeroing(&format!("{path}[{i}]"), code);
-                code.push('}');
+                let n = path.len();
+                self.generate(format_args!(
+                    "for (int m3dI{n} = 0; m3dI{n} < {path}.length(); m3dI{n}++) {{"
+                ))?;
+                self.zero_at(&format!("{path}[m3dI{n}]"), element)?;
+                self.generate(format_args!("}}"))?;
             }
         }
+        Ok(())
     }
+}
+
+/// `[i]` for an array, else nothing.
+pub fn subscript(array_len: Option<usize>, i: usize) -> String {
+    if array_len.is_some() { format!("[{i}]") } else { String::new() }
 }

@@ -3,15 +3,16 @@
 use super::Rewriter;
 use super::declaration::Position;
 use super::scope::Meaning;
+use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::lexer::Kind;
+use crate::glsl::limits;
 
-impl Rewriter<'_, '_> {
+impl Rewriter<'_> {
     /// The statements after a `{`, and the `}`.
     pub(super) fn block(&mut self) -> Parsed {
-        let opened = self.previous().place;
-        while !self.accept("}") {
-            if self.peek().kind == Kind::End {
+        let opened = self.place;
+        while !self.accept(t!("}")) {
+            if self.peek() == t!("") {
                 reject!(opened, "this `{{` has no `}}`");
             }
             self.statement(Position::Block)?;
@@ -21,104 +22,105 @@ impl Rewriter<'_, '_> {
 
     /// The body of a branch or a loop.
     fn body(&mut self) -> Parsed {
-        let scope = self.scopes.open();
+        let scope = self.seen.scopes.open();
         self.statement(Position::Alone)?;
-        self.scopes.close(scope);
+        self.seen.scopes.close(scope);
         Ok(())
     }
 
     fn statement(&mut self, position: Position) -> Parsed {
         self.descend()?;
-        let scope = self.scopes.open();
+        let scope = self.seen.scopes.open();
         match self.keyword() {
-            "{" => {
+            Some(t!("{")) => {
                 self.copy();
                 self.block()?;
-                self.scopes.close(scope);
+                self.seen.scopes.close(scope);
             }
-            "if" => self.branches()?,
-            "for" => {
+            Some(t!("if")) => self.branches()?,
+            Some(t!("for")) => {
                 self.copy();
-                self.expect("(")?;
+                self.expect(t!("("))?;
                 self.simple_statement(Position::Alone)?;
-                self.condition(";")?;
-                self.expression_until(")")?;
+                self.condition(t!(";"))?;
+                self.expression_until(t!(")"))?;
                 self.body()?;
-                self.scopes.close(scope);
+                self.seen.scopes.close(scope);
             }
-            "while" | "switch" => {
-                self.header()?;
+            Some(t!("while" | "switch")) => {
+                self.header(self.peek())?;
                 self.body()?;
-                self.scopes.close(scope);
+                self.seen.scopes.close(scope);
             }
-            "do" => {
+            Some(t!("do")) => {
                 self.copy();
                 self.body()?;
-                if self.peek().text != "while" {
-                    return Err(self.expected("`while`"));
-                }
-                self.header()?;
-                self.expect(";")?;
+                self.header(t!("while"))?;
+                self.expect(t!(";"))?;
             }
-            "case" | "default" => {
+            Some(t!("case" | "default")) => {
                 self.copy();
-                self.expression_until(":")?;
+                self.expression_until(t!(":"))?;
             }
-            "return" => {
+            Some(t!("return")) => {
                 self.copy();
-                self.expression_until(";")?;
+                self.expression_until(t!(";"))?;
             }
-            "break" | "continue" | "discard" => {
+            Some(t!("break" | "continue" | "discard")) => {
                 self.copy();
-                self.expect(";")?;
+                self.expect(t!(";"))?;
             }
-            "else" => reject!(self.peek().place, "this `else` follows no `if`"),
+            Some(t!("else")) => reject!(self.ahead(0).place, "this `else` follows no `if`"),
             _ => self.simple_statement(position)?,
         }
-        self.depth -= 1;
+        self.seen.depth -= 1;
         Ok(())
     }
 
-    /// A chain of `else if`, which does not count as nesting.
+    /// A chain of `else if`, which may be longer than nesting is deep.
     fn branches(&mut self) -> Parsed {
+        let outer = self.seen.else_ifs;
         loop {
-            self.header()?;
+            self.header(t!("if"))?;
             self.body()?;
-            if !self.accept("else") {
-                return Ok(());
+            if !self.accept(t!("else")) {
+                break;
             }
-            if self.peek().text != "if" {
-                return self.body();
+            if self.peek() != t!("if") {
+                break self.body()?;
             }
+            self.seen.else_ifs += 1;
+            self.place.within(self.seen.else_ifs, limits::CHAIN, "`else if` in a row")?;
         }
+        self.seen.else_ifs = outer;
+        Ok(())
     }
 
     /// A keyword and the condition in brackets after it.
-    fn header(&mut self) -> Parsed {
-        self.copy();
-        self.expect("(")?;
-        self.condition(")")
+    fn header(&mut self, keyword: Atom) -> Parsed {
+        self.expect(keyword)?;
+        self.expect(t!("("))?;
+        self.condition(t!(")"))
     }
 
     /// A loop's condition may declare a variable: `while (bool more = next())`.
-    fn condition(&mut self, end: &'static str) -> Parsed {
-        if self.starts_declaration() {
-            self.qualifiers()?;
-            let shape = self.type_specifier()?;
-            let name = self.declared_name()?;
-            self.expect("=")?;
-            self.operands()?;
-            self.scopes.declare(name.text, Meaning::Variable(shape));
-            return self.expect(end);
+    fn condition(&mut self, end: Atom) -> Parsed {
+        if !self.starts_declaration() {
+            return self.expression_until(end);
         }
-        self.expression_until(end)
+        self.qualifiers()?;
+        let (shape, name) = (self.type_specifier()?, self.declared_name()?);
+        self.expect(t!("="))?;
+        self.operands()?;
+        self.seen.scopes.declare(name, Meaning::Variable, shape);
+        self.expect(end)
     }
 
     fn simple_statement(&mut self, position: Position) -> Parsed {
         if self.starts_declaration() {
             self.declaration(position)
         } else {
-            self.expression_until(";")
+            self.expression_until(t!(";"))
         }
     }
 }

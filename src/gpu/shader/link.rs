@@ -26,20 +26,16 @@ pub(super) fn link(
     options: &LinkOptions,
 ) -> Result<Option<glow::Program>> {
     let dialect = if gl.caps.backend == Backend::Gl { Dialect::Gl330 } else { Dialect::Es300 };
-    let text = source.translate(dialect, options.merged);
-    let stages = [
-        (Stage::Vertex, glow::VERTEX_SHADER, &text.vertex),
-        (Stage::Fragment, glow::FRAGMENT_SHADER, &text.fragment),
-    ];
+    let stages = [(Stage::Vertex, glow::VERTEX_SHADER), (Stage::Fragment, glow::FRAGMENT_SHADER)];
     // SAFETY: the context is current, and every object is one that it has just made.
     unsafe {
         let Some(program) = gl.created(gl.create_program())? else {
             return Ok(None);
         };
         let mut shaders = Vec::new();
-        for (stage, kind, text) in stages {
+        for (stage, kind) in stages {
             if let Ok(shader) = gl.create_shader(kind) {
-                gl.shader_source(shader, text);
+                gl.shader_source(shader, &source.translate(stage, dialect, options.merged));
                 gl.compile_shader(shader);
                 gl.attach_shader(program, shader);
                 shaders.push((stage, shader));
@@ -59,7 +55,7 @@ pub(super) fn link(
             false if gl.driver.is_lost() => Ok(None),
             false => Err(match shaders.iter().find(|it| !gl.get_shader_compile_status(it.1)) {
                 Some(&(stage, shader)) => {
-                    source.compile_error(stage, &gl.get_shader_info_log(shader))
+                    source.compile_error(stage, dialect, &gl.get_shader_info_log(shader))
                 }
                 None => source.link_error(&gl.get_program_info_log(program)),
             }),

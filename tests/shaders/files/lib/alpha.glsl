@@ -1,0 +1,3 @@
+#pragma once
+
+const float ALPHA = 1.0;
