@@ -15,7 +15,7 @@ const KNOWN: &str = " @directive @line-end @parameters @macro-end @file-end @pre
     attribute const uniform varying in out inout struct void precision lowp mediump highp \
     invariant for while do break continue return discard true false float int bool \
     switch case default flat smooth noperspective centroid layout location binding shared packed \
-    std140 main length abs floor ceil sqrt min max \
+    std140 main length abs floor ceil sqrt min max pow exp2 \
     gl_FragColor gl_FragData gl_InstanceID gl_PerVertex gl_PointCoord";
 
 /// A text in an [`Atoms`] table.

@@ -47,7 +47,7 @@ pub fn write_stand_ins(out: &mut String) {
 /// `g` is a float or a vec, `n` an int or an ivec, and `v`, `i`, `b` and `m` are a vec, ivec, bvec
 /// and mat, all of one size. A digit is that many floats, `B` a bool, `S` a sampler2D and `C` a
 /// samplerCube.
-const SIGNATURES: [(&str, &str); 22] = [
+const SIGNATURES: [(&str, &str); 23] = [
     ("radians degrees sin cos tan asin acos exp log exp2 log2 sqrt inversesqrt", "gg"),
     ("floor ceil fract normalize", "gg"),
     ("abs sign", "gg nn"),
@@ -68,6 +68,7 @@ const SIGNATURES: [(&str, &str); 22] = [
     ("lessThan lessThanEqual greaterThan greaterThanEqual", "bvv bii"),
     ("equal notEqual", "bvv bii bbb"),
     ("any all", "Bb"),
+    ("not", "bb"),
     ("texture2D", "4S2"),
     ("textureCube", "4C3"),
 ];

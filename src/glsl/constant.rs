@@ -117,14 +117,15 @@ impl Evaluator<'_> {
                 _ => (self.lookup)(atom, false)?,
             },
         };
-        if self.skip(t!(".")).is_none() {
+        let index = if self.skip(t!(".")).is_some() {
+            let letter = self.atoms.text(self.take()).as_bytes();
+            b"xyzwrgbastpq".iter().position(|&b| letter == [b])? % 4
+        } else if self.skip(t!("[")).is_some() {
+            self.expression(0, depth).filter(|_| self.take() == t!("]"))?.integer()? as usize
+        } else {
             return Some(value);
-        }
-        let &[letter] = self.atoms.text(self.take()).as_bytes() else {
-            return None;
         };
-        let index = b"xyzwrgbastpq".iter().position(|&b| b == letter)? % 4;
-        Some(Value { parts: [value.parts[index]; 4], ..value })
+        Some(Value { parts: [*value.parts.get(index)?; 4], ..value })
     }
 
     fn call(&mut self, name: Atom, depth: usize) -> Option<Value> {
@@ -209,6 +210,8 @@ fn apply(operator: Atom, left: &Value, right: &Value) -> Value {
             t!("sqrt") => x.sqrt(),
             t!("min") => x.min(y),
             t!("max") => x.max(y),
+            t!("pow") if n as f64 == y => x.powi(n as i32),
+            t!("exp2") if m as f64 == x => 2f64.powi(m as i32),
             _ => f64::NAN,
         }
     })

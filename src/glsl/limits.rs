@@ -12,7 +12,7 @@ pub const INCLUDE_DEPTH: usize = 32;
 pub const NESTING: usize = 128;
 /// Operators applied one after another, and links of `else if`. Drivers recurse over both, and
 /// would run out of stack.
-pub const CHAIN: usize = 512;
+pub const CHAIN: usize = 1024;
 /// Structs within structs.
 pub const STRUCT_DEPTH: usize = 8;
 /// Members of a struct or block, parameters of a macro, and a stage's inputs, outputs or blocks.

@@ -78,7 +78,7 @@ fn stages_that_do_not_fit_are_explained() {
         ),
         (
             "varying vec4 shady; void main() { gl_FragColor = shady; }",
-            "`shady` is read here, but the vertex",
+            "the vertex shader has no output `shady`",
         ),
         (
             "uniform vec4 tint; void main() { gl_FragColor = tint; }",

@@ -154,9 +154,10 @@ fn a_loop_can_index_an_array_of_samplers() {
     let fragment = "precision mediump float;
         struct Layer { sampler2D maps[2]; float weight; };
         uniform sampler2D plain[2]; uniform Layer layers[2];
+        void add(sampler2D map, int n) { gl_FragColor += texture2D(map, vec2(0)) * float(n) / 255.0; }
         void main() {
             for (int i = 0; i < 2; i++) {
-                gl_FragColor += texture2D(plain[i], vec2(0)) * float(i + 1) / 255.0;
+                if (i >= 0) add(plain[i], i + 1); else discard;
                 for (int j = 0; j < 2; j++)
                     gl_FragColor += texture2D(layers[i].maps[1 - j], vec2(0))
                         * layers[i].weight * float(j + 1) / 255.0;
@@ -207,7 +208,7 @@ fn varyings_need_not_agree_in_precision_or_be_used() {
         "attribute vec4 a_position; invariant varying highp float a, spare; invariant gl_Position;
         uniform highp float one; void main() { a = one; gl_Position = a_position; }";
     let fragment =
-        "invariant varying lowp float a; varying lowp vec2 unfed; uniform lowp float one;
+        "invariant varying lowp float a; varying lowp vec2 unfed, spare; uniform lowp float one;
         void main() { gl_FragColor = vec4(0, a, 0, one); }";
     assert_eq!(paint(vertex, fragment), GREEN);
 }
@@ -219,7 +220,7 @@ fn uniforms_of_every_kind_are_set_by_the_users_names() {
         #define COUNT 2
         const float HALF = 1.5; const ivec2 GRID = ivec2(1, COUNT);
         struct Light { vec3 color; bool on; };
-        uniform Light lights[GRID.x * GRID.y]; uniform float _weights[int(HALF * 2.0)];
+        uniform Light lights[GRID.x * GRID[1]]; uniform float _weights[int(HALF * pow(2.0, 1.0))];
         uniform mat3 inverse; uniform bool sample;
         void main() {
             if (sample && lights[1].on) gl_FragColor = vec4(inverse * lights[1].color, _weights[2]);

@@ -43,7 +43,7 @@ fn outputs_go_to_their_locations_or_to_the_free_ones() {
 #[test]
 fn variables_are_zero_and_32_bits_wide() {
     holds_300("", "uvec2 n; float[2] a; n += uint(one); a[1] += one", "n.y == 1u && a[1] == 1.0");
-    holds_300("", "float a[int(exp2(5.0))]; a[int(one)] += one", "a[1] == 1.0");
+    holds_300("", "float a[int(30.0 * cos(0.0))]; a[int(one)] += one", "a[1] == 1.0");
     holds_300("", "mediump float x = 1001.0 * one", "x * x == 1002001.0");
 }
 

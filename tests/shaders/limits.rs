@@ -24,10 +24,10 @@ fn each_limit_is_named() {
         (format!("#define F(x) x\n{}", "F(".repeat(200) + &")".repeat(200)), "128 macro calls"),
         (in_main("(".repeat(100_000)), "128 brackets or statements"),
         (in_main("{".repeat(100_000)), "128 brackets or statements"),
-        (in_main("x + ".repeat(100_000)), "512 operators"),
-        (in_main("- ".repeat(100_000) + "x"), "512 operators"),
-        (in_main(format!("(x{0}){0}", " + x".repeat(300))), "512 operators"),
-        (in_main("if (true) ; else ".repeat(10_000)), "512 `else if`"),
+        (in_main("x + ".repeat(100_000)), "1024 operators"),
+        (in_main("- ".repeat(100_000) + "x"), "1024 operators"),
+        (in_main(format!("(x{0}){0}", " + x".repeat(600))), "1024 operators"),
+        (in_main("if (true) ; else ".repeat(10_000)), "1024 `else if`"),
         (format!("float {};", "a".repeat(501)), "500 characters"),
         ("float a[65537];".into(), "65536 elements"),
         (structs("a", 9), "8 structs"),
@@ -57,9 +57,9 @@ fn the_longest_chains_do_not_overflow_the_drivers_stack() {
     let gl = context(1, 1);
     let fragment = format!(
         "uniform float u; void main() {{ {} gl_FragColor.r = {}u{}; }}",
-        "if (u > 0.0) discard; else ".repeat(513),
+        "if (u > 0.0) discard; else ".repeat(1025),
         "(".repeat(120),
-        " + u".repeat(510) + &")".repeat(120),
+        " + u".repeat(1022) + &")".repeat(120),
     );
     // Browsers stop sooner, with an error of their own.
     let linked = Shader::new(&gl, VERTEX_100, &fragment);

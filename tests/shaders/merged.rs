@@ -59,7 +59,11 @@ fn members_of_a_struct_merge_unless_it_is_used_whole() {
             void main() {{ gl_FragColor.r = {red} / 255.0; }}"
         )
     };
-    let set = |shader: &mut Shader, x: u8| shader.set_uniform("u.inner.red", f32::from(x));
+    let set = |shader: &mut Shader, x: u8| {
+        shader.set_uniform("u.b", Vec2::ONE)?;
+        shader.set_uniform("u.inner.a", 99.0f32)?;
+        shader.set_uniform("u.inner.red", f32::from(x))
+    };
     assert_eq!(calls(VERTEX, &fragment("u.inner.red"), set), 1);
     assert_eq!(calls(VERTEX, &fragment("red(u.inner)"), set), N.into());
 }

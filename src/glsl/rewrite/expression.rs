@@ -14,6 +14,10 @@ use crate::glsl::{Stage, builtins, limits, names};
 /// No device has more samplers.
 const MAX_SAMPLERS: usize = 32;
 
+/// What comes before a condition, after it, and before the next one.
+const TERNARY: [&str; 3] = ["", "?", ":"];
+const IF_ELSE: [&str; 3] = ["if", "", "; else"];
+
 /// An index into an array of samplers that is not a constant.
 struct SamplerIndex {
     /// The pieces between the brackets.
@@ -87,7 +91,12 @@ impl Rewriter<'_> {
                 self.list(t!(")"), &mut arguments)?;
                 if !arguments.is_empty() {
                     let mut call = self.out.split_off(start);
-                    self.choose_sampler(&mut call, start, &arguments)?;
+                    // WebGL2 has no `?:` for a call that returns nothing.
+                    let is_statement = start == self.seen.statement && self.peek() == t!(";");
+                    let glue = if is_statement { &IF_ELSE } else { &TERNARY };
+                    self.write(if is_statement { t!("") } else { t!("(") });
+                    self.choose_sampler(&mut call, start, &arguments, glue)?;
+                    self.write(if is_statement { t!("") } else { t!(")") });
                 }
                 shape = Shape::VOID;
             } else if self.accept(t!("[")) {
@@ -119,12 +128,13 @@ impl Rewriter<'_> {
     }
 
     /// GLSL ES 1.00 lets a loop index an array of samplers, and its successors do not. So the
-    /// `call`, which was written from piece `start`, is repeated with each index, behind `?:`.
+    /// `call`, which was written from piece `start`, is repeated with each index.
     fn choose_sampler(
         &mut self,
         call: &mut [Piece],
         start: usize,
         indices: &[SamplerIndex],
+        glue @ [before, after, between]: &[&str; 3],
     ) -> Parsed {
         let Some((SamplerIndex { pieces, len }, others)) = indices.split_first() else {
             return self.repeat(call);
@@ -132,20 +142,21 @@ impl Rewriter<'_> {
         self.descend()?;
         let pieces = pieces.start - start..pieces.end - start;
         let index = call[pieces.clone()].to_vec();
-        self.write(t!("("));
         for value in 0..*len {
             let is_last = value + 1 == *len;
             if !is_last {
-                self.generate(format_args!("{value} == int("))?;
+                self.generate(format_args!("{before} ({value} == int("))?;
                 self.repeat(&index)?;
-                self.generate(format_args!(") ?"))?;
+                self.generate(format_args!(")) {after}"))?;
             }
             let mut atom = self.atoms.intern(&format!("{value}"));
             for piece in &mut call[pieces.clone()] {
                 (piece.atom, piece.role, atom) = (atom, Role::Code, t!(""));
             }
-            self.choose_sampler(call, start, others)?;
-            self.write(if is_last { t!(")") } else { t!(":") });
+            self.choose_sampler(call, start, others, glue)?;
+            if !is_last {
+                self.generate(format_args!("{between}"))?;
+            }
         }
         call[pieces].copy_from_slice(&index);
         self.seen.depth -= 1;
@@ -178,11 +189,15 @@ impl Rewriter<'_> {
             }
             Meaning::VaryingMember(block) => self.varying_name(block, name),
             Meaning::Variable | Meaning::Function => name,
-            Meaning::Unconnected => reject!(
-                self.place,
-                "`{}` is read here, but the vertex shader has no output of that name",
-                self.text(name)
-            ),
+            Meaning::Unconnected => {
+                let name = self.text(name);
+                match self.interface.varyings.iter().find(|output| output.name == name) {
+                    Some(output) => {
+                        reject!(self.place, "`{name}` is a `{}` in the vertex shader", output.ty)
+                    }
+                    None => reject!(self.place, "the vertex shader has no output `{name}` to read"),
+                }
+            }
         };
         self.seen.variable_reads += 1;
         self.write_as(name, Role::Name);

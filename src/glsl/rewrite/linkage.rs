@@ -170,16 +170,13 @@ impl Rewriter<'_> {
             (Stage::Vertex, _) => &mut interface.varyings,
             (Stage::Fragment, Storage::In) => {
                 let input = &leaves[0];
-                let output = interface.varyings.iter().find(|output| output.name == input.name);
-                match output {
-                    // Some linkers refuse an input with no output, even if nothing reads it.
-                    None => self.out.truncate(start),
-                    Some(Variable { name, ty, .. }) if *ty != input.ty => {
-                        reject!(self.place, "`{name}` is a `{ty}` in the vertex shader")
-                    }
-                    Some(_) => {}
+                let feeds = |output: &Variable| output.name == input.name && output.ty == input.ty;
+                let is_fed = interface.varyings.iter().any(feeds);
+                if !is_fed {
+                    // WebGL allows this as long as nothing reads it, and some linkers do not.
+                    self.out.truncate(start);
                 }
-                return Ok(output.is_some());
+                return Ok(is_fed);
             }
             (Stage::Fragment, _) => {
                 if qualifiers.location.is_none() {

@@ -45,6 +45,8 @@ struct Seen {
     structs: Vec<Struct>,
     /// What runs before the user's `main`.
     setup: Vec<Piece>,
+    /// The first piece of the statement that began last.
+    statement: usize,
     /// How many names have been read whose value is not a constant.
     variable_reads: usize,
     /// Within a constant expression, where a call can only mean a built-in.

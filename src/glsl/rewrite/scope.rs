@@ -17,7 +17,7 @@ pub enum Meaning {
     VaryingBlock(Atom),
     /// A member of that block, which has no instance.
     VaryingMember(Atom),
-    /// A fragment input that the vertex stage does not have.
+    /// A fragment input that the vertex stage does not have, or has with another type.
     Unconnected,
 }
 

@@ -30,6 +30,7 @@ impl Rewriter<'_> {
 
     fn statement(&mut self, position: Position) -> Parsed {
         self.descend()?;
+        self.seen.statement = self.out.len();
         let scope = self.seen.scopes.open();
         match self.keyword() {
             Some(t!("{")) => {

@@ -157,7 +157,9 @@ impl ProgramEntry {
             // SAFETY: the context is current, and the program is linked.
             attribute.location = unsafe { gl.get_attrib_location(object, &declared.gl_name) };
             let (_, columns, _) = shape_of(declared);
-            for location in attribute.location.iter().flat_map(|&first| first..first + columns) {
+            // On ES, even an attribute that is never read keeps the location that it declares.
+            let first = attribute.location.or(declared.location);
+            for location in first.iter().flat_map(|&first| first..first + columns) {
                 self.free_locations &= !1u32.checked_shl(location).unwrap_or(0);
             }
         }
