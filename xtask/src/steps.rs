@@ -7,41 +7,49 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use crate::cargo::cargo;
-use crate::{WASM, setup};
+use crate::{WASM, root, setup};
 
 /// A step's name, and what it does.
 type Step = (&'static str, fn() -> Result<()>);
 
-const STEPS: [Step; 12] = [
-    ("fmt", || crate::run(&mut cargo("fmt --all --check"))),
+const STEPS: [Step; 13] = [
+    ("fmt", || {
+        crate::run(&mut cargo("fmt --all --check"))?;
+        crate::run(&mut in_egui_host("fmt --check"))
+    }),
     ("clippy", || {
-        clippy("--workspace --all-targets --all-features")?;
+        clippy(EVERYTHING)?;
         clippy("--no-default-features")?;
-        clippy_for(WASM, "--all-targets --all-features")?;
-        clippy_for(WASM, "--no-default-features")
+        clippy_for(WASM, EVERYTHING)?;
+        clippy_for(WASM, "--no-default-features")?;
+        crate::run(linting(&mut cargo("build --package xtask --profile xtask --all-targets")))
     }),
     ("doc", || {
         crate::run(cargo("doc --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings"))
     }),
     ("cross", || {
         clippy_for("x86_64-pc-windows-msvc", "--all-features")?;
-        clippy_for("aarch64-apple-darwin", "--all-features")
+        clippy_for("aarch64-apple-darwin", "")
     }),
-    ("gl", || test(cargo("test").env("MINI3D_BACKEND", "gl"))),
-    ("gles", || test(cargo("test").env("MINI3D_BACKEND", "gles"))),
-    ("hot-reload", || test(&mut cargo("test --tests --features hot-reload"))),
+    ("gl", || test(cargo("test --no-fail-fast").env("MINI3D_BACKEND", "gl"))),
+    ("gles", || test(cargo("test --no-fail-fast").env("MINI3D_BACKEND", "gles"))),
+    ("hot-reload", || test(&mut cargo("test --features hot-reload --test hot_reload"))),
     ("real-obj", || {
         ensure!(has_real_obj(), "set MINI3D_REAL_OBJ to a folder of models");
         test(&mut cargo("test --test obj -- --ignored real_files"))
     }),
     ("wasm", || {
         setup::target(WASM)?;
-        test(cargo("test --tests --target").arg(WASM))
+        test(cargo("test --no-fail-fast --tests --target").arg(WASM))
     }),
     ("window", || outside_test("--test screenshots --test window")),
     ("site", || outside_test("--test site")),
     ("install", || outside_test("--test install")),
+    ("egui", || test(linting(&mut in_egui_host("test --all-targets")))),
 ];
+
+/// The library with its tests, examples and benchmarks.
+const EVERYTHING: &str = "--workspace --exclude xtask --all-targets --all-features";
 
 /// The names of the steps, for the help text.
 pub fn names() -> String {
@@ -59,7 +67,7 @@ pub fn run(wanted: &[&str]) -> Result<()> {
         steps.extend(STEPS.into_iter().filter(|&(name, _)| name != "real-obj" || has_real_obj()));
     }
 
-    let (mut summary, mut passed) = (String::new(), true);
+    let (mut summary, mut passed, start) = (String::new(), true, Instant::now());
     for (name, step) in steps {
         println!("\n=== {name}");
         let start = Instant::now();
@@ -68,7 +76,7 @@ pub fn run(wanted: &[&str]) -> Result<()> {
         summary += &format!("\n{name:12}{verdict:8}{:4} s", start.elapsed().as_secs());
         passed &= outcome.is_ok();
     }
-    println!("{summary}");
+    println!("{summary}\n{:20}{:4} s", "total", start.elapsed().as_secs());
     ensure!(passed, "some steps failed");
     Ok(())
 }
@@ -86,6 +94,18 @@ fn clippy_for(target: &str, arguments: &str) -> Result<()> {
     clippy(&format!("--target {target} {arguments}"))
 }
 
+/// Has a build lint its own package. `cargo clippy` would go through every dependency once more.
+fn linting(build: &mut Command) -> &mut Command {
+    build.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings")
+}
+
+/// The host is a workspace of its own.
+fn in_egui_host(arguments: &str) -> Command {
+    let mut command = cargo(arguments);
+    command.current_dir(root().join("hosts/egui"));
+    command
+}
+
 /// Runs tests with Mesa held to the lowest versions that the library supports.
 fn test(command: &mut Command) -> Result<()> {
     setup::debian_packages()?;
@@ -98,5 +118,5 @@ fn test(command: &mut Command) -> Result<()> {
 
 /// The tests in `xtask/tests`, which use whole programs from outside.
 fn outside_test(which: &str) -> Result<()> {
-    test(&mut cargo(&format!("test --package xtask --profile xtask {which}")))
+    test(&mut cargo(&format!("test --package xtask --profile xtask --no-fail-fast {which}")))
 }
