@@ -19,7 +19,7 @@ async fn textured_lit(mut app: App) -> Result<()> {
 
     let mut shader = Shader::new(&gl, VERTEX_SHADER, FRAGMENT_SHADER)?;
     shader.set_uniform("u_LightColor", Vec3::new(0.95, 0.88, 0.75))?;
-    shader.set_uniform("u_LightDirection", Vec3::new(-0.3, 0.7, 0.8).normalize())?;
+    shader.set_uniform("u_LightDirection", Vec3::new(0.45, 0.6, 0.75).normalize())?;
     shader.set_uniform("u_AmbientLight", Vec3::new(0.25, 0.27, 0.33))?;
 
     // An image starts at its top row and texture coordinates at the bottom, hence the flip.
@@ -28,12 +28,12 @@ async fn textured_lit(mut app: App) -> Result<()> {
     let paving = Texture::decode(&gl, &app.load("paving.jpg").await?, options)?;
 
     let cube = Mesh::from_geometry(&gl, &Geometry::cube(2.0))?;
-    let mut plane = Geometry::plane(Vec2::splat(6.0), [1, 1])?;
-    plane.transform(Mat4::from_translation(Vec3::new(0.0, -1.3, 0.0)));
+    let mut plane = Geometry::plane(Vec2::splat(4.4), [1, 1])?;
+    plane.transform(Mat4::from_translation(Vec3::new(0.0, -1.1, 0.0)));
     let ground = Mesh::from_geometry(&gl, &plane)?;
 
     gl.set_state(RenderState { depth_test: Some(Compare::Less), ..Default::default() });
-    let view = look_at_mat4(Vec3::new(4.0, 3.6, 6.0), Vec3::new(0.0, -0.6, 0.0), Vec3::Y);
+    let view = look_at_mat4(Vec3::new(6.0, 3.4, 4.4), Vec3::new(0.0, -0.55, 0.0), Vec3::Y);
 
     while let Some(frame) = app.next_frame().await {
         let projection = perspective(40_f32.to_radians(), frame.aspect(), 1.0, 100.0);
