@@ -47,8 +47,16 @@ impl Assets {
     /// Only a browser reports shares on the way. A load that succeeds always ends with 1.
     #[doc(alias = "onprogress")]
     pub fn load_watched(&self, path: impl AsRef<Path>, watch: impl Fn(f32) + 'static) -> Load {
-        let watch: Watch = Rc::new(watch);
-        let read = super::read(self.resolve(path), watch.clone());
+        self.start(path.as_ref(), Self::MAX_FILE_BYTES, Rc::new(watch))
+    }
+
+    /// Like [`load`](Self::load), and refuses a file of more than `limit` bytes before reading it.
+    pub fn load_at_most(&self, path: impl AsRef<Path>, limit: u64) -> Load {
+        self.start(path.as_ref(), limit.min(Self::MAX_FILE_BYTES), Rc::new(|_| {}))
+    }
+
+    fn start(&self, path: &Path, limit: u64, watch: Watch) -> Load {
+        let read = super::read(self.resolve(path), limit, watch.clone());
         Load(Box::pin(async move { read.await.inspect(|_| watch(1.0)) }))
     }
 
@@ -78,11 +86,15 @@ impl fmt::Debug for Load {
     }
 }
 
-/// Makes room for `more` bytes of the file at `path`, unless that passes the limit.
-pub(super) fn reserve(bytes: &mut Vec<u8>, more: u64, path: &Path) -> Result<()> {
-    if more.saturating_add(bytes.len() as u64) > Assets::MAX_FILE_BYTES {
-        let (path, limit) = (path.display(), Assets::MAX_FILE_BYTES >> 30);
-        fail!(Limit, "{path} is larger than the limit of {limit} GiB");
+/// Makes room for `more` bytes of the file at `path`, unless that passes the `limit`.
+pub(super) fn reserve(bytes: &mut Vec<u8>, more: u64, limit: u64, path: &Path) -> Result<()> {
+    if more.saturating_add(bytes.len() as u64) > limit {
+        let (count, unit) = match limit.trailing_zeros() {
+            30.. => (limit >> 30, "GiB"),
+            20.. => (limit >> 20, "MiB"),
+            _ => (limit, "bytes"),
+        };
+        fail!(Limit, "{} is larger than the limit of {count} {unit}", path.display());
     }
     bytes
         .try_reserve(more as usize)

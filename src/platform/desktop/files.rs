@@ -8,13 +8,17 @@ use crate::error::{Error, Result};
 use crate::platform::assets::{Watch, reserve};
 
 /// Starts reading `path` on another thread.
-pub(in crate::platform) fn read(path: PathBuf, _: Watch) -> impl Future<Output = Result<Vec<u8>>> {
+pub(in crate::platform) fn read(
+    path: PathBuf,
+    limit: u64,
+    _: Watch,
+) -> impl Future<Output = Result<Vec<u8>>> {
     // An error then names the place that was tried, whatever the working directory.
     let path = path::absolute(&path).unwrap_or(path);
-    super::run_aside(move || read_regular_file(&path))
+    super::run_aside(move || read_regular_file(&path, limit))
 }
 
-fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
+fn read_regular_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let error = |source| Error::File { path: path.into(), source };
     // Asked before opening, because opening a pipe waits for a writer.
     let metadata = fs::metadata(path).map_err(error)?;
@@ -25,7 +29,7 @@ fn read_regular_file(path: &Path) -> Result<Vec<u8>> {
         )));
     }
     let mut bytes = Vec::new();
-    reserve(&mut bytes, metadata.len(), path)?;
+    reserve(&mut bytes, metadata.len(), limit, path)?;
     File::open(path)
         .and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes))
         .map_err(error)?;
@@ -46,6 +50,16 @@ mod tests {
         let absolute = Assets::new("elsewhere").load(folder.path().join(name));
         assert_eq!(block_on(relative)?, b"\xef\xbb\xbf\r\n");
         assert_eq!(block_on(absolute)?, b"\xef\xbb\xbf\r\n");
+        Ok(())
+    }
+
+    #[test]
+    fn a_limit_lets_through_a_file_of_just_that_size() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("five"), "12345")?;
+        let load = |limit| block_on(Assets::new(folder.path()).load_at_most("five", limit));
+        assert_eq!(load(5)?, b"12345");
+        assert!(load(4).unwrap_err().to_string().ends_with("the limit of 4 bytes"));
         Ok(())
     }
 

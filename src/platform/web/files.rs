@@ -37,6 +37,7 @@ pub(crate) fn keep_dropped(files: Vec<File>) -> Vec<PathBuf> {
 /// Starts fetching `path`.
 pub(in crate::platform) fn read(
     path: PathBuf,
+    limit: u64,
     watch: Watch,
 ) -> impl Future<Output = Result<Vec<u8>>> {
     let text = path.to_string_lossy();
@@ -47,11 +48,13 @@ pub(in crate::platform) fn read(
     let request = request.map_err(|fetch| fetch.map(JsFuture::from));
     async move {
         match request {
-            Ok(Some(file)) => read_stream(&file.stream(), file.size() as u64, &path, &watch).await,
+            Ok(Some(file)) => {
+                read_stream(&file.stream(), file.size() as u64, &path, limit, &watch).await
+            }
             Ok(None) => Err(missing(&path, "drop this file too, with the others".into())),
             Err(fetch) => {
                 let response = fetch?.await.map_err(|thrown| failed(&path, &thrown))?;
-                read_response(response.unchecked_into(), &path, &watch).await
+                read_response(response.unchecked_into(), &path, limit, &watch).await
             }
         }
     }
@@ -78,7 +81,12 @@ fn url(path: &str) -> String {
     url
 }
 
-async fn read_response(response: Response, path: &Path, watch: &Watch) -> Result<Vec<u8>> {
+async fn read_response(
+    response: Response,
+    path: &Path,
+    limit: u64,
+    watch: &Watch,
+) -> Result<Vec<u8>> {
     let url = PathBuf::from(response.url());
     let header = |name| response.headers().get(name).ok().flatten();
     if !response.ok() {
@@ -99,7 +107,7 @@ async fn read_response(response: Response, path: &Path, watch: &Watch) -> Result
     }
     let length = header("content-length").and_then(|length| length.parse().ok());
     match response.body() {
-        Some(body) => read_stream(&body, length.unwrap_or(0), &url, watch).await,
+        Some(body) => read_stream(&body, length.unwrap_or(0), &url, limit, watch).await,
         None => Ok(Vec::new()),
     }
 }
@@ -109,12 +117,13 @@ async fn read_stream(
     stream: &ReadableStream,
     expected: u64,
     path: &Path,
+    limit: u64,
     watch: &Watch,
 ) -> Result<Vec<u8>> {
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
     let read = async {
         let mut bytes = Vec::new();
-        reserve(&mut bytes, expected, path)?;
+        reserve(&mut bytes, expected, limit, path)?;
         loop {
             let next: ReadableStreamReadResult = settle(reader.read(), path).await?;
             if next.get_done() == Some(true) {
@@ -122,7 +131,7 @@ async fn read_stream(
             }
             let chunk: Uint8Array = next.get_value().unchecked_into();
             let start = bytes.len();
-            reserve(&mut bytes, chunk.length().into(), path)?;
+            reserve(&mut bytes, chunk.length().into(), limit, path)?;
             bytes.resize(start + chunk.length() as usize, 0);
             chunk.copy_to(&mut bytes[start..]);
             // A compressed response states its length on the wire, which the file outgrows.
