@@ -100,6 +100,8 @@ pub(super) struct Shared {
     pub(super) picture_ready: Cell<bool>,
     pub(super) redraw_requested: Cell<bool>,
     pub(super) closing: Cell<bool>,
+    /// Nobody is left to read the input.
+    pub(super) returned: Cell<bool>,
     pub(super) title: Cell<Option<String>>,
     pub(super) input: RefCell<Input>,
     pub(super) spawned: RefCell<Vec<LocalBoxFuture<'static, ()>>>,
@@ -108,8 +110,10 @@ pub(super) struct Shared {
 
 impl Shared {
     pub(super) fn record(&self, event: Event) {
-        self.input.borrow_mut().record(event);
-        self.request_redraw();
+        if !self.returned.get() {
+            self.input.borrow_mut().record(event);
+            self.request_redraw();
+        }
     }
 
     pub(super) fn request_redraw(&self) {
@@ -118,7 +122,7 @@ impl Shared {
         }
     }
 
-    fn wake_loop(&self) {
+    pub(super) fn wake_loop(&self) {
         if let Some(waker) = &*self.loop_waker.borrow() {
             waker.wake_by_ref();
         }

@@ -1,10 +1,9 @@
 //! The window or canvas, its events and the frame loop.
 //!
-//! A `Program` is the user's function with its tasks. `window_loop` drives one from winit's
-//! events, and `fixed_loop` on a fixed clock. `host` is what the desktop and a page each add.
+//! A `Program` is the user's function with its tasks. `window_loop` drives one in a window or
+//! canvas, and `fixed_loop` on a fixed clock. `host` is what the desktop and a page each add.
 
 mod config;
-mod events;
 mod fixed_loop;
 mod frame;
 mod handle;

@@ -87,6 +87,7 @@ impl Program {
 
     fn stop(&mut self) {
         self.main = None;
+        self.shared.returned.set(true);
         self.gl.keep_picture();
         self.shared.picture_ready.set(true);
     }

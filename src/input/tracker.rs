@@ -7,6 +7,9 @@ use glam::Vec2;
 
 use super::{Button, Input, Key, Touch};
 
+/// How far browsers scroll for one notch of a wheel, in logical pixels.
+pub(crate) const PIXELS_PER_NOTCH: f32 = 100.0;
+
 /// Something that the user did. Positions are in logical pixels, and `true` means down.
 #[derive(Debug)]
 pub(crate) enum Event {
@@ -167,6 +170,13 @@ mod tests {
         assert_eq!((input.drag, input.pan), (vec2(220.0, 5.0), vec2(-80.0, 10.0)));
         assert!(input.button_pressed(Button::Left) && !input.button_down(Button::Left));
         assert_eq!(input.pointer_ndc(), Some(vec2(0.5, 0.5)));
+    }
+
+    #[test]
+    fn keys_are_found_by_their_dom_codes() {
+        let codes = ["KeyA", "KeyF", "F1", "AltRight", "NumpadEnter", "Numpad1", ""];
+        let keys = [Key::A, Key::F, Key::F1, Key::AltRight, Key::Enter];
+        assert!(codes.into_iter().filter_map(Key::from_code).eq(keys));
     }
 
     #[test]

@@ -34,8 +34,15 @@ fn main() -> Result<()> {
         transparent: name == "transparent",
         ..Config::new("probe")
     };
+    if name == "two" {
+        let embedded = Config { canvas: Some("view".into()), ..config.clone() };
+        mini3d::run(embedded, async |app| {
+            app.gl().clear(Vec4::new(0.0, 0.0, 1.0, 1.0));
+            Ok(())
+        })?;
+    }
     mini3d::run(config, async move |app| match &*name {
-        "input" | "continuous" | "embedded" => report_input(app).await,
+        "input" | "continuous" | "embedded" | "two" => report_input(app).await,
         "contexts" => share_the_thread(app).await,
         "textured" => draw_texture(app, true).await,
         "once" => draw_texture(app, false).await,
@@ -47,9 +54,10 @@ fn main() -> Result<()> {
             app.quit();
             report_input(app).await
         }
+        "download" => watch_download(app).await,
         "missing" => app.load("no such #1.png").await.map(drop),
         "bad_shader" => {
-            Shader::new(&app.gl(), VERTEX_SHADER, "void main() {\n<b>bold</b>;\n}").map(drop)
+            Shader::new(&app.gl(), VERTEX_SHADER, "void main() { <b>bold</b>; }").map(drop)
         }
         "panic" => panic!("<b>on purpose</b>"),
         other => Err(format!("no program is called {other}").into()),
@@ -77,12 +85,24 @@ async fn report_input(mut app: App) -> Result<()> {
         }
         let Input { drag, pan, wheel, pinch, keys_pressed, text, .. } = &total;
         let (frames, size, scale) = (frame.index() + 1, frame.size(), frame.scale());
+        let pointer = input.pointer.unwrap_or(Vec2::NEG_ONE);
         app.set_title(format!(
-            "frames={frames};size={size:?};scale={scale};drag={drag:.0};pan={pan:.0};\
+            "frames={frames};size={size:?};scale={scale};pointer={pointer};\
+             drag={drag:.0};pan={pan:.0};\
              wheel={wheel:.0};pinch={pinch:.1};keys={keys_pressed:?};text={text};files={files};"
         ));
     }
     println!("after the loop");
+    Ok(())
+}
+
+/// Keeps in the title the shares of a file that arrived, and what a lower limit makes of it.
+async fn watch_download(app: App) -> Result<()> {
+    let (sender, shares) = std::sync::mpsc::channel();
+    app.assets().load_watched("file", move |share| _ = sender.send(share)).await?;
+    let shares: Vec<f32> = shares.try_iter().collect();
+    let refused = matches!(app.assets().load_at_most("file", 3).await, Err(Error::Limit(_)));
+    app.set_title(format!("shares={shares:?};refused={refused};"));
     Ok(())
 }
 

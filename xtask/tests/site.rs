@@ -151,7 +151,7 @@ fn input_arrives_and_the_page_stays_still() -> Result<()> {
     let page =
         "<canvas id=view style='width: 600px; height: 400px'></canvas><p style='height: 9999px'>";
     let browser = probe("embedded", page)?;
-    browser.resize((800, 600), 2.0)?;
+    browser.resize((800, 500), 2.0)?;
     browser.expect("size", "(1200, 800)")?;
     browser.expect("scale", "2")?;
 
@@ -192,6 +192,48 @@ fn input_arrives_and_the_page_stays_still() -> Result<()> {
 }
 
 #[test]
+fn the_pointer_counts_from_the_picture_and_buttons_can_overlap() -> Result<()> {
+    let page =
+        "<canvas id=view style='margin: 10px; border: 5px solid; padding: 2px 3px'></canvas>";
+    let browser = probe("embedded", page)?;
+    browser.expect("pointer", "[-1, -1]")?;
+    let to = |x| json!({ "type": "pointerMove", "x": x, "y": 57 });
+    let button = |kind, button| json!({ "type": kind, "button": button });
+    let (down, up) = ("pointerDown", "pointerUp");
+    let chord = [to(100), button(down, 0), button(down, 2), to(110), button(up, 2), to(130)];
+    browser.act("pointer", json!(chord))?;
+    browser.expect("pointer", "[112, 40]")?;
+    browser.expect("pan", "[10, 0]")?;
+    browser.expect("drag", "[20, 0]")?;
+    browser.act("pointer", json!([button(up, 0), to(700)]))?;
+    browser.expect("pointer", "[-1, -1]")?;
+    browser.expect("drag", "[20, 0]")
+}
+
+#[test]
+fn two_programs_share_a_page() -> Result<()> {
+    let browser = probe("two", "<canvas id=view style='position: relative'></canvas>")?;
+    browser.expect_colours((800, 600), &[GREEN, [0, 0, 255, 255]])?;
+    expect_no_errors(&browser)
+}
+
+#[test]
+fn a_download_reports_its_progress_and_meets_its_limit() -> Result<()> {
+    let in_two_parts = "<script>
+        const real = fetch;
+        const body = () => new ReadableStream({ start(stream) {
+            [1, 3].forEach(length => stream.enqueue(new Uint8Array(length)));
+            stream.close();
+        } });
+        window.fetch = async url =>
+            url == './file' ? new Response(body(), { headers: { 'content-length': 4 } }) : real(url)
+        </script>";
+    let browser = probe("download", in_two_parts)?;
+    browser.expect("shares", "[0.25, 1.0, 1.0]")?;
+    browser.expect("refused", "true")
+}
+
+#[test]
 fn files_dropped_together_are_siblings() -> Result<()> {
     let browser = probe("input", "")?;
     browser.expect("files", "")?;
@@ -221,7 +263,8 @@ fn css_decides_the_size_and_the_canvas_never_grows() -> Result<()> {
     ] {
         open_probe(&browser, "embedded", &format!("<canvas id=view {attributes}></canvas>"))?;
         for ratio in [2, 3, 1] {
-            browser.resize((800, 600), ratio.into())?;
+            // Chromium tells the page of an emulated ratio only if the size changes too.
+            browser.resize((800, 600 + ratio), ratio.into())?;
             browser.expect("size", &format!("{:?}", (css_size.0 * ratio, css_size.1 * ratio)))?;
         }
         until_equal(|| browser.frames_in_a_while(), 0)?;

@@ -1,10 +1,11 @@
 //! `run` on the desktop: in a window, or into a file.
 
+mod event_loop;
+mod input;
 mod screenshot;
 mod window;
 
 use std::env;
-use std::sync::mpsc;
 
 pub(super) use window::Window;
 use winit::error::EventLoopError;
@@ -12,7 +13,6 @@ use winit::event_loop::EventLoop;
 
 use super::Config;
 use super::program::Start;
-use super::window_loop::WindowLoop;
 use crate::error::{Error, Result};
 
 pub(super) fn run(config: Config, start: Start) -> Result<()> {
@@ -21,13 +21,7 @@ pub(super) fn run(config: Config, start: Start) -> Result<()> {
     if path.is_some() || !has_display() {
         return screenshot::take(&config, start, path.map(Into::into));
     }
-    let event_loop = EventLoop::new().map_err(no_event_loop)?;
-    let (errors, error) = mpsc::channel();
-    let on_error = move |error| drop(errors.send(error));
-    let mut window_loop = WindowLoop::new(&event_loop, config, start, on_error);
-    let ended = event_loop.run_app(&mut window_loop);
-    error.try_recv().map_or(Ok(()), Err)?;
-    ended.map_err(|error| Error::Context(format!("The display went away: {error}")))
+    event_loop::run(EventLoop::new().map_err(no_event_loop)?, config, start)
 }
 
 /// An empty variable counts as unset, as it does for winit.

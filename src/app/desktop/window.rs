@@ -3,11 +3,10 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 
 use crate::app::Config;
-use crate::app::handle::Shared;
 use crate::app::program::Program;
 use crate::error::Result;
 use crate::gpu::Context;
@@ -28,10 +27,7 @@ pub(in crate::app) struct Window {
 }
 
 impl Window {
-    pub(in crate::app) fn open(
-        event_loop: &ActiveEventLoop,
-        config: &Config,
-    ) -> Result<(Self, Driver)> {
+    pub fn open(event_loop: &ActiveEventLoop, config: &Config) -> Result<(Self, Driver)> {
         let attributes = winit::window::Window::default_attributes()
             .with_title(printable(&config.title))
             .with_inner_size(LogicalSize::<u32>::from(config.size))
@@ -56,23 +52,15 @@ impl Window {
         Ok((window, driver))
     }
 
-    /// On the desktop winit reports every event itself.
-    pub(in crate::app) fn connect(&mut self, _: &Rc<Shared>) {}
-
-    pub(in crate::app) fn winit(&self) -> &winit::window::Window {
+    pub fn winit(&self) -> &winit::window::Window {
         &self.surface.window
     }
 
-    /// The size to draw at, given the one that winit reports.
-    pub(in crate::app) fn measure(&self, reported: PhysicalSize<u32>) -> (u32, u32) {
-        reported.into()
-    }
-
-    pub(in crate::app) fn set_title(&self, title: &str) {
+    pub fn set_title(&self, title: &str) {
         self.winit().set_title(&printable(title));
     }
 
-    pub(in crate::app) fn present(&mut self, gl: &Context, size: (u32, u32)) -> Result<()> {
+    pub fn present(&mut self, gl: &Context, size: (u32, u32)) -> Result<()> {
         if std::mem::replace(&mut self.shown, size) != size {
             // Mesa keeps the back buffer that it already holds, at the old size, until a swap.
             self.surface.resize(size)?;
@@ -87,7 +75,7 @@ impl Window {
     }
 
     /// When to ask again, if a frame should not begin yet. The one before began at `latest`.
-    pub(in crate::app) fn hold_back(&self, latest: Option<Instant>) -> Option<Instant> {
+    pub fn hold_back(&self, latest: Option<Instant>) -> Option<Instant> {
         let now = Instant::now();
         let earliest = latest.zip(self.shortest_frame).map(|(at, wait)| at + wait);
         earliest.filter(|&earliest| now < earliest).or_else(|| {
@@ -99,7 +87,7 @@ impl Window {
 
     /// Asks for a frame if a shader file changed, and says when to look again.
     #[cfg(feature = "hot-reload")]
-    pub(in crate::app) fn watch_shaders(&mut self, program: &Program) -> Option<Instant> {
+    pub fn watch_shaders(&mut self, program: &Program) -> Option<Instant> {
         if Instant::now() >= self.next_reload {
             self.next_reload = Instant::now() + GLANCE;
             if program.gl.poll_reloads() {
@@ -110,7 +98,7 @@ impl Window {
     }
 
     #[cfg(not(feature = "hot-reload"))]
-    pub(in crate::app) fn watch_shaders(&mut self, _: &Program) -> Option<Instant> {
+    pub fn watch_shaders(&mut self, _: &Program) -> Option<Instant> {
         None
     }
 }

@@ -1,26 +1,29 @@
 //! The canvas element: CSS decides its size, and its pixels follow.
 
+use glam::Vec2;
 use wasm_bindgen::JsCast;
 use web_sys::{CssStyleDeclaration, HtmlCanvasElement};
 
 use crate::app::Config;
+use crate::app::window_loop::View;
 use crate::error::{Error, Result, fail};
 use crate::gpu::Context;
 use crate::platform::{dom_error, page};
 
 const FILL_THE_PAGE: &str = "position:fixed;left:0;top:0;width:100%;height:100%;outline:none";
 
-pub(super) struct Canvas {
-    pub(super) element: HtmlCanvasElement,
+pub(in crate::app) struct Canvas {
+    pub element: HtmlCanvasElement,
     /// Whether the canvas was made here, and is not one of the page's own.
-    pub(super) fills_page: bool,
+    fills_page: bool,
+    window: web_sys::Window,
     /// The computed style, which the browser keeps up to date.
     computed: CssStyleDeclaration,
     transparent: bool,
 }
 
 impl Canvas {
-    pub(super) fn new(config: &Config) -> Result<Self> {
+    pub fn new(config: &Config) -> Result<Self> {
         let (window, document) = page()?;
         let element = if let Some(id) = &config.canvas {
             let Some(element) = document.get_element_by_id(id) else {
@@ -52,12 +55,26 @@ impl Canvas {
         let canvas = Self {
             element,
             fills_page: config.canvas.is_none(),
+            window,
             computed,
             transparent: config.transparent,
         };
         canvas.cut_layout_from_pixels(config.size);
         canvas.set_style("touch-action", "none");
+        if !canvas.element.has_attribute("tabindex") {
+            canvas.element.set_tab_index(0);
+        }
+        if canvas.fills_page {
+            canvas.focus();
+        }
         Ok(canvas)
+    }
+
+    /// Takes the keyboard, without scrolling the page.
+    pub fn focus(&self) {
+        let options = web_sys::FocusOptions::new();
+        options.set_prevent_scroll(true);
+        _ = self.element.focus_with_options(&options);
     }
 
     /// A canvas with no CSS size is laid out by its pixel count, which follows the layout times
@@ -76,18 +93,29 @@ impl Canvas {
         self.set_style("contain-intrinsic-size", &format!("{width}px {height}px"));
     }
 
-    pub(super) fn fix_css_size(&self, (width, height): (u32, u32)) {
+    pub fn fix_css_size(&self, (width, height): (u32, u32)) {
         self.set_style("width", &format!("{width}px"));
         self.set_style("height", &format!("{height}px"));
     }
 
-    /// The size of the content box in CSS pixels, which is zero if the canvas is not displayed.
-    pub(super) fn css_size(&self) -> [f64; 2] {
+    /// The view by the page's layout, with no area if the canvas is not displayed.
+    pub fn view(&self) -> View {
+        let scale = self.window.device_pixel_ratio();
+        let size = self.css_size().map(|length| (length * scale).round() as u32).into();
+        View { size, scale, hidden: false }
+    }
+
+    /// How far the picture lies from the corner that pointer offsets count from.
+    pub fn padding(&self) -> Vec2 {
+        ["padding-left", "padding-top"].map(|side| self.css_pixels(side) as f32).into()
+    }
+
+    /// The size of the content box.
+    fn css_size(&self) -> [f64; 2] {
         if self.element.client_width() == 0 {
             return [0.0; 2];
         }
-        // The browser's parser, because Rust's would add its tables to every program.
-        let pixels = |property: &str| js_sys::parse_float(&self.computed(property));
+        let pixels = |property: &str| self.css_pixels(property);
         let border_box = self.computed("box-sizing") == "border-box";
         let edge =
             |side| pixels(&format!("padding-{side}")) + pixels(&format!("border-{side}-width"));
@@ -97,7 +125,7 @@ impl Canvas {
         })
     }
 
-    pub(super) fn present(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
+    pub fn present(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
         // Setting a size clears the canvas, so it waits until there is a picture to show.
         if (self.element.width(), self.element.height()) != size {
             self.element.set_width(size.0);
@@ -115,10 +143,15 @@ impl Canvas {
         (size.0 > 0 && size.1 > 0).then_some((size.0 as u32, size.1 as u32))
     }
 
-    pub(super) fn set_title(&self, title: &str) {
+    pub fn set_title(&self, title: &str) {
         if let Some(document) = self.element.owner_document() {
             document.set_title(title);
         }
+    }
+
+    fn css_pixels(&self, property: &str) -> f64 {
+        // The browser's parser, because Rust's would add its tables to every program.
+        js_sys::parse_float(&self.computed(property))
     }
 
     fn computed(&self, property: &str) -> String {

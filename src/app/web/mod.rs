@@ -1,47 +1,70 @@
 //! `run` in a browser.
+//!
+//! This uses the DOM directly. winit would make every download a third larger.
 
 mod canvas;
-mod listeners;
+mod display;
+mod input;
 mod report;
-mod window;
 
+use std::future::poll_fn;
 use std::num::NonZeroU32;
+use std::rc::Rc;
+use std::task::Poll;
 
 use canvas::Canvas;
-pub(super) use window::Window;
-use winit::event_loop::EventLoop;
-use winit::platform::web::EventLoopExtWebSys;
+use display::Display;
 
 use super::program::{Program, Start};
 use super::window_loop::WindowLoop;
 use super::{Config, fixed_loop};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::platform::{Driver, dom_error, page};
+
+pub(super) type Window = Rc<Canvas>;
 
 /// What `main` returns is lost in a browser, so errors go to the page instead.
 pub(super) fn run(config: Config, start: Start) -> Result<()> {
     report::show_panics();
-    launch(config, start).unwrap_or_else(report::show_error);
+    wasm_bindgen_futures::spawn_local(async move {
+        launch(&config, start).await.unwrap_or_else(report::show_error);
+    });
     Ok(())
 }
 
-fn launch(config: Config, start: Start) -> Result<()> {
+async fn launch(config: &Config, start: Start) -> Result<()> {
     config.check()?;
     let query = page()?.0.location().search().map_err(dom_error)?;
     let query = web_sys::UrlSearchParams::new_with_str(&query).map_err(dom_error)?;
-    if let Some(text) = query.get("mini3d_frames") {
-        let frames = fixed_loop::frame_count("mini3d_frames", &text)?;
-        wasm_bindgen_futures::spawn_local(async move {
-            let outcome = draw_still(&config, start, frames).await;
-            outcome.unwrap_or_else(report::show_error);
-        });
-        return Ok(());
+    match query.get("mini3d_frames") {
+        Some(text) => {
+            draw_still(config, start, fixed_loop::frame_count("mini3d_frames", &text)?).await
+        }
+        None => draw_frames(config, start).await,
     }
-    let event_loop = EventLoop::new()
-        .map_err(|_| Error::Context("`run` is already running in this module".into()))?;
-    let window_loop = WindowLoop::new(&event_loop, config, start, report::show_error);
-    event_loop.spawn_app(window_loop);
-    Ok(())
+}
+
+async fn draw_frames(config: &Config, start: Start) -> Result<()> {
+    let canvas = Rc::new(Canvas::new(config)?);
+    let driver = Driver::on_canvas(&canvas.element, config.transparent, false)?;
+    let mut frames = WindowLoop::new(canvas.clone(), driver, canvas.view(), config, start)?;
+    let mut display = Display::watch(&canvas, &frames.program.shared)?;
+    let _listeners = input::listen(&canvas, &frames.program.shared);
+    // A task that an animation frame wakes still runs before that frame is painted.
+    poll_fn(|context| {
+        if let Some(view) = display.take_view(&canvas) {
+            frames.set_view(view);
+        }
+        if let Some(now) = display.take_frame() {
+            frames.redraw(now)?;
+        }
+        frames.advance(context)?;
+        if frames.wants_redraw() {
+            display.request_frame()?;
+        }
+        if frames.has_ended() { Poll::Ready(Ok(())) } else { Poll::Pending }
+    })
+    .await
 }
 
 /// Shows the frame that a desktop screenshot would save, and marks the canvas when it is there.

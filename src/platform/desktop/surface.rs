@@ -67,7 +67,12 @@ impl<W: HasWindowHandle + 'static> Surface<W> {
 
     /// The context, made current. It keeps the window alive.
     pub(crate) fn driver(self: &Rc<Self>) -> Result<Driver> {
-        Driver::owning(self.backend, self.clone())
+        let driver = Driver::owning(self.backend, self.clone())?;
+        // With no graphics driver, Windows gives its own OpenGL 1.1 whatever was asked for.
+        if driver.proc_address(c"glVertexAttribDivisor").is_null() {
+            return Err(no_driver(&[self.backend], "this one is older"));
+        }
+        Ok(driver)
     }
 }
 
