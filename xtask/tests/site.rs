@@ -163,7 +163,8 @@ fn input_arrives_and_the_page_stays_still() -> Result<()> {
         let event = json!({ "type": "mouseWheel", "x": 50, "y": 50, "deltaX": 0, "deltaY": step, "modifiers": modifiers });
         browser.devtools("Input.dispatchMouseEvent", event)
     };
-    wheel(0, 200)?;
+    // An emulated ratio divides the step.
+    wheel(0, 400)?;
     browser.expect("wheel", "[0, -2]")?;
     let press = |key| {
         [json!({ "type": "keyDown", "value": key }), json!({ "type": "keyUp", "value": key })]
