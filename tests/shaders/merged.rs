@@ -65,7 +65,7 @@ fn members_of_a_struct_merge_unless_it_is_used_whole() {
         shader.set_uniform("u.inner.red", f32::from(x))
     };
     assert_eq!(calls(VERTEX, &fragment("u.inner.red"), set), 1);
-    assert_eq!(calls(VERTEX, &fragment("red(u.inner)"), set), N.into());
+    assert_eq!(calls(VERTEX, &fragment("red(u.inner)"), set), u64::from(N));
 }
 
 #[test]
