@@ -4,8 +4,6 @@ use std::cell::{RefCell, RefMut};
 use std::fmt;
 use std::rc::Rc;
 
-use glow::HasContext;
-
 use super::device::Device;
 use super::gl::Gl;
 use super::{Capabilities, FrameStats, MergeBreak, Rect, RenderState, RenderTarget};
@@ -170,6 +168,8 @@ impl Context {
     /// Fails if GL has recorded an error, which is a bug here or in the program's raw calls.
     #[cfg(any(test, feature = "window"))]
     pub(crate) fn check_errors(&self) -> Result<()> {
+        use glow::HasContext;
+
         const CONTEXT_LOST_WEBGL: u32 = 0x9242;
         // SAFETY: the context is current.
         match unsafe { self.enter()?.gl.get_error() } {

@@ -61,10 +61,16 @@ impl Device {
 
     /// Makes it safe to call GL.
     pub fn activate(&mut self) -> Result<()> {
+        self.revive()?;
+        self.gl.driver.make_current()
+    }
+
+    /// The part of `activate` that checking a draw needs. The rest can cost a system call.
+    #[inline]
+    pub fn revive(&mut self) -> Result<()> {
         if self.guest.as_ref().is_some_and(|guest| !guest.in_scope) {
             fail!(Context, "This context is a host's; use it only inside `Context::scope`.");
         }
-        self.gl.driver.make_current()?;
         if self.gl.can_be_lost() && self.gl.driver.restorations() != self.restorations {
             self.restore()?;
         }

@@ -21,13 +21,15 @@ pub type Named = (&'static str, Box<dyn Contender>);
 pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
     let cube = Geometry::cube(1.0);
     let mut scenes = Vec::new();
-    for count in [10_000, 1000, 100, 10, 1] {
+    for count in [10_000, 100, 10, 1] {
         scenes.push((format!("{count} cubes"), Scene::new(count, &cube, Alternate::Nothing)));
     }
     for what in [Alternate::Meshes, Alternate::Shaders, Alternate::Textures] {
         let name = format!("{what:?} alternating, 2000 draws");
         scenes.push((name, Scene::new(2000, &cube, what)));
     }
+    let quad = Geometry::plane(Vec2::splat(10.0), [1, 1])?;
+    scenes.push(("1000 large quads".into(), Scene::new(1000, &quad, Alternate::Nothing)));
     for (count, rings) in [(1000, 4), (400, 8), (100, 16), (30, 32)] {
         let sphere = Geometry::sphere(1.0, [2 * rings, rings])?;
         let name = format!("{count} spheres of {} triangles", sphere.indices.len() / 3);

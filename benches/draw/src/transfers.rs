@@ -197,13 +197,13 @@ impl Bench<'_> {
             },
         )?;
 
-        let by_hand = || Ok(drop(black_box(raw::read(gl, size))));
         self.race(
             &format!("Read back {side} × {side}"),
             || self.gl.read_region::<u8>(Rect::new(0, 0, side, side), 0).map(drop),
-            by_hand,
-        )?;
-        let name = format!("Read back {side} × {side}, top row first (glow: bottom first)");
-        self.race(&name, || self.gl.read_pixels().map(drop), by_hand)
+            || {
+                black_box(raw::read(gl, size));
+                Ok(())
+            },
+        )
     }
 }

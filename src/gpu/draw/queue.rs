@@ -148,8 +148,8 @@ impl Device {
     }
 
     fn start_run(&mut self, draw: &Draw) -> Result<()> {
-        self.activate()?;
-        self.submit(match &self.queue.run {
+        self.revive()?;
+        self.flush(match &self.queue.run {
             Some(run) if run.draw == *draw => MergeBreak::Full,
             Some(run) if run.draw.inputs.program == draw.inputs.program => MergeBreak::Mesh,
             _ => MergeBreak::Shader,

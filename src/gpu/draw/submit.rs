@@ -16,8 +16,8 @@ use crate::gpu::shader::{bits, shape_of};
 /// Shorter runs cost less than the upload and the change of program that merging takes.
 const MIN_RUN: u32 = 8;
 
-/// With more vertices a draw, fetching per-instance data costs more than the draw call saves.
-const MAX_VERTICES: u32 = 1024;
+/// With more vertices a draw, the call costs nothing beside them, so a variant is not worth making.
+const MAX_VERTICES: u32 = 8192;
 
 impl Device {
     /// Sends the run, which ended because of `why`. The context must be active.

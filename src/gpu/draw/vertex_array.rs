@@ -63,6 +63,7 @@ impl Device {
 
     #[cold]
     fn add_vertex_array(&mut self, draw: &Draw, variant: Option<usize>) -> Result<VertexArray> {
+        self.gl.driver.make_current()?;
         let program = &self.programs[draw.inputs.program];
         let (mut pointers, constants) =
             self.match_attributes(program, draw.vertices, &draw.inputs)?;

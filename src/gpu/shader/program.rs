@@ -26,6 +26,8 @@ pub(in crate::gpu) struct ProgramEntry {
     pub mergeable: Vec<usize>,
     /// The attribute locations that `plain` leaves unused, a bit each.
     pub free_locations: u32,
+    /// Whether all of `mergeable` fit in those, which is usual and saves counting for each draw.
+    pub room_for_all: bool,
     /// What each texture unit is for: an index into `uniforms.list`, and one into its `textures`.
     pub units: Vec<(usize, usize)>,
     /// Whether the uniforms that must be set have been.
@@ -79,6 +81,7 @@ impl ProgramEntry {
             variants: Vec::new(),
             mergeable: Vec::new(),
             free_locations: 0,
+            room_for_all: false,
             units: Vec::new(),
             ready: false,
             #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
@@ -133,6 +136,8 @@ impl ProgramEntry {
         }
         self.note_active_uniforms(&plain);
         self.note_attributes(gl, object);
+        self.room_for_all = false;
+        self.room_for_all = self.has_room_for(self.uniforms.list.iter().map(|it| it.bit).sum());
         self.assign_bindings(gl, &plain);
         self.plain = Some(plain);
         Ok(())

@@ -41,9 +41,11 @@ impl ProgramEntry {
     }
 
     /// Whether there are attributes enough for all these uniforms to vary.
+    #[inline]
     pub fn has_room_for(&self, set: u64) -> bool {
-        self.uniforms_in(set).map(columns).sum::<u32>() <= self.free_locations.count_ones()
-            && self.uniforms_in(set).map(Uniform::width).sum::<usize>() <= MAX_ROW_WORDS
+        self.room_for_all
+            || self.uniforms_in(set).map(columns).sum::<u32>() <= self.free_locations.count_ones()
+                && self.uniforms_in(set).map(Uniform::width).sum::<usize>() <= MAX_ROW_WORDS
     }
 
     /// The index of the smallest variant in which at least these uniforms vary.

@@ -1,0 +1,66 @@
+//! Ten thousand cubes in the plainest loop there is: set the uniforms, draw, repeat. The library
+//! merges them into a few instanced draws. Space switches that off and on; the title shows the cost.
+
+use mini3d::prelude::*;
+
+const VERTEX_SHADER: &str = include_str!("../shaders_glsl/many_cubes.vert");
+const FRAGMENT_SHADER: &str = include_str!("../shaders_glsl/many_cubes.frag");
+
+const COUNT: u32 = 10_000;
+const GOLDEN_ANGLE: f32 = 2.399_963;
+const TROUGH: Vec3 = Vec3::new(0.1, 0.4, 0.9);
+const CREST: Vec3 = Vec3::new(1.0, 0.7, 0.3);
+
+fn main() -> Result<()> {
+    // Without vsync the title shows what a frame costs, rather than the display's rate.
+    mini3d::run(Config { vsync: false, samples: 1, ..Config::new("Many cubes") }, many_cubes)
+}
+
+async fn many_cubes(mut app: App) -> Result<()> {
+    let gl = app.gl();
+    let mut shader = Shader::new(&gl, VERTEX_SHADER, FRAGMENT_SHADER)?;
+    let cube = Mesh::from_geometry(&gl, &Geometry::cube(1.0))?;
+    let mut camera =
+        Camera { position: Vec3::new(0.0, 150.0, 210.0), near: 50.0, ..Default::default() };
+    camera.look_at(Vec3::new(0.0, -12.0, 0.0));
+    gl.set_state(RenderState {
+        depth_test: Some(Compare::Less),
+        cull: Some(Face::Back),
+        ..Default::default()
+    });
+    let (mut merging, mut frames, mut since) = (true, 0, 0.0);
+
+    while let Some(frame) = app.next_frame().await {
+        if frame.input().key_pressed(Key::Space) {
+            merging = !merging;
+            gl.set_merging(merging);
+        }
+        camera.set_size(frame.size());
+        let view_projection = camera.view_projection();
+        gl.clear(Vec4::new(0.06, 0.07, 0.1, 1.0));
+
+        // The cubes lie like the seeds of a sunflower, and a ripple runs through them.
+        for index in 0..COUNT {
+            let (radius, angle) = ((index as f32).sqrt() * 1.1, index as f32 * GOLDEN_ANGLE);
+            let wave = (radius * 0.18 - frame.time() * 2.0).cos();
+            let rotation = Mat4::from_rotation_y(angle) * Mat4::from_rotation_z(wave);
+            let height = wave * 500.0 / (radius + 25.0);
+            let place = Vec3::new(radius * angle.cos(), height, radius * -angle.sin());
+            let model =
+                Mat4::from_translation(place) * rotation * Mat4::from_scale(Vec3::splat(1.5));
+
+            shader.set_uniform("u_MvpMatrix", view_projection * model)?;
+            shader.set_uniform("u_RotateMatrix", rotation)?;
+            shader.set_uniform("u_Color", TROUGH.lerp(CREST, wave * 0.5 + 0.5))?;
+            cube.render(&shader)?;
+        }
+
+        frames += 1;
+        if frame.time() - since > 0.5 {
+            let milliseconds = (frame.time() - since) * 1000.0 / frames as f32;
+            app.set_title(format!("{milliseconds:.1} ms a frame, {}", frame.stats()));
+            (frames, since) = (0, frame.time());
+        }
+    }
+    Ok(())
+}
