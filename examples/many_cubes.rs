@@ -21,8 +21,8 @@ async fn many_cubes(mut app: App) -> Result<()> {
     let mut shader = Shader::new(&gl, VERTEX_SHADER, FRAGMENT_SHADER)?;
     let cube = Mesh::from_geometry(&gl, &Geometry::cube(1.0))?;
     let mut camera =
-        Camera { position: Vec3::new(0.0, 150.0, 210.0), near: 50.0, ..Default::default() };
-    camera.look_at(Vec3::new(0.0, -12.0, 0.0));
+        Camera { position: Vec3::new(0.0, 125.0, 165.0), near: 50.0, ..Default::default() };
+    camera.look_at(Vec3::new(0.0, -20.0, 0.0));
     gl.set_state(RenderState {
         depth_test: Some(Compare::Less),
         cull: Some(Face::Back),
