@@ -29,7 +29,7 @@ async fn cloth(mut app: App) -> Result<()> {
     grid.positions = grid.positions.iter().map(|flat| Vec3::new(flat.x, -flat.z, 0.0)).collect();
     let mut flag = Mesh::from_geometry(&gl, &grid)?;
     let mut cloth = Cloth::new(grid.positions);
-    cloth.advance(3.0); // so that it is already flying
+    cloth.advance(3.1); // so that it is already flying
 
     // The pole is a ball, cut at its equator and pulled apart.
     let mut pole = Geometry::sphere(0.035, [16, 9])?;
@@ -113,8 +113,8 @@ impl Cloth {
     fn step(&mut self) {
         for (index, normal) in self.normals().into_iter().enumerate() {
             let (point, moved) = (self.points[index], self.points[index] - self.before[index]);
-            let gust = wave(self.time * 1.4 - point.x * 0.75 + point.y * 0.4);
-            let wind = Vec3::new(5.0 + wave(self.time * 0.2), 0.4, gust * 3.2) - moved / STEP;
+            let gust = wave(self.time * 1.7 - point.x * 0.95 - point.y * 0.45);
+            let wind = Vec3::new(5.0 + wave(self.time * 0.2), 0.4, gust * 3.8) - moved / STEP;
             // Air pushes hard against the cloth's face, and drags a little along it.
             let force = normal * normal.dot(wind) * 12.0 + wind * 1.4 + Vec3::NEG_Y * 4.0;
             self.before[index] = point;
@@ -122,6 +122,7 @@ impl Cloth {
         }
         for &(a, b, length) in &self.threads {
             let span = self.points[b] - self.points[a];
+            // Half the stretch for each end, near enough, with no square root.
             let pull = span * (0.5 - length * length / (span.length_squared() + length * length));
             self.points[a] += pull;
             self.points[b] -= pull;
@@ -131,12 +132,13 @@ impl Cloth {
         }
     }
 
+    /// Taken two points to each side, which smooths over wrinkles as fine as the grid.
     fn normals(&self) -> Vec<Vec3> {
         let at = |x: usize, y: usize| self.points[y.min(ROWS - 1) * COLUMNS + x.min(COLUMNS - 1)];
         let normal = |index: usize| {
             let (x, y) = (index % COLUMNS, index / COLUMNS);
-            let along = at(x + 1, y) - at(x.saturating_sub(1), y);
-            along.cross(at(x, y + 1) - at(x, y.saturating_sub(1))).normalize_or_zero()
+            let along = at(x + 2, y) - at(x.saturating_sub(2), y);
+            along.cross(at(x, y + 2) - at(x, y.saturating_sub(2))).normalize_or_zero()
         };
         (0..self.points.len()).map(normal).collect()
     }

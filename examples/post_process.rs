@@ -35,7 +35,7 @@ async fn post_process(mut app: App) -> Result<()> {
     let plane = Geometry::plane(Vec2::splat(16.0), [1, 1])?;
     let floor = Mesh::from_geometry(&gl, &plane)?;
     let ring = Mesh::from_geometry(&gl, &Geometry::torus(1.0, 0.035, [72, 8])?)?;
-    let ball = Mesh::from_geometry(&gl, &Geometry::sphere(1.0, [20, 10])?)?;
+    let ball = Mesh::from_geometry(&gl, &Geometry::sphere(1.0, [18, 8])?)?;
     let screen = Mesh::from_geometry(&gl, &Geometry::screen_quad())?;
 
     let mut camera = Camera::perspective(40_f32.to_radians(), 1.0, 100.0);
