@@ -2,6 +2,7 @@
 
 mod bounds;
 mod edit;
+mod fan;
 pub(crate) mod normals;
 pub(crate) mod parallel;
 mod shapes;

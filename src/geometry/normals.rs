@@ -4,6 +4,8 @@ use std::f32::consts::PI;
 
 use glam::{Mat3A, Vec3, Vec3A, Vec3Swizzles};
 
+use super::fan::Fan;
+use super::topology::Places;
 use super::{Geometry, parallel};
 use crate::error::{Result, fail};
 
@@ -18,32 +20,31 @@ impl Geometry {
             fail!(Mesh, "The crease angle is NaN; give radians from 0 to π");
         }
         self.make_triangle_list("generate normals")?;
-        let places = self.places();
-        let mut corners: Vec<u32> =
-            self.indices.iter().map(|&index| places[index as usize]).collect();
-        let Smoothed { normals, creased } =
-            generate(&self.positions, &corners, crease_angle, &[], 1);
-        for (corner, normal) in creased {
-            corners[corner as usize] = normal;
-        }
-        self.normals.clear();
         self.tangents.clear();
-        self.normals = (self.split_vertices(corners).iter())
-            .map(|key| key.map_or(Vec3::Y, |key| normals[key as usize]))
-            .collect();
+        self.set_normals(generate(&self.positions, &self.indices, crease_angle, &[], 1));
         Ok(())
     }
 
     /// Takes normals that were generated from this geometry's own indices.
-    pub(crate) fn set_normals(&mut self, Smoothed { normals, creased }: Smoothed) {
+    pub(crate) fn set_normals(&mut self, smoothed: Smoothed) {
+        self.normals.clear();
+        if !smoothed.places.is_empty() {
+            let mut corners = self.indices.clone();
+            smoothed.replace_vertices(&mut corners);
+            let normal =
+                |index: Option<u32>| index.map_or(Vec3::Y, |it| smoothed.normals[it as usize]);
+            self.normals = self.split_vertices(corners).into_iter().map(normal).collect();
+            return;
+        }
+        // With no seams, each further normal belongs to one copy of one vertex.
         let count = self.positions.len();
-        let mut sources = vec![0; normals.len() - count];
-        for (corner, normal) in creased {
+        let mut sources = vec![0; smoothed.normals.len() - count];
+        for (corner, normal) in smoothed.creased {
             sources[normal as usize - count] =
                 std::mem::replace(&mut self.indices[corner as usize], normal) as usize;
         }
         self.copy_vertices(&sources);
-        self.normals = normals;
+        self.normals = smoothed.normals;
     }
 }
 
@@ -52,12 +53,59 @@ pub(crate) struct Smoothed {
     /// One for each position, and then those for the other sides of creases.
     pub normals: Vec<Vec3>,
     /// The corners that have one of the further normals, each with its index.
-    pub creased: Vec<(u32, u32)>,
+    pub(super) creased: Vec<(u32, u32)>,
+    /// For each vertex, the one whose normal it has. Empty if that is always itself.
+    places: Vec<u32>,
+}
+
+impl Smoothed {
+    /// Turns the vertex of each corner into the index of its normal.
+    pub fn replace_vertices(&self, corners: &mut [u32]) {
+        if !self.places.is_empty() {
+            corners.iter_mut().for_each(|vertex| *vertex = self.places[*vertex as usize]);
+        }
+        self.creased.iter().for_each(|&(corner, normal)| corners[corner as usize] = normal);
+    }
 }
 
 /// Makes normals for a triangle list. A triangle that has an entry in `groups` is smooth with the
 /// others of that group, whatever the angle.
 pub(crate) fn generate(
+    positions: &[Vec3],
+    corners: &[u32],
+    crease_angle: f32,
+    groups: &[Option<u32>],
+    threads: usize,
+) -> Smoothed {
+    // Smoothing groups say all that there is to say, and reach only as far as vertices are shared.
+    match groups.is_empty().then(|| close_seams(positions, corners)).flatten() {
+        Some(places) => {
+            let corners: Vec<_> = corners.iter().map(|&vertex| places[vertex as usize]).collect();
+            Smoothed { places, ..smooth(positions, &corners, crease_angle, groups, threads) }
+        }
+        None => smooth(positions, corners, crease_angle, groups, threads),
+    }
+}
+
+/// For each vertex, the first at the same position, if any two meet on an open edge. Patches, tiles
+/// and converted STL files repeat their positions there.
+fn close_seams(positions: &[Vec3], corners: &[u32]) -> Option<Vec<u32>> {
+    // Inside a surface, each neighbour of a vertex comes twice and cancels out.
+    let mut is_open = vec![0; positions.len()];
+    for &[a, b, c] in corners.as_chunks().0 {
+        is_open[a as usize] ^= b ^ c;
+        is_open[b as usize] ^= a ^ c;
+        is_open[c as usize] ^= a ^ b;
+    }
+    let (mut places, mut first, mut has_seam) = (is_open, Places::default(), false);
+    for (vertex, place) in (0..).zip(&mut places) {
+        *place = if *place == 0 { vertex } else { first.at(positions[vertex as usize], vertex) };
+        has_seam |= *place != vertex;
+    }
+    has_seam.then_some(places)
+}
+
+fn smooth(
     positions: &[Vec3],
     corners: &[u32],
     crease_angle: f32,
@@ -79,7 +127,7 @@ pub(crate) fn generate(
         surface.find_creases(first, normals, cosine(0.5), is_creased);
     });
 
-    let mut smoothed = Smoothed { normals, creased: Vec::new() };
+    let mut smoothed = Smoothed { normals, creased: Vec::new(), places: Vec::new() };
     if !is_creased.contains(&true) {
         return smoothed;
     }
@@ -154,8 +202,10 @@ impl Surface<'_> {
             #[inline(always)]
             |triangle, vertex, normal, _| {
                 let group = self.group(triangle);
+                // Within a group, only a triangle that faces away can be the back of another.
+                let min_cosine = if group.is_some() { 0.1 } else { min_cosine.max(0.1) };
                 if groups.get_mut(vertex).is_some_and(|first| *first.get_or_insert(group) != group)
-                    || group.is_none() && means[vertex].dot(normal.into()) < min_cosine
+                    || means[vertex].dot(normal.into()) < min_cosine
                 {
                     is_creased[vertex] = true;
                 }
@@ -181,7 +231,7 @@ impl Surface<'_> {
 
 /// Unlike `normalize`, this gives exactly 1 along an axis.
 #[inline(always)]
-fn unit(vector: Vec3A) -> Option<Vec3A> {
+pub(super) fn unit(vector: Vec3A) -> Option<Vec3A> {
     let length = vector.length();
     (1e-15..f32::INFINITY).contains(&length).then(|| vector / length)
 }
@@ -193,97 +243,4 @@ fn acos(cosines: Vec3A) -> Vec3A {
     let series = ((x * -0.018_729_3 + 0.074_261) * x - 0.212_114_4) * x + 1.570_728_8;
     let acute = series * (1.0 - x).sqrt();
     Vec3A::select(cosines.cmplt(Vec3A::ZERO), PI - acute, acute)
-}
-
-/// The triangles around one vertex, sorted into sets that share a normal.
-#[derive(Default)]
-struct Fan {
-    blades: Vec<Blade>,
-    /// What each blade could share with another.
-    links: Vec<(Link, usize)>,
-}
-
-struct Blade {
-    corner: u32,
-    normal: Vec3A,
-    weighted: Vec3A,
-    /// An earlier blade of the same set, or this one if it is the first.
-    leader: usize,
-    /// The index of the set's normal, once it has one.
-    slot: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Link {
-    EdgeTo(u32),
-    Group(u32),
-}
-
-impl Fan {
-    fn clear(&mut self) {
-        self.blades.clear();
-        self.links.clear();
-    }
-
-    fn add(&mut self, corner: u32, normal: Vec3A, angle: f32, group: Option<u32>, ends: [u32; 2]) {
-        let leader = self.blades.len();
-        self.blades.push(Blade { corner, normal, weighted: normal * angle, leader, slot: 0 });
-        match group {
-            Some(group) => self.links.push((Link::Group(group), leader)),
-            None => self.links.extend(ends.map(|end| (Link::EdgeTo(end), leader))),
-        }
-    }
-
-    fn join(&mut self, min_cosine: f32) {
-        self.links.sort_unstable();
-        for at in 1..self.links.len() {
-            let (link, blade) = self.links[at];
-            // A two-sided surface has four triangles on an edge; a bound keeps the cost linear.
-            for before in at.saturating_sub(3)..at {
-                let (other_link, other) = self.links[before];
-                if link == other_link
-                    && (matches!(link, Link::Group(_))
-                        || self.blades[blade].normal.dot(self.blades[other].normal) >= min_cosine)
-                {
-                    let (a, b) = (self.first_of_set(blade), self.first_of_set(other));
-                    self.blades[a.max(b)].leader = a.min(b);
-                }
-            }
-        }
-    }
-
-    fn first_of_set(&mut self, mut blade: usize) -> usize {
-        while self.blades[blade].leader != blade {
-            self.blades[blade].leader = self.blades[self.blades[blade].leader].leader;
-            blade = self.blades[blade].leader;
-        }
-        blade
-    }
-
-    /// Stores one normal per set, the first in the vertex's own place.
-    fn write(&mut self, vertex: u32, Smoothed { normals, creased }: &mut Smoothed) {
-        for blade in (0..self.blades.len()).rev() {
-            let Blade { leader, weighted, .. } = self.blades[blade];
-            if leader != blade {
-                self.blades[leader].weighted += weighted;
-            }
-        }
-        for index in 0..self.blades.len() {
-            let Blade { corner, normal, weighted, leader, .. } = self.blades[index];
-            let normal = || unit(weighted).unwrap_or(normal).into();
-            let slot = if leader != index {
-                self.blades[leader].slot
-            } else if index == 0 {
-                normals[vertex as usize] = normal();
-                vertex
-            } else {
-                normals.push(normal());
-                normals.len() as u32 - 1
-            };
-            self.blades[index].slot = slot;
-            if slot != vertex {
-                creased.push((corner, slot));
-            }
-        }
-    }
 }

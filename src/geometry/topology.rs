@@ -98,13 +98,8 @@ impl Geometry {
 
     /// For each vertex, the first one at the same position. This joins faces across seams.
     pub(super) fn places(&self) -> Vec<u32> {
-        let mut first = FxHashMap::default();
-        // Adding zero turns -0 into 0.
-        let key = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);
-        (0..)
-            .zip(&self.positions)
-            .map(|(index, &position)| *first.entry(key(position)).or_insert(index))
-            .collect()
+        let mut first = Places::default();
+        (0..).zip(&self.positions).map(|(vertex, &position)| first.at(position, vertex)).collect()
     }
 
     /// Gives each corner the vertex for its pair of old vertex and key, copying a vertex whose
@@ -142,5 +137,16 @@ impl Geometry {
         append(&mut self.tangents, sources);
         append(&mut self.colors, sources);
         append(&mut self.uvs, sources);
+    }
+}
+
+/// The first vertex that was seen at each position.
+#[derive(Default)]
+pub(super) struct Places(FxHashMap<[u32; 3], u32>);
+
+impl Places {
+    pub fn at(&mut self, position: Vec3, vertex: u32) -> u32 {
+        // Adding zero turns -0 into 0.
+        *self.0.entry((position + 0.0).to_array().map(f32::to_bits)).or_insert(vertex)
     }
 }

@@ -41,14 +41,7 @@ impl Mesher {
             return Err(self.report.error(line, cause));
         }
         if self.unknown.count >= u64::from(positions) {
-            return Err(match &self.unknown.first {
-                Some((line, text)) => self
-                    .report
-                    .error(*line, format!("this is not an OBJ file: {text} is no OBJ statement")),
-                None => {
-                    self.report.error(self.lines.max(1), "this file has no positions (`v` lines)")
-                }
-            });
+            return Err(self.not_obj());
         }
         let (_, cloud) = self.drafts.current(Primitive::Points);
         let paired = |index: u32, count: u32| if count == positions { index } else { 0 };
@@ -97,9 +90,7 @@ impl Mesher {
         }
         let smooth =
             normals::generate(&self.pool.positions, &corners, crease_angle, &groups, threads);
-        for &(corner, normal) in &smooth.creased {
-            corners[corner as usize] = normal;
-        }
+        smooth.replace_vertices(&mut corners);
 
         let mut corners = &corners[..];
         for draft in &mut drafts {

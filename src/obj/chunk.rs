@@ -199,9 +199,9 @@ impl Chunk {
             }
             "#mrgb" => self.polypaint.extend(polypaint(rest)),
             // These change nothing in a polygon's shape or look.
-            "" | "mg" | "lod" | "bevel" | "c_interp" | "d_interp" | "shadow_obj" | "trace_obj"
-            | "vp" | "cstype" | "deg" | "bmat" | "step" | "parm" | "trim" | "hole" | "scrv"
-            | "sp" | "end" | "con" | "ctech" | "stech" | "curv2" => {}
+            "" | "mg" | "lod" | "bevel" | "c_interp" | "d_interp" | "usemap" | "maplib"
+            | "shadow_obj" | "trace_obj" | "vp" | "cstype" | "deg" | "bmat" | "step" | "parm"
+            | "trim" | "hole" | "scrv" | "sp" | "end" | "con" | "ctech" | "stech" | "curv2" => {}
             "curv" | "surf" => {
                 self.unknown.first_free_form.get_or_insert(self.lines.into());
                 self.warn("free-form curves and surfaces are left out; export them as polygons");

@@ -42,6 +42,21 @@ pub(super) fn candidates(name: &str, folders: &[&Path]) -> Vec<PathBuf> {
     paths
 }
 
+/// [`candidates`] for an image, and then where downloads tend to have it: in a folder of textures,
+/// or converted to another format.
+pub(super) fn image_candidates(name: &str, folders: &[&Path]) -> Vec<PathBuf> {
+    let mut paths = candidates(name, folders);
+    let Some(first) = paths.first().cloned() else { return paths };
+    let moved = first.file_name().map(|base| folders[0].join("textures").join(base));
+    let converted = ["png", "jpg"].map(|ending| first.with_extension(ending));
+    let ending = first.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_unreadable = ["dds", "exr", "psd", "tif", "tiff", "webp"].iter().any(|it| ending == *it);
+    let at = if is_unreadable { 0 } else { paths.len() };
+    paths.splice(at..at, converted.into_iter().filter(|path| *path != first));
+    paths.extend(moved.filter(|path| *path != first));
+    paths
+}
+
 /// Refuses a part such as `C:name`, which on Windows would replace the folder.
 fn join(folder: &Path, parts: &[&str]) -> Option<PathBuf> {
     let is_relative = |part| {

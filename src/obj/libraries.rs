@@ -153,7 +153,7 @@ impl Libraries<'_, '_> {
         let file = &self.paths[*file];
         let file_name = file.display().to_string();
         let material = definition.material(&file_name, |line, image| {
-            let mut paths = files::candidates(image, &[folder(file), folder(self.path)]);
+            let mut paths = files::image_candidates(image, &[folder(file), folder(self.path)]);
             self.files.narrow(&mut paths);
             if paths.is_empty() {
                 let message = format!("cannot find the texture {}; it is left out", quote(image));

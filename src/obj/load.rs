@@ -21,7 +21,7 @@ const MAX_THREADS: usize = 8;
 #[derive(Clone, Debug)]
 pub struct LoadOptions {
     /// Where a file has neither normals nor smoothing groups, edges that bend by more than this
-    /// many radians are sharp. The default is 55°, which keeps a hexagonal prism's edges.
+    /// many radians are sharp. The default is 44°, which keeps the edges of a chamfer.
     pub crease_angle: f32,
     /// The most threads to use. The default, 0, is one per core. The result is the same.
     pub threads: usize,
@@ -31,7 +31,7 @@ pub struct LoadOptions {
 
 impl Default for LoadOptions {
     fn default() -> Self {
-        Self { crease_angle: 55f32.to_radians(), threads: 0, progress: Progress::default() }
+        Self { crease_angle: 44f32.to_radians(), threads: 0, progress: Progress::default() }
     }
 }
 

@@ -18,6 +18,9 @@ use crate::geometry::Primitive;
 /// The most positions, uvs, normals or corners. It leaves two bits of an index free.
 const MAX_COUNT: usize = 250_000_000;
 
+/// A file that starts with this many unknown statements is refused without reading the rest.
+const MAX_UNKNOWN_AT_START: u64 = 10_000;
+
 /// Where a block starts.
 #[derive(Clone, Copy, Default)]
 struct Start {
@@ -116,6 +119,11 @@ impl Mesher {
         if let Some(cause) = chunk.error.take() {
             return Err(self.report.error(self.lines, cause));
         }
+        let has_content = self.corners + chunk.elements.corners.len() + chunk.positions.len() > 0
+            || self.pool.counts() != [0; 3];
+        if self.unknown.count > MAX_UNKNOWN_AT_START && !has_content {
+            return Err(self.not_obj());
+        }
         let Report { file, warnings } = &mut self.report;
         for warning in &chunk.warnings.0 {
             warnings.add(file, before + warning.line, &warning.message, warning.count);
@@ -123,6 +131,17 @@ impl Mesher {
         let libraries = chunk.libraries.drain(..);
         self.libraries.extend(libraries.map(|(line, names)| (before + u64::from(line), names)));
         Ok(())
+    }
+
+    /// Why a file with nothing to draw is no model.
+    pub fn not_obj(&self) -> Error {
+        match &self.unknown.first {
+            Some((line, text)) => {
+                let cause = format!("this is not an OBJ file: {text} is no OBJ statement");
+                self.report.error(*line, cause)
+            }
+            None => self.report.error(self.lines.max(1), "this file has no positions (`v` lines)"),
+        }
     }
 
     fn add_elements(
@@ -303,13 +322,12 @@ fn is_in_range(corners: &[Corner], counts: [u32; 3]) -> bool {
     let lowest: [i32; 12] = array::from_fn(|at| i32::from(at % 3 == 0));
     let highest: [i32; 12] = array::from_fn(|at| counts[at % 3] as i32);
     let mut signs = [0; 12];
-    let mut check = |indices: &[i32]| {
-        for (at, &index) in indices.iter().enumerate() {
-            signs[at] |= index.wrapping_sub(lowest[at]) | highest[at].wrapping_sub(index);
-        }
-    };
     let (fours, rest) = corners.as_flattened().as_chunks::<12>();
-    fours.iter().for_each(|four| check(four));
-    check(rest);
+    let last = array::from_fn(|at| *rest.get(at).unwrap_or(&lowest[at]));
+    for four in fours.iter().chain((!rest.is_empty()).then_some(&last)) {
+        for at in 0..12 {
+            signs[at] |= four[at].wrapping_sub(lowest[at]) | highest[at].wrapping_sub(four[at]);
+        }
+    }
     signs.iter().all(|&sign| sign >= 0)
 }

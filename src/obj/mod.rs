@@ -20,6 +20,7 @@ mod blocks;
 mod chunk;
 mod direct;
 mod drafts;
+mod ears;
 mod files;
 mod libraries;
 mod load;

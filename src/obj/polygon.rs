@@ -1,9 +1,9 @@
 //! Cutting elements into triangles, lines and points.
 
-use earcut::Earcut;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::chunk::Element;
+use super::ears::Ears;
 use super::pool::Pool;
 use super::weld::Key;
 use crate::geometry::Primitive;
@@ -14,8 +14,7 @@ pub(super) const MAX_CORNERS: usize = 100_000;
 /// Cuts up any element, keeping its memory for the next.
 #[derive(Default)]
 pub(super) struct Cutter {
-    earcut: Earcut<f64>,
-    triangles: Vec<u32>,
+    ears: Ears,
 }
 
 impl Cutter {
@@ -59,19 +58,12 @@ impl Cutter {
     /// Triangles that cover a polygon and face its way, as indices of `points`.
     /// OBJ writes a hole as part of the outline, with an edge there and back.
     fn cut_polygon(&mut self, points: impl ExactSizeIterator<Item = DVec3> + Clone) -> &[u32] {
-        let count = points.len() as u32;
         // Dropping an axis is exact, so corners that are in line stay in line.
         let normal = normal(points.clone());
         let axis = normal.abs().max_position();
         let (x, y) = ((axis + 1) % 3, (axis + 2) % 3);
         let (x, y) = if normal[axis] < 0.0 { (y, x) } else { (x, y) };
-        let first = points.clone().next().unwrap_or_default();
-        let flat = points.map(|point| [point[x] - first[x], point[y] - first[y]]);
-        self.earcut.earcut(flat, &[], &mut self.triangles);
-        if self.triangles.is_empty() {
-            self.triangles.extend((2..count).flat_map(|corner| [0, corner - 1, corner]));
-        }
-        &self.triangles
+        self.ears.cut(points.map(|point| DVec2::new(point[x], point[y])))
     }
 }
 

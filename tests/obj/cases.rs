@@ -37,12 +37,7 @@ fn rows(folder: &Path) -> Vec<Vec<String>> {
 /// Checks the columns that both tables start with, and the area.
 fn check_shape(obj: &Obj, row: &[String], [least, most]: [&str; 2]) {
     assert_sound(obj);
-    // Triangles with no area may be dropped; the area shows if any other is.
-    let (count, most_triangles) = (obj.triangles().count(), row[1].parse().unwrap());
-    assert!(
-        (most_triangles - most_triangles / 10..=most_triangles).contains(&count),
-        "{count} triangles"
-    );
+    assert_eq!(obj.triangles().count().to_string(), row[1], "triangles");
     let [least, most] = [least, most].map(|area| area.parse::<f64>().unwrap());
     assert!(
         (least * (1.0 - 1e-4)..=most * (1.0 + 1e-4)).contains(&area(obj)),

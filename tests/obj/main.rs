@@ -5,6 +5,7 @@ mod cases;
 #[cfg(not(target_arch = "wasm32"))]
 mod files;
 mod materials;
+mod polygons;
 mod properties;
 mod syntax;
 

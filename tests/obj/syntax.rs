@@ -36,21 +36,36 @@ fn without_normals_a_box_is_sharp_and_a_shallow_bend_smooth() {
 }
 
 #[test]
+fn repeated_positions_leave_no_seam() {
+    let halves = "v 0 0 0\nv 0 0 1\nv 9 -1 0\nf 1 2 3\nv 0 0 1\nv 0 0 0\nv -9 -1 0\n";
+    for rest in ["f 4 5 6", "o other\nf 4 5 6"] {
+        let roof = geometry(format!("{halves}{rest}"));
+        assert!(roof.normals[..2].iter().all(|normal| normal.abs_diff_eq(Vec3::Y, 1e-6)));
+    }
+    let corners = parse(BOX).triangles().flatten().collect::<Vec<_>>();
+    let positions = corners.iter().map(|Vec3 { x, y, z }| format!("v {x} {y} {z}\n"));
+    let faces = (0..12).map(|face| format!("f{}\n", indices(3 * face + 1..3 * face + 4)));
+    let soup = geometry(positions.chain(faces).collect::<String>());
+    assert_eq!(soup.positions.len(), 36);
+    assert!(soup.normals.iter().all(|normal| normal.abs().max_element() == 1.0));
+}
+
+#[test]
+fn a_sheet_with_faces_on_both_sides_has_normals_on_both() {
+    for smoothing in ["", "s 1"] {
+        let sheet = geometry(format!("{smoothing}\n{}f 3 2 1\nf 4 1 2", roof("")));
+        let ridge = [0, 1, 7, 8].map(|corner| sheet.normals[sheet.indices[corner] as usize].y);
+        assert_eq!(ridge, [1.0, 1.0, -1.0, -1.0]);
+    }
+}
+
+#[test]
 fn smoothing_groups_overrule_the_angle() {
     let round = geometry(format!("s 1\n{BOX}"));
     assert_eq!(round.positions.len(), 8);
     assert!(round.normals[0].abs_diff_eq(Vec3::NEG_ONE.normalize(), 1e-4));
     assert_eq!(geometry(format!("s off\n{}", roof(""))).positions.len(), 6);
     assert_eq!(geometry(format!("s 1\n{}", roof("s 2"))).positions.len(), 6);
-}
-
-#[test]
-fn a_face_may_have_a_hole() {
-    let obj = parse(
-        "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 1 1 0\nv 1 3 0\nv 3 3 0\nv 3 1 0\nf 1 2 3 4 1 5 6 7 8 5",
-    );
-    assert_eq!(area(&obj), 12.0);
-    assert!(obj.triangles().all(|[a, b, c]| (b - a).cross(c - a).z >= 0.0));
 }
 
 #[test]
@@ -131,14 +146,14 @@ fn a_position_with_many_vertices_still_has_each_once() {
 #[test]
 fn what_can_be_mended_is_warned_of_once() {
     let obj = parse(format!(
-        "{POSITIONS}v nan 0 0\nv 1e39 0 0\nf 1 2 4\nf 1/7 2/7 3/7\nf 1 2 5\nusemap a\n"
+        "{POSITIONS}v nan 0 0\nv 1e39 0 0\nf 1 2 4\nf 1/7 2/7 3/7\nf 1 2 5\nweight a\n"
     ));
     assert_eq!(area(&obj), 6.0);
     assert_eq!(
         warnings(&obj),
         "model.obj:4: a position is not finite; whatever uses it is left out (2 times)\n\
          model.obj:7: a texture coordinate's index is out of range; it is left out (3 times)\n\
-         model.obj:9: the unknown statement `usemap` is ignored\n"
+         model.obj:9: the unknown statement `weight` is ignored\n"
     );
 }
 
@@ -166,6 +181,10 @@ fn other_files_are_not_empty_models() {
         (b"# nothing\no empty\n", "has no positions"),
         (b"solid cube\nvertex 0 0 0\n", "not an OBJ file: `solid cube`"),
         (b"Dear reader,\nthe line\nv 1 2 3\nis a position.", "not an OBJ file"),
+        (
+            &[&b"1,2,3\n".repeat(99_000)[..], b"v x"].concat(),
+            ":1: this is not an OBJ file: `1,2,3`",
+        ),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "binary data"),
         (b"v\0 \x001\0 \x002\0 \x003\0", "UTF-16 with no byte order mark"),
         (b"v 0 0 0\nv 1 1 1\ncstype bezier\ncurv 0 1 1 2\n", "only free-form"),

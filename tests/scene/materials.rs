@@ -93,7 +93,8 @@ awaiting! {
             ("map_d leaf.png", [WHITE, BLACK, half_white, WHITE]),
             ("map_d -imfchan r corners.png", [WHITE, BLACK, BLACK, WHITE]),
             ("map_Kd leaf.png", [GREEN, BLACK, half_green, GREEN]),
-            ("map_Kd leaf.png\nmap_d leaf.png", [GREEN, BLACK, half_green, GREEN]),
+            ("map_Kd gloss_in_alpha.png", [GREEN; 4]),
+            ("map_Kd gloss_in_alpha.png\nmap_d gloss_in_alpha.png", [GREEN, BLACK, half_green, GREEN]),
             ("map_Kd corners.png\nmap_d corners.png", CORNERS),
             ("map_Kd unused_alpha.tga", [GREEN; 4]),
         ] {

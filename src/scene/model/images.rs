@@ -23,6 +23,8 @@ pub(super) enum Role {
 pub(super) struct Texels {
     pub image: RgbaImage,
     pub has_alpha: bool,
+    /// Whether the image has nothing to show where its alpha is zero, and so cannot be opaque.
+    pub is_cut_out: bool,
 }
 
 pub(super) fn prepare(bytes: &[u8], role: Role, repeats: bool, max_side: u32) -> Result<Texels> {
@@ -53,7 +55,15 @@ pub(super) fn prepare(bytes: &[u8], role: Role, repeats: bool, max_side: u32) ->
             has_alpha = is_see_through(&image);
         }
     }
-    Ok(Texels { image, has_alpha })
+    Ok(Texels { is_cut_out: has_alpha && is_blank_where_clear(&image), image, has_alpha })
+}
+
+/// Whether there are clear texels, and nearly all of them are black or nearly all white.
+fn is_blank_where_clear(image: &RgbaImage) -> bool {
+    let count =
+        |is_wanted: fn(&[u8; 4]) -> bool| image.pixels().filter(|it| is_wanted(&it.0)).count();
+    let blank = count(|texel| *texel == [0; 4]).max(count(|texel| *texel == [255, 255, 255, 0]));
+    blank > count(|texel| texel[3] == 0) / 10 * 9
 }
 
 fn value([red, green, blue, alpha]: [u8; 4], channel: Channel) -> u8 {

@@ -29,6 +29,7 @@ pub(super) struct Layer {
     /// The scale in x and y, and the offset in z and w.
     pub placement: Vec4,
     has_alpha: bool,
+    is_cut_out: bool,
 }
 
 /// The maps of one material, in the order of [`UNIFORMS`]. One that it lacks changes nothing.
@@ -83,7 +84,8 @@ impl Maps {
             });
             forget_missing(material, found.each_ref().map(Option::is_none));
             let layer = |slot: usize| match slot {
-                ALPHA => found[ALPHA].as_ref().or(found[0].as_ref()),
+                // Games keep other things in a diffuse image's alpha, so it counts only if it must.
+                ALPHA => found[ALPHA].as_ref().or(found[0].as_ref().filter(|it| it.is_cut_out)),
                 _ => found[slot].as_ref(),
             };
             Layers(std::array::from_fn(|slot| layer(slot).unwrap_or(&blank.0[slot]).clone()))
@@ -133,11 +135,11 @@ fn forget_missing(material: &mut Material, is_missing: [bool; 5]) {
 async fn load(gl: &Context, map: &Map, role: Role) -> Result<Layer> {
     let (bytes, repeats) = (map.load().await?, !map.clamp);
     let max_side = gl.capabilities().max_texture_size;
-    let Texels { image, has_alpha } =
+    let Texels { image, has_alpha, is_cut_out } =
         background(move || images::prepare(&bytes, role, repeats, max_side)).await?;
     let wrap = [if repeats { Wrap::Repeat } else { Wrap::Clamp }; 3];
     let texture = Texture::from_image(gl, image, TextureOptions { wrap, ..Default::default() })?;
-    Ok(Layer { texture, placement: placement(map), has_alpha })
+    Ok(Layer { texture, placement: placement(map), has_alpha, is_cut_out })
 }
 
 fn left_out(map: &Map, error: &Error) -> Warning {
@@ -152,7 +154,12 @@ fn blank(gl: &Context) -> Result<Layers> {
     let layer = |texel: [u8; 4]| -> Result<Layer> {
         let options = TextureOptions::default();
         let texture = Texture::from_pixels(gl, (1, 1), TextureFormat::Rgba8, &texel, options)?;
-        Ok(Layer { texture, placement: Vec4::new(1.0, 1.0, 0.0, 0.0), has_alpha: false })
+        Ok(Layer {
+            texture,
+            placement: Vec4::new(1.0, 1.0, 0.0, 0.0),
+            has_alpha: false,
+            is_cut_out: false,
+        })
     };
     let (white, flat) = (layer([255; 4])?, layer([128, 128, 255, 255])?);
     Ok(Layers(std::array::from_fn(|slot| if slot == NORMAL { &flat } else { &white }.clone())))
