@@ -37,7 +37,8 @@ async fn obj_viewer(mut app: App, file: PathBuf) -> Result<()> {
         // In a browser, a model's MTL file and textures are dropped together with it.
         let is_obj =
             |file: &&PathBuf| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("obj"));
-        if let Some(file) = input.dropped_files.iter().find(is_obj) {
+        let any = input.dropped_files.first().filter(|_| loading.is_none());
+        if let Some(file) = input.dropped_files.iter().find(is_obj).or(any) {
             loading = Some(Loading::start(&app, file));
         }
         if let Some(Loading { name, task, .. }) = &mut loading

@@ -184,6 +184,8 @@ impl Surface<'_> {
 
     /// Weighing by angle makes a normal independent of how the faces around it were cut up.
     fn average(&self, first: usize, normals: &mut [Vec3]) {
+        // Fresh pages that are read before they are written fault twice.
+        normals.fill(Vec3::ZERO);
         self.visit(first, normals.len(), |_, vertex, normal, angle| {
             normals[vertex] += Vec3::from(normal * angle)
         });

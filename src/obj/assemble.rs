@@ -7,12 +7,15 @@ use rustc_hash::FxHashMap;
 use super::Part;
 use super::drafts::{Draft, FLAT, SMOOTH};
 use super::mesher::Mesher;
+use super::pool::Pool;
 use super::weld::{Vertex, Welder};
 use crate::error::Result;
 use crate::geometry::{Geometry, Primitive, normals, parallel};
 
 /// How many vertices one thread fills in at a time.
 const BATCH: usize = 1 << 15;
+/// How many small parts one thread makes at a time.
+const PARTS_PER_JOB: usize = 16;
 
 impl Mesher {
     /// Settles what depends on the whole file, and gives the origin.
@@ -101,51 +104,56 @@ impl Mesher {
         smooth.normals
     }
 
-    /// Copies each part's attributes out of the pool.
+    /// Makes a part of each draft. Threads share out the small ones, and then each large one.
     fn gather(&mut self, smooth: &[Vec3], threads: usize) -> Vec<Part> {
         let mut drafts = std::mem::take(&mut self.drafts.list);
-        let mut parts: Vec<Part> = drafts.iter_mut().map(|draft| self.blank_part(draft)).collect();
-        let batches = drafts.iter().zip(&mut parts).flat_map(|(draft, part)| {
-            let Geometry { positions, uvs, normals, colors, .. } = &mut part.geometry;
-            let (mut uvs, mut normals, mut colors) =
-                (uvs.chunks_mut(BATCH), normals.chunks_mut(BATCH), colors.chunks_mut(BATCH));
-            (draft.vertices.chunks(BATCH).zip(positions.chunks_mut(BATCH))).map(
-                move |(vertices, positions)| {
-                    (vertices, positions, uvs.next(), normals.next(), colors.next())
-                },
-            )
+        let mut parts = vec![None; drafts.len()];
+        let (pool, normals) = (&self.pool, [&self.pool.normals[..], &self.flat_normals, smooth]);
+        let shares = drafts.chunks_mut(PARTS_PER_JOB).zip(parts.chunks_mut(PARTS_PER_JOB));
+        parallel::for_each(threads, shares, |(drafts, parts)| {
+            for (draft, part) in drafts.iter_mut().zip(parts) {
+                *part = (draft.vertices.len() <= BATCH).then(|| finish(draft, pool, normals, 1));
+            }
         });
-        let pool = &self.pool;
-        let sources = [&pool.normals[..], &self.flat_normals, smooth];
-        parallel::for_each(threads, batches, |(vertices, positions, uvs, normals, colors)| {
-            fill(Some(positions), vertices, |[position, ..]| pool.positions[position as usize]);
-            fill(uvs, vertices, |[_, uv, _]| pool.uvs[uv as usize]);
-            fill(colors, vertices, |[position, ..]| pool.color(position).unwrap_or(Vec4::ONE));
-            fill(normals, vertices, |[.., normal]| {
-                let normal = sources[(normal / FLAT) as usize][(normal % FLAT) as usize];
-                // Only points and lines can still lack one.
-                if normal == Vec3::ZERO { Vec3::Y } else { normal }
-            });
-        });
-        parts
-    }
-
-    /// A part with room for the attributes that any of its vertices has.
-    fn blank_part(&self, draft: &mut Draft) -> Part {
-        let keys = || draft.vertices.iter().map(|vertex| vertex.key);
-        let room = |is_used: bool| if is_used { draft.vertices.len() } else { 0 };
-        let has_uvs = self.pool.uvs.len() > 1 && keys().any(|key| key[1] != 0);
-        let has_colors =
-            !self.pool.colors.is_empty() && keys().any(|key| self.pool.color(key[0]).is_some());
-        let geometry = Geometry {
-            positions: zeroed_vec(room(true)),
-            normals: zeroed_vec(room(keys().any(|key| key[2] != 0))),
-            colors: zeroed_vec(room(has_colors)),
-            uvs: zeroed_vec(room(has_uvs)),
-            ..Geometry::default()
+        let rest = |(part, draft): (Option<Part>, _)| {
+            part.unwrap_or_else(|| finish(draft, pool, normals, threads))
         };
-        part(draft, geometry)
+        parts.into_iter().zip(&mut drafts).map(rest).collect()
     }
+}
+
+/// Copies a draft's attributes out of the pool. `normals` are the file's, the flat and the smooth.
+fn finish(draft: &mut Draft, pool: &Pool, normals: [&[Vec3]; 3], threads: usize) -> Part {
+    // Freed on return, so that the next part can have the memory.
+    let vertices = std::mem::take(&mut draft.vertices);
+    let keys = || vertices.iter().map(|vertex| vertex.key);
+    let room = |is_used: bool| if is_used { vertices.len() } else { 0 };
+    let has_colors = !pool.colors.is_empty() && keys().any(|key| pool.color(key[0]).is_some());
+    let mut geometry = Geometry {
+        positions: zeroed_vec(room(true)),
+        normals: zeroed_vec(room(keys().any(|key| key[2] != 0))),
+        colors: zeroed_vec(room(has_colors)),
+        uvs: zeroed_vec(room(pool.uvs.len() > 1 && keys().any(|key| key[1] != 0))),
+        ..Geometry::default()
+    };
+
+    let mut positions = geometry.positions.chunks_mut(BATCH);
+    let mut uvs = geometry.uvs.chunks_mut(BATCH);
+    let mut colors = geometry.colors.chunks_mut(BATCH);
+    let mut own_normals = geometry.normals.chunks_mut(BATCH);
+    let batches = (vertices.chunks(BATCH))
+        .map(|batch| (batch, positions.next(), uvs.next(), colors.next(), own_normals.next()));
+    parallel::for_each(threads, batches, |(batch, positions, uvs, colors, own_normals)| {
+        fill(positions, batch, |[position, ..]| pool.positions[position as usize]);
+        fill(uvs, batch, |[_, uv, _]| pool.uvs[uv as usize]);
+        fill(colors, batch, |[position, ..]| pool.color(position).unwrap_or(Vec4::ONE));
+        fill(own_normals, batch, |[.., normal]| {
+            let normal = normals[(normal / FLAT) as usize][(normal % FLAT) as usize];
+            // Only points and lines can still lack one.
+            if normal == Vec3::ZERO { Vec3::Y } else { normal }
+        });
+    });
+    part(draft, geometry)
 }
 
 /// Joins a draft's names and indices with the attributes in `geometry`.

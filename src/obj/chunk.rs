@@ -9,6 +9,9 @@ use super::text::{self, quote};
 use super::warning::Warnings;
 use crate::geometry::Primitive;
 
+/// The longest name of an object or group, of which each of its parts has a copy.
+const MAX_NAME_CHARS: usize = 1000;
+
 /// The indices of a position, a uv and a normal as they were written, or 0 for none.
 pub(super) type Corner = [i32; 3];
 
@@ -169,7 +172,6 @@ impl Chunk {
     #[inline(never)]
     fn statement(&mut self, statement: &str) -> Result<(), String> {
         let (keyword, rest) = text::split_keyword(statement);
-        let name = || text::without_comment(rest).to_owned();
         match &*keyword {
             "v" => {
                 let ([x, y, z, red, green, blue, alpha], count) = numbers(rest)?;
@@ -188,8 +190,8 @@ impl Chunk {
             "f" | "fo" => self.element(Primitive::Triangles, rest)?,
             "l" => self.element(Primitive::Lines, rest)?,
             "p" => self.element(Primitive::Points, rest)?,
-            "o" => self.change(Change::Object(name())),
-            "g" => self.change(Change::Group(name())),
+            "o" => self.name(Change::Object, rest),
+            "g" => self.name(Change::Group, rest),
             "usemtl" => self.change(Change::Material { name: rest.into(), line: self.lines }),
             "mtllib" => self.libraries.push((self.lines, rest.into())),
             "s" => {
@@ -246,6 +248,15 @@ impl Chunk {
             self.elements.has_odd_elements = true;
         }
         self.elements.list.push(Element { primitive, corners, line: self.lines });
+    }
+
+    fn name(&mut self, change: fn(String) -> Change, text: &str) {
+        let whole = text::without_comment(text);
+        let name: String = whole.chars().take(MAX_NAME_CHARS).collect();
+        if name.len() < whole.len() {
+            self.warn(&format!("a name is cut at the limit of {MAX_NAME_CHARS} characters"));
+        }
+        self.change(change(name));
     }
 
     fn change(&mut self, change: Change) {

@@ -33,14 +33,14 @@ struct Libraries<'a, 'f> {
 }
 
 /// Loads the `used` materials from the files that `statements` name. Both come with their lines.
-/// A name that stands for no material gives `None`.
+/// Also gives each name's index among them, unless it stands for no material.
 pub(super) async fn load(
     path: &Path,
     statements: &[(u64, String)],
     used: &[(u64, String)],
     files: Files<'_>,
     report: &mut Report,
-) -> Vec<Option<Material>> {
+) -> (Vec<Material>, Vec<Option<usize>>) {
     let mut libraries = Libraries {
         path,
         files,
@@ -64,17 +64,24 @@ pub(super) async fn load(
         }
     }
 
-    let mut materials: Vec<_> =
-        used.iter().map(|(line, name)| libraries.material(*line, name, is_complete)).collect();
+    let (mut materials, mut known) = (Vec::new(), FxHashMap::default());
+    let indices = (used.iter())
+        .map(|(line, name)| {
+            let name = libraries.defined_name(name);
+            *known.entry(name).or_insert_with(|| {
+                materials.push(libraries.material(*line, name, is_complete)?);
+                Some(materials.len() - 1)
+            })
+        })
+        .collect::<Vec<_>>();
     if let Some((line, _)) = used.first()
-        && materials
-            .iter()
-            .all(|material| material.as_ref().is_some_and(|material| material.opacity == 0.0))
+        && !indices.contains(&None)
+        && materials.iter().all(|material| material.opacity == 0.0)
     {
         report.warn(*line, "every material is invisible (`d 0`); they are made opaque");
-        materials.iter_mut().flatten().for_each(|material| material.opacity = 1.0);
+        materials.iter_mut().for_each(|material| material.opacity = 1.0);
     }
-    materials
+    (materials, indices)
 }
 
 impl Libraries<'_, '_> {
@@ -134,10 +141,14 @@ impl Libraries<'_, '_> {
         Ok(true)
     }
 
+    /// `name` without its comment, if only that is defined.
+    fn defined_name<'n>(&self, name: &'n str) -> &'n str {
+        let names = [name, without_comment(name)];
+        names.into_iter().find(|&name| self.definitions.contains_key(name)).unwrap_or(name)
+    }
+
     fn material(&mut self, line: u64, name: &str, is_complete: bool) -> Option<Material> {
-        let found =
-            self.definitions.get(name).or_else(|| self.definitions.get(without_comment(name)));
-        let Some((file, definition)) = found else {
+        let Some((file, definition)) = self.definitions.get(name) else {
             // Blender and MeshLab write these for "no material".
             if matches!(name, "" | "None" | "(null)") {
                 return None;
@@ -161,7 +172,6 @@ impl Libraries<'_, '_> {
             }
             paths
         });
-        let name = if definition.name == name { name } else { without_comment(name) };
         Some(Material { name: name.into(), ..material })
     }
 }

@@ -169,14 +169,8 @@ async fn read(
     let mut parts = mesher.assemble(crease_angle, threads);
     let Mesher { libraries, drafts, mut report, .. } = mesher;
     report.warnings.0.sort_by_key(|warning| warning.line);
-    let found = libraries::load(path, &libraries, &drafts.materials, files, &mut report).await;
-    let mut materials = Vec::new();
-    let indices: Vec<_> = (found.into_iter())
-        .map(|material| {
-            materials.push(material?);
-            Some(materials.len() - 1)
-        })
-        .collect();
+    let (materials, indices) =
+        libraries::load(path, &libraries, &drafts.materials, files, &mut report).await;
     for part in &mut parts {
         part.material = part.material.and_then(|index| indices[index]);
     }

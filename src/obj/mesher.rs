@@ -191,10 +191,13 @@ impl Mesher {
         if self.drafts.list.is_empty() {
             self.direct = Some(Form::of(first));
         }
-        let (part, Draft { indices, .. }) = self.drafts.current(Primitive::Triangles);
+        let (part, Draft { vertices, indices, .. }) = self.drafts.current(Primitive::Triangles);
+        // Most small parts come in one run, and then never have to grow.
+        indices.reserve(3 * (keys.len() - 2 * faces.len()));
         if part == 0 && self.direct.is_some_and(|form| form.fits(keys)) {
             self.cutter.cut(&self.pool, faces, keys, indices, |key| key[0] - 1);
         } else {
+            vertices.reserve(faces.len());
             self.weld(Primitive::Triangles, faces, keys);
         }
     }

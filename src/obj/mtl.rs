@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use super::material::{Channel, Map, Material};
 use super::text;
 use super::warning::Report;
+use crate::text::from_utf16;
 
 /// A material as it was written. Its maps are not looked for unless it is used.
 #[derive(Clone, Default)]
@@ -26,7 +27,7 @@ pub(super) struct Definition {
 
 /// Gives each material of a file to `define`. No fault in an MTL file is worth losing the model for.
 pub(super) fn parse(bytes: &[u8], report: &mut Report, mut define: impl FnMut(Definition)) {
-    let utf16 = text::from_utf16(bytes);
+    let utf16 = from_utf16(bytes);
     let mut text = utf16.as_ref().map_or(bytes, String::as_bytes);
     let (mut current, mut line) = (None, 1);
     while !text.is_empty() {

@@ -2,18 +2,10 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
-
-/// The text of a file that starts with a UTF-16 byte order mark.
-pub(super) fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let (encoding, _) = Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != UTF_8)?;
-    Some(encoding.decode(bytes).0.into_owned())
-}
-
-/// UTF-8, or else Windows' Latin-1, which keeps different names different whatever their encoding.
+/// UTF-8, or else Latin-1, which keeps different names different whatever they were written in.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes)
-        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
+        .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::from)
 }
 
 /// Takes one line off `text`, without its LF, CRLF or CR.

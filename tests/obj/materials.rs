@@ -68,6 +68,7 @@ fn every_map_is_read() {
         (Some(Channel::Alpha), 1.0)
     );
     assert_eq!(paint("map_Kd ").diffuse_map, None);
+    assert_eq!(paint("Ke 1 1 1\nmap_Ke /").emissive, Vec3::ZERO, "no glow without its map");
 }
 
 #[test]
@@ -84,7 +85,7 @@ fn unreadable_values_are_warned_of() {
 #[test]
 fn names_match_with_or_without_comments() {
     let library = "newmtl a # first\nKd 1 0 0\nnewmtl b #x\nKd 0 0 0\nnewmtl b\nKd 0 1 0\nnewmtl b\nKd 1 1 1\nnewmtl c\nKd 0 0 1";
-    let obj = load(&["a", "b", "c # third", "b #x"], library);
+    let obj = load(&["a", "b", "c # third", "b #x", "c # again"], library);
     let materials: Vec<_> =
         obj.materials.iter().map(|material| (&*material.name, material.diffuse)).collect();
     assert_eq!(materials, [("a", Vec3::X), ("b", Vec3::Y), ("c", Vec3::Z), ("b #x", Vec3::ZERO)]);

@@ -115,6 +115,19 @@ fn parts_are_named_by_objects_and_groups() {
 }
 
 #[test]
+fn a_long_utf16_file_keeps_every_character() {
+    let name = "🦀".repeat(999);
+    let objects = format!("o {name}\nf 1 2 3\n").repeat(300);
+    for padding in ["", " "] {
+        let text = format!("\u{FEFF}{padding}{POSITIONS}{objects}");
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let obj = parse(text.encode_utf16().flat_map(unit).collect::<Vec<_>>());
+            assert!(obj.parts.len() == 300 && obj.parts.iter().all(|part| part.name == name));
+        }
+    }
+}
+
+#[test]
 fn a_comment_that_ends_in_a_backslash_does_not_go_on() {
     assert_eq!(area(&parse(format!("# from C:\\models\\\n{POSITIONS}f 1 2 3"))), 6.0);
 }
@@ -198,6 +211,9 @@ fn other_files_are_not_empty_models() {
 fn limits_are_stated() {
     let face = format!("{POSITIONS}f{}", indices((1..=3).cycle().take(100_001)));
     assert_eq!(error(face), "model.obj:4: this face has 100001 corners, and the limit is 100000");
+    let named = parse(format!("o {}\n{POSITIONS}f 1 2 3", "é".repeat(1001)));
+    assert_eq!(named.parts[0].name, "é".repeat(1000));
+    assert_eq!(warnings(&named), "model.obj:1: a name is cut at the limit of 1000 characters\n");
     let line = format!("{POSITIONS}#{}", "x".repeat(40 << 20));
     assert!(error(line).starts_with("model.obj:4: this line is longer than the limit of 16 MiB"));
 }

@@ -70,7 +70,9 @@ pub(super) fn plan(obj: &mut Obj) -> Result<Vec<Plan>> {
         }
         let is_bumpy = material.is_some_and(|index| obj.materials[index].normal_map.is_some());
         let has_frame = !geometry.normals.is_empty() && !geometry.uvs.is_empty();
-        if is_bumpy && has_frame && geometry.primitive == Primitive::Triangles {
+        let lacks_tangents =
+            geometry.primitive == Primitive::Triangles && geometry.tangents.is_empty();
+        if is_bumpy && has_frame && lacks_tangents {
             geometry.generate_tangents()?;
         }
 
