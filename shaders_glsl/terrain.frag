@@ -1,44 +1,43 @@
-// The built-in look of a Terrain, with the values of its TerrainStyle.
-precision highp float;
-
+// The built-in look of a Terrain. The values of its TerrainStyle, the names with `s_`, are
+// declared before this text: as constants, or as uniforms once they have changed.
 uniform sampler2D u_NormalMap;
-uniform mat3 u_NormalMatrix;
 uniform vec3 u_Eye;
-uniform vec3 u_SunDirection;
-uniform vec3 u_SunColor;
-uniform vec3 u_Ambient;
-uniform vec4 u_Haze; // the colour, and one over the distance at which it hides half
 varying vec3 v_Position;
 varying vec2 v_SampleUv;
 
 #ifdef DRAPED
 uniform sampler2D u_Texture;
-uniform vec2 u_HalfTexel;
 varying vec2 v_Uv;
 
-vec3 groundColor(vec3 normal) {
+vec3 groundColor(vec3 normal, float roughHeight) {
     // Keeps a texture that repeats from showing its far side at the edge.
-    return texture2D(u_Texture, clamp(v_Uv, u_HalfTexel, 1.0 - u_HalfTexel)).rgb;
+    return texture2D(u_Texture, clamp(v_Uv, s_HalfTexel, 1.0 - s_HalfTexel)).rgb;
 }
 #else
-uniform vec3 u_Bands[4];
-uniform vec3 u_CliffColor;
-uniform vec4 u_RampRates; // three blends by height, and one by slope
-uniform vec4 u_RampStarts;
 varying float v_Height;
 
-vec3 groundColor(vec3 normal) {
-    vec4 blend = clamp(vec4(vec3(v_Height), -normal.y) * u_RampRates + u_RampStarts, 0.0, 1.0);
-    vec3 color = mix(u_Bands[0], u_Bands[1], blend.x);
-    color = mix(color, u_Bands[2], blend.y);
-    color = mix(color, u_Bands[3], blend.z);
-    return mix(color, u_CliffColor, blend.w);
+// From 0 to 1 as `value` goes through a range, which is given as a factor and an offset.
+float ramp(float value, vec2 range) {
+    return clamp(value * range.x + range.y, 0.0, 1.0);
+}
+
+vec3 groundColor(vec3 normal, float roughHeight) {
+    // Far triangles stray from the true height, and the texture has only eight bits of it.
+    float height = clamp(v_Height, roughHeight - 0.005, roughHeight + 0.005);
+    vec3 color = mix(s_Color0, s_Color1, ramp(height, s_Ramp1));
+    color = mix(color, s_Color2, ramp(height, s_Ramp2));
+    color = mix(color, s_Color3, ramp(height, s_Ramp3));
+    return mix(color, s_CliffColor, ramp(-normal.y, s_CliffRamp));
 }
 #endif
 
 void main() {
-    vec3 normal = normalize(u_NormalMatrix * (texture2D(u_NormalMap, v_SampleUv).xyz - 0.502));
-    vec3 light = u_Ambient + u_SunColor * max(dot(normal, u_SunDirection), 0.0);
-    float clearness = exp2(-length((v_Position - u_Eye) * u_Haze.w));
-    gl_FragColor = vec4(mix(u_Haze.rgb, groundColor(normal) * light, clearness), 1.0);
+    vec4 texel = texture2D(u_NormalMap, v_SampleUv);
+    vec3 normal = normalize(s_NormalMatrix * (texel.xyz - 0.502));
+    vec3 light = s_Ambient + s_SunColor * max(dot(normal, s_SunDirection), 0.0);
+    vec3 color = groundColor(normal, texel.a) * light;
+    if (s_HazeDensity > 0.0) {
+        color = mix(s_HazeColor, color, exp2(-length((v_Position - u_Eye) * s_HazeDensity)));
+    }
+    gl_FragColor = vec4(color, 1.0);
 }

@@ -2,8 +2,9 @@
 
 use glam::{DMat4, DVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
+use super::Terrain;
 use super::refine::{Surface, View};
-use super::{Terrain, TerrainStyle};
+use super::shading::{Shaders, Shading};
 use crate::error::{Result, fail};
 use crate::{
     Camera, Compare, Context, Face, Mesh, Primitive, Projection, RenderState, Shader, VertexFormat,
@@ -19,9 +20,7 @@ pub(super) struct Drawing {
     mesh: Mesh,
     /// The view that the mesh is for.
     view: Option<View>,
-    /// The built-in shaders, each compiled when it is first needed.
-    banded: Option<Shader>,
-    draped: Option<Shader>,
+    shaders: Shaders,
     lines: Option<Shader>,
 }
 
@@ -29,7 +28,7 @@ impl Drawing {
     pub fn new(gl: &Context) -> Self {
         let mesh = Mesh::new(gl, VertexFormat::new().with_attrib(VertexSemantic::Position, 3));
         let surface = Surface::default();
-        Self { gl: gl.clone(), surface, mesh, view: None, banded: None, draped: None, lines: None }
+        Self { gl: gl.clone(), surface, mesh, view: None, shaders: Shaders::default(), lines: None }
     }
 }
 
@@ -39,17 +38,28 @@ impl Terrain {
     /// It tests depth even if the context's state does not, and chooses which faces to cull.
     /// The rest of the state applies, and none of it is changed.
     pub fn render(&mut self, camera: &Camera) -> Result<()> {
-        let draped = self.style.texture.is_some();
-        let mut shader = match self.drawing.built_in(draped).take() {
-            Some(shader) => shader,
-            None => TerrainStyle::shader(&self.drawing.gl, draped)?,
-        };
-        let drawn = self
-            .style
-            .set_uniforms(&mut shader)
-            .and_then(|()| self.render_with(&mut shader, camera));
-        *self.drawing.built_in(draped) = Some(shader);
+        let mut shaders = std::mem::take(&mut self.drawing.shaders);
+        let drawn = self.draw_styled(&mut shaders, camera);
+        self.drawing.shaders = shaders;
         drawn
+    }
+
+    fn draw_styled(&mut self, shaders: &mut Shaders, camera: &Camera) -> Result<()> {
+        let shader = shaders.get(&self.drawing.gl, self.shading()?)?;
+        if let Some(texture) = &self.style.texture {
+            shader.set_uniform("u_Texture", texture)?;
+        }
+        self.render_with(shader, camera)
+    }
+
+    /// The fragment shader of [`render`](Self::render), with the present style in it as constants:
+    /// a start for your own, or a way to give other ground the same look.
+    pub fn fragment_shader(&self) -> Result<String> {
+        Ok(self.shading()?.source(0))
+    }
+
+    fn shading(&self) -> Result<Shading> {
+        Shading::new(&self.style, self.transform.normal_matrix())
     }
 
     /// Draws the ground with [`VERTEX_SHADER`](Self::VERTEX_SHADER) and your own fragment shader.
@@ -192,10 +202,6 @@ impl Terrain {
 }
 
 impl Drawing {
-    fn built_in(&mut self, draped: bool) -> &mut Option<Shader> {
-        if draped { &mut self.draped } else { &mut self.banded }
-    }
-
     fn draw(&self, mesh: &Mesh, shader: &Shader, state: RenderState) -> Result<()> {
         let before = self.gl.state();
         self.gl.set_state(RenderState {

@@ -7,6 +7,7 @@ mod options;
 mod pixels;
 mod ray;
 mod refine;
+mod shading;
 mod style;
 mod tree;
 mod voids;
@@ -109,7 +110,8 @@ impl Terrain {
         self.extent.transformed(self.transform.matrix())
     }
 
-    /// The normal at each sample, before the transform, as `rgb - 0.502` times a constant.
+    /// One texel for each sample: `rgb - 0.502` points along its normal, before the transform, and
+    /// alpha is its height from 0 to 1.
     pub fn normal_map(&self) -> &Texture {
         &self.normals
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::tree::Tree;
+use super::tree::{TOP, Tree};
 use crate::{Context, Rect, Result, Texture, TextureFormat, TextureOptions, Wrap};
 
 /// About how many texels are worked out between uploads, so that no second copy of all exists.
@@ -61,6 +61,7 @@ fn add_row(texels: &mut Vec<[u8; 4]>, [above, here, below]: &[Vec<f32>; 3], scal
         let y = 127.0 / (x * x + 1.0 + z * z).sqrt();
         // Adding 2²³ rounds to a whole number in the lowest bits, which vectorises as `as` does not.
         let byte = |value: f32| (value + (128.0 + 8_388_608.0)).to_bits() & 0xff;
-        (byte(x * y) | byte(y) << 8 | byte(z * y) << 16 | 0xff << 24).to_le_bytes()
+        let height = h[1] * (255.0 / TOP) - 128.0;
+        (byte(x * y) | byte(y) << 8 | byte(z * y) << 16 | byte(height) << 24).to_le_bytes()
     }));
 }

@@ -1,14 +1,13 @@
 //! The built-in look of the ground.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-use crate::{Context, Result, Shader, Texture};
-
-const FRAGMENT_SHADER: &str = include_str!("../../../shaders_glsl/terrain.frag");
+use crate::Texture;
 
 /// How [`Terrain::render`](super::Terrain::render) colours and lights the ground.
 ///
-/// A pixel is `colour × (ambient + sun_color × cos)`, faded into the haze.
+/// A pixel is `colour × (ambient + sun_color × cos)`, faded into the haze. Any field can
+/// change from frame to frame.
 #[derive(Clone, Debug)]
 pub struct TerrainStyle {
     /// Colours at rising heights, from 0 at the map's lowest sample to 1 at its highest.
@@ -51,39 +50,5 @@ impl Default for TerrainStyle {
             haze_color: Vec3::new(0.72, 0.8, 0.9),
             haze_distance: f32::INFINITY,
         }
-    }
-}
-
-impl TerrainStyle {
-    /// Compiles the built-in fragment shader, with or without a draped texture.
-    pub(super) fn shader(gl: &Context, draped: bool) -> Result<Shader> {
-        let define = if draped { "#define DRAPED\n" } else { "" };
-        Shader::new(gl, super::Terrain::VERTEX_SHADER, &format!("{define}{FRAGMENT_SHADER}"))
-    }
-
-    /// Gives these values to a shader whose fragment stage is `shaders_glsl/terrain.frag`.
-    pub fn set_uniforms(&self, shader: &mut Shader) -> Result<()> {
-        // A blend from `start` to `end` is `clamp(value * x + y, 0, 1)`.
-        let ramp = |start: f32, end: f32| {
-            let rate = 1.0 / (end - start).max(1e-4);
-            [rate, -start * rate]
-        };
-        if let Some(texture) = &self.texture {
-            let (width, height) = texture.size();
-            shader.set_uniform("u_Texture", texture)?;
-            shader.set_uniform("u_HalfTexel", [0.5 / width as f32, 0.5 / height as f32])?;
-        } else {
-            let [a, b, c, d] = self.bands.map(|band| band.0);
-            let [gentle, steep] = self.cliff_slopes.map(|slope| -slope.cos());
-            let ramps = [ramp(a, b), ramp(b, c), ramp(c, d), ramp(gentle, steep)];
-            shader.set_uniform("u_Bands", self.bands.map(|band| band.1))?;
-            shader.set_uniform("u_CliffColor", self.cliff_color)?;
-            shader.set_uniform("u_RampRates", Vec4::from(ramps.map(|ramp| ramp[0])))?;
-            shader.set_uniform("u_RampStarts", Vec4::from(ramps.map(|ramp| ramp[1])))?;
-        }
-        shader.set_uniform("u_SunDirection", self.sun_direction.normalize_or_zero())?;
-        shader.set_uniform("u_SunColor", self.sun_color)?;
-        shader.set_uniform("u_Ambient", self.ambient)?;
-        shader.set_uniform("u_Haze", self.haze_color.extend(1.0 / self.haze_distance.max(1e-30)))
     }
 }
