@@ -107,7 +107,10 @@ impl Terrain {
         lines.upload()?;
         // Lines have no polygon offset, so they are brought a little nearer along their rays.
         let nearer = match view.perspective {
-            true => Mat4::from_translation(view.eye * 0.01) * Mat4::from_scale(Vec3::splat(0.99)),
+            true => {
+                Mat4::from_translation(Vec3::from(view.eye) * 0.01)
+                    * Mat4::from_scale(Vec3::splat(0.99))
+            }
             false => Mat4::IDENTITY,
         };
         let bias = Mat4::from_translation(Vec3::Z * if view.perspective { 0.0 } else { -0.002 });
@@ -186,8 +189,8 @@ impl Terrain {
         };
         Ok(Some(View {
             matrix,
-            eye: to_world.inverse().transform_point3(eye).as_vec3(),
-            scale: (scale / cell).as_vec3(),
+            eye: to_world.inverse().transform_point3(eye).as_vec3a(),
+            scale: (scale / cell).as_vec3a(),
             tolerance: self.pixel_error * pixel,
             perspective,
         }))

@@ -128,11 +128,11 @@ impl Tree {
         }
     }
 
-    /// The height of a sample. Past the map's edges, they go on unchanged.
+    /// The height of a sample. The last column and row go on unchanged past the map's edge.
     #[inline(always)]
     pub fn height(&self, x: i32, z: i32) -> f32 {
         let [last_x, last_z] = self.last;
-        let index = z.max(0).min(last_z) * (last_x + 1) + x.max(0).min(last_x);
+        let index = z.min(last_z) * (last_x + 1) + x.min(last_x);
         self.level_of(self.map.samples()[index as usize])
     }
 
@@ -193,8 +193,14 @@ impl Tree {
     /// [`centre`](Self::centre) for step 1, which reads each of its nine samples once.
     #[inline(always)]
     fn smallest_centre(&self, x: i32, z: i32) -> Node {
-        let row = |z| [self.height(x - 1, z), self.height(x, z), self.height(x + 1, z)];
-        let ([a, b, c], [d, e, f], [g, h, i]) = (row(z - 1), row(z), row(z + 1));
+        let ([last_x, last_z], samples) = (self.last, self.map.samples());
+        let (left, right) = (x as usize - 1, (x + 1).min(last_x) as usize);
+        let mut rows = [[0.0; 3]; 3];
+        for (row, z) in rows.iter_mut().zip([z - 1, z, (z + 1).min(last_z)]) {
+            let samples = &samples[(z * (last_x + 1)) as usize..][left..=right];
+            *row = [samples[0], samples[1], samples[right - left]].map(|it| self.level_of(it));
+        }
+        let [[a, b, c], [d, e, f], [g, h, i]] = rows;
         let (start, end) = if has_main_diagonal(x >> 1, z >> 1) { (a, i) } else { (c, g) };
         Node::of_edge(start, e, end)
             .with(Node::of_edge(a, b, c))
