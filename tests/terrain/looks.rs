@@ -1,0 +1,178 @@
+//! Colour and light, and getting along with other draws.
+
+use mini3d::prelude::*;
+
+use crate::scenery::*;
+use crate::support::{self, BLUE, GREEN, RED, Rgba, WHITE, assert_near, context, test};
+
+fn unlit() -> TerrainStyle {
+    TerrainStyle { ambient: Vec3::ONE, sun_color: Vec3::ZERO, ..Default::default() }
+}
+
+fn white_in_the_sun(sun_direction: Vec3) -> TerrainStyle {
+    TerrainStyle {
+        bands: [(0.0, Vec3::ONE); 4],
+        cliff_color: Vec3::ONE,
+        sun_direction,
+        sun_color: Vec3::ONE,
+        ambient: Vec3::ZERO,
+        ..Default::default()
+    }
+}
+
+fn draw(gl: &Context, terrain: &mut Terrain, camera: &Camera) -> impl Fn(u32, u32) -> Rgba + use<> {
+    gl.clear(Vec4::ZERO);
+    terrain.render(camera).unwrap();
+    let picture = gl.read_pixels().unwrap();
+    move |x, y| picture[(x, y)].0
+}
+
+fn rgba(color: Vec3) -> Rgba {
+    color.extend(1.0).to_array().map(|channel| (channel * 255.0).round() as u8)
+}
+
+#[test]
+fn a_slope_has_the_lambert_term_up_to_its_edges_and_through_a_transform() {
+    let gl = context(16, 16);
+    let map = map_of((5, 3), |x, z| x as f32 + 2.0 * z as f32);
+    let mut terrain = terrain_of(&gl, &map, Vec2::splat(16.0), 8.0);
+    let sun = Vec3::new(-1.0, 2.0, 0.5);
+    terrain.style = white_in_the_sun(sun);
+    let turned = Transform {
+        rotation: Quat::from_rotation_y(1.0),
+        scale: Vec3::new(-2.0, 5.0, 3.0),
+        ..Default::default()
+    };
+    for transform in [Transform::IDENTITY, turned] {
+        terrain.transform = transform;
+        let normal = (transform.normal_matrix() * Vec3::new(-0.25, 1.0, -0.25)).normalize();
+        // Over the ground, so that back faces are culled.
+        let seen = draw(
+            &gl,
+            &mut terrain,
+            &Camera { lens: Projection::Perspective { fov_y: 0.031 }, ..from_above(&gl, 0.0) },
+        );
+        for (x, y) in [(0, 0), (15, 0), (8, 8), (15, 15)] {
+            assert_near(seen(x, y), rgba(Vec3::splat(normal.dot(sun.normalize()))));
+        }
+    }
+}
+
+#[test]
+fn bumps_too_small_for_triangles_still_catch_the_light() {
+    let gl = context(65, 65);
+    let map = map_of((65, 65), |x, _| [0.0, 1.0, 2.0, 1.0][x as usize % 4]);
+    let (mut terrain, camera) =
+        (terrain_of(&gl, &map, Vec2::splat(64.0), 1.0), from_above(&gl, 65.0));
+    (terrain.style, terrain.pixel_error) = (white_in_the_sun(Vec3::new(-1.0, 1.0, 0.0)), 2.0);
+    assert_eq!(triangles(&gl, &mut terrain, &camera), 2);
+    let seen = draw(&gl, &mut terrain, &camera);
+    for (x, slope) in [(20, 0.0), (21, 0.5), (22, 0.0), (23, -0.5)] {
+        let lambert = Vec2::new(-slope, 1.0).normalize().dot(Vec2::new(-1.0, 1.0).normalize());
+        assert_near(seen(x, 30), rgba(Vec3::splat(lambert)));
+    }
+}
+
+#[test]
+fn colour_follows_height_and_slope() {
+    let gl = context(100, 2);
+    let mut terrain =
+        terrain_of(&gl, &map_of((11, 2), |x, _| x as f32), Vec2::new(100.0, 2.0), 10.0);
+    let bands = [(0.105, Vec3::X), (0.305, Vec3::Y), (0.505, Vec3::Z), (0.905, Vec3::ONE)];
+    terrain.style = TerrainStyle { bands, cliff_color: Vec3::splat(0.2), ..unlit() };
+    let seen = draw(&gl, &mut terrain, &from_above(&gl, 2.0));
+    for (x, wanted) in [(2, RED), (20, [128, 128, 0, 255]), (30, GREEN), (50, BLUE), (95, WHITE)] {
+        assert_near(seen(x, 0), wanted);
+    }
+    terrain.transform.scale.y = 20.0;
+    assert_near(draw(&gl, &mut terrain, &from_above(&gl, 2.0))(50, 0), [51, 51, 51, 255]);
+}
+
+#[test]
+fn a_draped_texture_lies_as_the_map_does_and_does_not_wrap() {
+    let gl = context(16, 16);
+    let mut terrain = terrain_of(&gl, &hills((9, 9)), Vec2::splat(16.0), 1.0);
+    let texels = [RED, GREEN, BLUE, WHITE];
+    let texture =
+        Texture::from_pixels(&gl, (2, 2), TextureFormat::Rgba8, &texels, Default::default());
+    terrain.style = TerrainStyle { texture: texture.ok(), ..unlit() };
+    let seen = draw(&gl, &mut terrain, &from_above(&gl, 16.0));
+    assert_eq!([seen(0, 0), seen(15, 0), seen(0, 15), seen(15, 15)], texels);
+}
+
+#[test]
+fn haze_hides_half_at_its_distance() {
+    let gl = context(5, 5);
+    let mut terrain = terrain_of(&gl, &hills((2, 2)), Vec2::splat(100.0), 0.0);
+    terrain.style =
+        TerrainStyle { haze_color: Vec3::Z, haze_distance: 20.0, ..white_in_the_sun(Vec3::Y) };
+    for (altitude, left) in [(20.0, 0.5), (40.0, 0.25)] {
+        let seen = draw(&gl, &mut terrain, &camera(&gl, Vec3::Y * altitude, Vec3::ZERO));
+        assert_near(seen(2, 2), rgba(Vec3::new(left, left, 1.0)));
+    }
+}
+
+#[test]
+fn a_style_that_changes_every_frame_is_followed_and_compiles_once_more() {
+    let gl = context(4, 4);
+    let mut terrain = terrain_of(&gl, &hills((2, 2)), Vec2::splat(8.0), 0.0);
+    terrain.style = white_in_the_sun(Vec3::Y);
+    for light in [0.1, 0.3, 0.3, 0.9, 0.1] {
+        terrain.style.sun_color = Vec3::splat(light);
+        assert_near(draw(&gl, &mut terrain, &from_above(&gl, 4.0))(1, 1), rgba(Vec3::splat(light)));
+    }
+    assert_eq!(gl.take_stats().programs_linked, 2);
+}
+
+#[test]
+fn a_shader_of_ones_own_gets_what_the_docs_list() {
+    let gl = context(8, 8);
+    let mut terrain = terrain_of(&gl, &map_of((2, 2), |x, _| x as f32), Vec2::splat(8.0), 6.0);
+    let fragment = "uniform sampler2D u_NormalMap; uniform mat3 u_NormalMatrix;
+        varying vec2 v_Uv; varying vec2 v_SampleUv;
+        void main() {
+            vec3 normal = normalize(u_NormalMatrix * (texture2D(u_NormalMap, v_SampleUv).xyz - 0.502));
+            gl_FragColor = vec4(v_Uv, -normal.x, normal.y);
+        }";
+    let mut shader = Shader::new(&gl, Terrain::VERTEX_SHADER, fragment).unwrap();
+    terrain.render_with(&mut shader, &from_above(&gl, 8.0)).unwrap();
+    assert_near(gl.read_pixels().unwrap()[(1, 6)].0, [48, 207, 153, 204]);
+}
+
+#[test]
+fn it_shares_depth_with_meshes_and_leaves_the_state_alone() {
+    let gl = context(16, 16);
+    let mut terrain = terrain_of(&gl, &map_of((9, 9), |x, _| x as f32), Vec2::splat(16.0), 8.0);
+    terrain.style = white_in_the_sun(Vec3::new(-0.5, 1.0, 0.0));
+    let camera = from_above(&gl, 16.0);
+    let mut shader = support::flat(&gl);
+    shader
+        .set_uniform("u_matrix", camera.view_projection() * Mat4::from_translation(Vec3::Y * 4.0))
+        .unwrap();
+    shader.set_uniform("u_color", support::color(BLUE)).unwrap();
+    let lake =
+        Mesh::from_geometry(&gl, &Geometry::plane(Vec2::splat(16.0), [1, 1]).unwrap()).unwrap();
+
+    let state = RenderState { cull: Some(Face::Front), ..Default::default() };
+    gl.set_state(state);
+    terrain.render(&camera).unwrap();
+    assert_eq!(gl.state(), state);
+    gl.set_state(RenderState { depth_test: Some(Compare::Less), ..Default::default() });
+    lake.render(&shader).unwrap();
+    assert_near(support::pixel(&gl, 7, 3), BLUE);
+    assert_near(support::pixel(&gl, 8, 3), WHITE);
+}
+
+#[test]
+fn the_wireframe_shows_over_the_ground() {
+    let gl = context(64, 64);
+    let mut terrain = terrain_of(&gl, &hills((2, 2)), Vec2::splat(40.0), 0.0);
+    for camera in [from_above(&gl, 64.0), camera(&gl, Vec3::Y * 58.6, Vec3::ZERO)] {
+        gl.clear(Vec4::ZERO);
+        terrain.render(&camera).unwrap();
+        terrain.render_wireframe(&camera, support::color(RED)).unwrap();
+        let picture = gl.read_pixels().unwrap();
+        assert!((14..50).all(|along| picture[(along, along)].0 == RED));
+        assert_ne!(picture[(40, 20)].0, RED);
+    }
+}

@@ -1,0 +1,10 @@
+//! Height maps and terrain. All of these run on GL, on GLES and in the browser.
+
+mod detail;
+mod ground;
+mod looks;
+mod maps;
+mod scenery;
+#[path = "../render/support.rs"]
+mod support;
+mod tutorial;
