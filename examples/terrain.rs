@@ -27,8 +27,9 @@ fn main() -> Result<()> {
 async fn terrain(mut app: App) -> Result<()> {
     let gl = app.gl();
     let shader = |vertex, fragment| Shader::new(&gl, vertex, &format!("{COMMON}{fragment}"));
+    let target = |size| RenderTarget::new(&gl, size, TextureFormat::Rgba8, Default::default());
     let quad = Mesh::from_geometry(&gl, &Geometry::screen_quad())?;
-    let canvas = RenderTarget::new(&gl, SAMPLES, SAMPLES)?;
+    let canvas = target((SAMPLES, SAMPLES))?;
 
     let path = std::env::args_os().nth(1);
     let has_sea = path.is_none();
@@ -58,7 +59,7 @@ async fn terrain(mut app: App) -> Result<()> {
     quad.render(&survey)?;
     drop(survey);
 
-    let reflection = RenderTarget::new(&gl, 512, 288)?;
+    let reflection = target((512, 288))?;
     let mut ground = shader(Terrain::VERTEX_SHADER, GROUND_SHADER)?;
     ground.set_uniform("u_Survey", canvas.texture())?;
     ground.set_uniform("u_HasSea", has_sea)?;
