@@ -158,7 +158,8 @@ impl Device {
         let gl = &mut self.gl;
         self.buffers.values_mut().try_for_each(|buffer| buffer.restore(gl))?;
         self.textures.values_mut().try_for_each(|texture| texture.restore(gl))?;
-        self.programs.values_mut().try_for_each(|program| program.link(gl))?;
-        self.targets.values_mut().try_for_each(|target| target.create(gl, &self.textures))
+        self.targets.values_mut().try_for_each(|target| target.create(gl, &self.textures))?;
+        // A shader made meanwhile meets the driver only now, and its mistake must not stop the rest.
+        self.programs.values_mut().map(|program| program.link(gl)).fold(Ok(()), Result::and)
     }
 }

@@ -5,6 +5,7 @@ use mini3d::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
+use crate::random_calls::Monkey;
 use crate::support::{test, *};
 
 #[wasm_bindgen(inline_js = r#"
@@ -120,4 +121,35 @@ async fn the_picture_is_the_same_after_each_of_twenty_losses() {
         assert_eq!(scene.draw(&gl), wanted, "round {round}");
         assert_eq!(gl_error(&gl), 0);
     }
+}
+
+#[test]
+async fn hostile_calls_are_harmless_before_during_and_after_a_loss() {
+    watch_next_context();
+    let gl = context(2, 2);
+    let mut monkey = Monkey::new(&gl);
+    let mut draws = 0;
+    for _ in 0..4 {
+        let lost = lose();
+        monkey.run(200);
+        wait(lost).await;
+        monkey.run(200);
+        wait(restore()).await;
+        draws += monkey.run(1000)[4];
+    }
+    assert!(draws > 0, "nothing was drawn after a loss");
+}
+
+#[test]
+async fn a_broken_shader_made_during_a_loss_is_reported_and_spoils_nothing() {
+    watch_next_context();
+    let gl = context(1, 1);
+    wait(lose()).await;
+    let broken = shader(&gl, QUAD_VERTEX, "void main() { color = 1; }");
+    let sound = flat(&gl);
+    wait(restore()).await;
+    assert_error(gl.finish(), "color = 1;");
+    assert_error(quad(&gl).render(&broken), "did not link");
+    fill(&gl, &sound);
+    assert_eq!(pixels(&gl), [WHITE]);
 }

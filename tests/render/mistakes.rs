@@ -171,6 +171,12 @@ mistakes! {
     misspelt_varying: |gl| flat(gl).capture_varyings(&["gl_position"]) => "did you mean `gl_Position`?";
     capture_without_varyings: |gl| capture(&triangle(gl), &flat(gl), &Buffer::new(gl, &[0u8; 48])?)
         => "call `capture_varyings` first";
+    capture_into_nothing: |gl| {
+        let (mut shader, empty) = (flat(gl), lit(gl));
+        shader.capture_varyings(&["gl_Position"])?;
+        let options = DrawOptions { capture: Some(empty.buffer()), range: Some(0..2), ..Default::default() };
+        triangle(gl).render_with(&shader, options)
+    } => "do not fit the capture buffer's 0";
     capture_into_too_little: |gl| capture(&triangle(gl), &capturing(gl), &Buffer::new(gl, &[0u8; 47])?)
         => "3 vertices of 16 bytes do not fit the capture buffer's 47";
     capture_into_the_source: |gl| {

@@ -28,10 +28,10 @@ const SEMANTICS: [VertexSemantic; 3] =
 const NAMES: [&str; 10] =
     ["u", "u[1]", "u[99999999999999999999]", "m", "t", "t[1]", "Block", "a_color", "", "\0["];
 
-struct Monkey<'a> {
+pub struct Monkey<'a> {
     gl: &'a Context,
     rng: Rng,
-    shaders: &'a mut [Shader],
+    shaders: [Shader; 5],
     meshes: Vec<Mesh>,
     textures: Vec<Texture>,
     buffers: Vec<Buffer>,
@@ -95,7 +95,58 @@ fn texture_options(rng: &mut Rng) -> TextureOptions {
     options.unwrap_or_default()
 }
 
-impl Monkey<'_> {
+impl<'a> Monkey<'a> {
+    pub fn new(gl: &'a Context) -> Self {
+        let vertex = "in vec4 a_position, a_color; uniform mat4 m; out vec4 v;
+            void main() { v = a_color; gl_Position = m * a_position; }";
+        let mut shaders = [
+            ("uniform vec4 u[2];", "v + u[1]"),
+            ("uniform sampler2D t[2];", "texture(t[1], v.xy)"),
+            ("uniform highp sampler2DShadow t;", "vec4(texture(t, v.xyz))"),
+            ("uniform highp usampler2DArray t;", "vec4(texture(t, v.xyz))"),
+            ("uniform Block { vec4 b; }; uniform samplerCube t;", "texture(t, b.xyz)"),
+        ]
+        .map(|(uniforms, value)| {
+            shader(gl, vertex, &format!("in vec4 v; {uniforms} void main() {{ color = {value}; }}"))
+        });
+        shaders[0].capture_varyings(&["v"]).unwrap();
+        Self {
+            gl,
+            rng: Rng::with_seed(8),
+            shaders,
+            meshes: vec![quad(gl), Mesh::without_attributes(gl, 3)],
+            textures: vec![empty(gl, (2, 2), Rgba8)],
+            buffers: vec![Buffer::new(gl, &[Vec4::ONE]).unwrap()],
+            targets: vec![rgba_target(gl, 2, 2)],
+        }
+    }
+
+    /// Makes random calls, and counts those of each kind that were accepted.
+    pub fn run(&mut self, steps: u32) -> [u32; 5] {
+        let calls = [
+            Self::texture_call,
+            Self::target_call,
+            Self::mesh_call,
+            Self::shader_call,
+            Self::draw_call,
+        ];
+        let mut accepted = [0; 5];
+        for step in 0..steps {
+            let kind = self.rng.usize(..calls.len());
+            accepted[kind] += u32::from(calls[kind](self).is_ok());
+            // Not at every step, because asking sends the queue.
+            if step % 5 == 0 {
+                const CONTEXT_LOST_WEBGL: u32 = 0x9242;
+                let error = gl_error(self.gl);
+                assert!(
+                    [NO_ERROR, CONTEXT_LOST_WEBGL].contains(&error),
+                    "{error:#x} by step {step}"
+                );
+            }
+        }
+        accepted
+    }
+
     fn texture_call(&mut self) -> Result<()> {
         let (gl, rng) = (self.gl, &mut self.rng);
         let (texture, format) = (pick(rng, &self.textures), pick(rng, &FORMATS));
@@ -260,45 +311,7 @@ impl Monkey<'_> {
 #[test]
 fn hostile_calls_cause_no_panic_and_no_gl_error() {
     let gl = context(2, 2);
-    let vertex = "in vec4 a_position, a_color; uniform mat4 m; out vec4 v;
-        void main() { v = a_color; gl_Position = m * a_position; }";
-    let mut shaders = [
-        ("uniform vec4 u[2];", "v + u[1]"),
-        ("uniform sampler2D t[2];", "texture(t[1], v.xy)"),
-        ("uniform highp sampler2DShadow t;", "vec4(texture(t, v.xyz))"),
-        ("uniform highp usampler2DArray t;", "vec4(texture(t, v.xyz))"),
-        ("uniform Block { vec4 b; }; uniform samplerCube t;", "texture(t, b.xyz)"),
-    ]
-    .map(|(uniforms, value)| {
-        shader(&gl, vertex, &format!("in vec4 v; {uniforms} void main() {{ color = {value}; }}"))
-    });
-    shaders[0].capture_varyings(&["v"]).unwrap();
-
-    let mut monkey = Monkey {
-        gl: &gl,
-        rng: Rng::with_seed(8),
-        shaders: &mut shaders,
-        meshes: vec![quad(&gl), Mesh::without_attributes(&gl, 3)],
-        textures: vec![empty(&gl, (2, 2), Rgba8)],
-        buffers: vec![Buffer::new(&gl, &[Vec4::ONE]).unwrap()],
-        targets: vec![rgba_target(&gl, 2, 2)],
-    };
-    let calls = [
-        Monkey::texture_call,
-        Monkey::target_call,
-        Monkey::mesh_call,
-        Monkey::shader_call,
-        Monkey::draw_call,
-    ];
-    let mut accepted = [0; 5];
     let steps = option_env!("MINI3D_MONKEY_STEPS").map_or(10_000, |steps| steps.parse().unwrap());
-    for step in 0..steps {
-        let kind = monkey.rng.usize(..calls.len());
-        accepted[kind] += u32::from(calls[kind](&mut monkey).is_ok());
-        // Not at every step, because asking sends the queue.
-        if step % 5 == 0 {
-            assert_eq!(gl_error(&gl), NO_ERROR, "by step {step}");
-        }
-    }
+    let accepted = Monkey::new(&gl).run(steps);
     assert!(accepted.iter().all(|&count| count > 100), "too much was refused: {accepted:?}");
 }

@@ -96,7 +96,8 @@ impl Device {
         let vertices =
             u64::from(draw.count / corners * corners) * u64::from(draw.instance_count.unwrap_or(1));
         let (stride, len) = (program.captured_stride(), self.buffers[capture].len as u64);
-        if vertices.saturating_mul(stride) > len {
+        // An empty buffer may have no GL object, which is refused even if nothing is written.
+        if vertices.saturating_mul(stride) > len || len == 0 {
             fail!(
                 Draw,
                 "{vertices} vertices of {stride} bytes do not fit the capture buffer's {len}."

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Draw;
 use super::vertex_array::VertexArray;
-use crate::error::Result;
+use crate::error::{Result, fail};
 use crate::gpu::MergeBreak;
 use crate::gpu::device::Device;
 use crate::gpu::handle::{BufferId, ProgramId};
@@ -154,13 +154,17 @@ impl Device {
             Some(run) if run.draw.inputs.program == draw.inputs.program => MergeBreak::Mesh,
             _ => MergeBreak::Shader,
         })?;
-        // While the context is lost there may be no program, and there is no picture to get wrong.
-        if self.programs[draw.inputs.program].plain.is_some() {
-            let outputs = self.check(draw)?;
-            let vertex_array = self.vertex_array(draw, None)?;
-            self.queue.values.clear();
-            self.queue.run = Some(Run { draw: *draw, len: 1, vertex_array, outputs });
+        if self.programs[draw.inputs.program].plain.is_none() {
+            // While the context is lost there is no picture to get wrong.
+            if self.gl.driver.is_lost() {
+                return Ok(());
+            }
+            fail!(Shader, "The shader did not link when the lost context came back.");
         }
+        let outputs = self.check(draw)?;
+        let vertex_array = self.vertex_array(draw, None)?;
+        self.queue.values.clear();
+        self.queue.run = Some(Run { draw: *draw, len: 1, vertex_array, outputs });
         Ok(())
     }
 
