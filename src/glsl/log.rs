@@ -42,7 +42,7 @@ impl Program {
     pub(crate) fn link_error(&self, log: &str) -> Error {
         let [vertex, fragment] = self.units.each_ref().map(|unit| &unit.source.files[0].name);
         let mut text = format!("{vertex} and {fragment} do not link: {}", retell(log));
-        let name = names::words(log).find_map(|word| word.strip_prefix(names::PREFIX));
+        let name = names::words(log).iter().find_map(|word| word.strip_prefix(names::PREFIX));
         for unit in &self.units {
             let mut pieces = unit.pieces.iter().filter(|piece| piece.role == Role::Name);
             if let Some(first) = pieces.find(|piece| Some(self.atoms.text(piece.atom)) == name) {

@@ -52,9 +52,9 @@ pub fn gl_name(name: &str) -> String {
 
 /// A driver's message in the user's words. `line` is the source line that it is about.
 pub fn restore(message: &str, line: &str) -> String {
-    let mut restored = String::new();
+    let (mut restored, written) = (String::new(), words(line));
     for word in words(message) {
-        let was_written = |old| word.starts_with("m3d") || words(line).any(|other| other == old);
+        let was_written = |old| word.starts_with("m3d") || written.contains(&old);
         let alias = ALIASES.iter().find(|&&(old, new)| new == word && was_written(old));
         let mut rest = alias.map_or(word.strip_prefix(PREFIX).unwrap_or(word), |(old, _)| old);
         // Within a name, the prefix stands for the dot between a varying block and its member.
@@ -68,12 +68,13 @@ pub fn restore(message: &str, line: &str) -> String {
 }
 
 /// Cuts text into names and the stretches between them.
-pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let in_word = is_word_byte(*text.as_bytes().first()?);
+pub fn words(text: &str) -> Vec<&str> {
+    let (mut words, mut rest) = (Vec::new(), text);
+    while let Some(in_word) = rest.bytes().next().map(is_word_byte) {
         let word;
-        (word, text) =
-            text.split_at(text.bytes().take_while(|&b| is_word_byte(b) == in_word).count());
-        Some(word)
-    })
+        (word, rest) =
+            rest.split_at(rest.bytes().take_while(|&b| is_word_byte(b) == in_word).count());
+        words.push(word);
+    }
+    words
 }

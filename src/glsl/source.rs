@@ -48,7 +48,7 @@ impl File {
 
 impl Source {
     /// The size of the largest file that is worth reading: one at the limit, in UTF-16.
-    pub(crate) const MAX_FILE_BYTES: usize = 2 * limits::SOURCE_BYTES + 2;
+    pub(crate) const MAX_FILE_BYTES: u64 = 2 * limits::SOURCE_BYTES as u64 + 2;
 
     /// Text that includes nothing. Errors call it `name`.
     pub(crate) fn new(name: &str, text: &str) -> Self {
@@ -68,10 +68,9 @@ impl Source {
         while let Some(path) = paths.get(source.files.len()) {
             source.files.push(match read(path).await {
                 Ok(bytes) => {
-                    let bytes = &bytes[..bytes.len().min(Self::MAX_FILE_BYTES + 2)];
                     // Other encodings can differ from UTF-8 only in comments.
-                    let utf8 = || String::from_utf8_lossy(bytes);
-                    File::new(path, &from_utf16(bytes).map_or_else(utf8, Into::into))
+                    let utf8 = || String::from_utf8_lossy(&bytes);
+                    File::new(path, &from_utf16(&bytes).map_or_else(utf8, Into::into))
                 }
                 Err(error) if source.files.is_empty() => return Err(error),
                 Err(error) => File { unreadable: true, ..File::new(path, &error.to_string()) },

@@ -98,15 +98,17 @@ fn mistakes_of_form_are_explained() {
     let gl = context(1, 1);
     // Each is on line 2.
     let cases = [
-        ("void main() {\nfloat a = 1.0\nfloat b; }", "expected `;` after `1.0`, found `float`"),
-        ("void main() {\nfloat a = (1.0; }", "expected `)` after `1.0`, found `;`"),
-        ("void main() {\nfloat a = 1.0 + ; }", "expected a value after `+`"),
-        ("void main() {\nfloat a =", "expected a value after `=`, found the end"),
+        ("void main() {\nfloat a = 1.0\nfloat b; }", "expected `;` before `float`"),
+        ("void main() {\nfloat a = (1.0; }", "expected `)` before `;`"),
+        ("void main() {\nfloat a = 1.0 + ; }", "expected a value before `;`"),
+        ("void main() {\n<b>bold</b>;\n}", "expected a value before `<`"),
+        ("\n\x1b[0m", ": U+001B is allowed only in comments"),
+        ("void main() {\nfloat a =", "expected a value, but the shader ends"),
         ("\nvoid main() {\nif (true) {}", "this `{` has no `}`"),
         ("void f() {\nuniform float x; void main() {}", "is a `}` missing above?"),
         ("void main() {\nelse {} }", "this `else` follows no `if`"),
-        ("struct S { float x;\n}\nvoid main() {}", "expected `;` after `}`"),
-        ("\nfloat if;", "expected a name after `float`, found `if`"),
+        ("struct S { float x;\n}\nvoid main() {}", "expected `;` before `void`"),
+        ("\nfloat if;", "expected a name before `if`"),
         ("\nvec4 gl_Color;", "names that start with `gl_`"),
         ("\nuniform sampler1D ramp;", "`sampler1D` is not a struct of this shader or a type"),
         ("\nprecision float;", "expected `lowp`, `mediump` or `highp`"),

@@ -120,5 +120,7 @@ mod on_disk {
         );
         let large = |next| once(next) + &" ".repeat(600_000);
         assert_error(paint(&chain(2, large, GREEN_100)), "limit of 1048576 bytes");
+        let huge = paint(&[("a.frag", vec![b' '; 3 << 20])]);
+        assert!(matches!(huge, Err(Error::Limit(_))), "{huge:?}");
     }
 }

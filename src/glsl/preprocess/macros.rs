@@ -213,7 +213,7 @@ impl Preprocessor<'_> {
         let mut tokens = Vec::new();
         match (lex(&text, 0, self.atoms, &mut tokens), &tokens[..]) {
             (Ok(()), [token]) => Ok(Token::new(token.atom, place)),
-            _ => reject!(place, "`##` makes `{text}`, which is not one token"),
+            _ => reject!(place, "`##` joins what cannot be one token"),
         }
     }
 }

@@ -122,7 +122,8 @@ impl Preprocessor<'_> {
             }
             '#' => reject!(place, "a directive must start its line"),
             '\\' => reject!(place, "a `\\` must end its line, with not even a space after it"),
-            c => reject!(place, "`{c}` (U+{:04X}) is allowed only in comments", u32::from(c)),
+            c if c.is_control() => reject!(place, "U+{:04X} is allowed only in comments", c as u32),
+            c => reject!(place, "`{c}` (U+{:04X}) is allowed only in comments", c as u32),
         }
     }
 

@@ -98,7 +98,7 @@ impl Rewriter<'_> {
     fn drop_statement(&mut self, position: Position) -> Parsed {
         if self.take() == t!("precision") {
             if !matches!(self.peek(), t!("lowp" | "mediump" | "highp")) {
-                return Err(self.expected(format_args!("`lowp`, `mediump` or `highp`")));
+                return Err(self.expected("`lowp`, `mediump` or `highp`"));
             }
             self.take();
         }
@@ -176,7 +176,7 @@ impl Rewriter<'_> {
 
     pub(super) fn type_specifier(&mut self) -> Parsed<Shape> {
         if !self.at_word() {
-            return Err(self.expected(format_args!("a type")));
+            return Err(self.expected("a type"));
         }
         let name = self.take();
         let element = match (self.seen.scopes.get(name), self.atoms.ty(name)) {

@@ -82,7 +82,7 @@ impl Rewriter<'_> {
             Kind::Word => self.name(&mut shape)?,
             Kind::Number => self.copy(),
             _ if self.accept(t!("(")) => self.expression_until(t!(")"))?,
-            _ => return Err(self.expected(format_args!("a value"))),
+            _ => return Err(self.expected("a value")),
         }
         let mut applied = 0;
         loop {
@@ -124,7 +124,7 @@ impl Rewriter<'_> {
     }
 
     fn member_name(&mut self) -> Parsed<Atom> {
-        if self.at_word() { Ok(self.take()) } else { Err(self.expected(format_args!("a name"))) }
+        if self.at_word() { Ok(self.take()) } else { Err(self.expected("a name")) }
     }
 
     /// GLSL ES 1.00 lets a loop index an array of samplers, and its successors do not. So the

@@ -149,22 +149,23 @@ impl Rewriter<'_> {
     /// Copies the next token, which must be `atom`.
     #[inline(never)]
     fn expect(&mut self, atom: Atom) -> Parsed {
-        match self.accept(atom) {
-            true => Ok(()),
-            false => Err(self.expected(format_args!("`{}`", self.text(atom)))),
+        if self.accept(atom) {
+            return Ok(());
         }
+        // Punctuation is missed behind the last token, which may be lines above the next one.
+        let mut fault = self.expected(&format!("`{}`", self.text(atom)));
+        fault.place = self.place;
+        Err(fault)
     }
 
-    /// What is missing belongs behind the last token, which may be lines above the next one.
+    /// A fault at the next token, which is not `what` it should be.
     #[inline(never)]
-    fn expected(&self, what: fmt::Arguments) -> Box<Fault> {
-        let Some(last) = self.tokens.get(self.next.wrapping_sub(1)) else {
-            return self.ahead(0).place.fault(format_args!("expected {what}"));
-        };
-        let (last, found) = (self.text(last.atom), self.text(self.peek()));
-        let (quote, found) = if found.is_empty() { ("", "the end") } else { ("`", found) };
-        self.place
-            .fault(format_args!("expected {what} after `{last}`, found {quote}{found}{quote}"))
+    fn expected(&self, what: &str) -> Box<Fault> {
+        let &Token { atom, place, .. } = self.ahead(0);
+        match self.text(atom) {
+            "" => self.place.fault(format_args!("expected {what}, but the shader ends")),
+            found => place.fault(format_args!("expected {what} before `{found}`")),
+        }
     }
 
     #[inline(never)]
@@ -227,7 +228,7 @@ impl Rewriter<'_> {
         );
         let is_type = self.version != Version::Es100 && self.atoms.ty(name).is_some();
         if !self.at_word() || is_keyword || is_type {
-            return Err(self.expected(format_args!("a name")));
+            return Err(self.expected("a name"));
         }
         self.take();
         if self.text(name).starts_with("gl_") {

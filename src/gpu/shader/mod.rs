@@ -63,7 +63,7 @@ impl Shader {
     ///
     /// With the `hot-reload` feature, on the desktop, the shader follows changes to the files.
     pub async fn load(gl: &Context, assets: &Assets, vertex: &str, fragment: &str) -> Result<Self> {
-        let read = async |path: &str| assets.load(path).await;
+        let read = async |path: &str| assets.load_at_most(path, Source::MAX_FILE_BYTES).await;
         let sources = [Source::load(vertex, read).await?, Source::load(fragment, read).await?];
         let shader = Self::from_sources(gl, &sources)?;
         #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]

@@ -36,7 +36,7 @@ impl Watch {
         let [vertex, fragment] = self.stages.each_ref().map(|stage| {
             block_on(Source::load(stage, async |path: &str| {
                 self.files.push(stamped(self.assets.resolve(path)));
-                self.assets.load(path).await
+                self.assets.load_at_most(path, Source::MAX_FILE_BYTES).await
             }))
         });
         glsl::Program::new(&vertex?, &fragment?)
