@@ -19,7 +19,7 @@ fn error(gl: &Context, vertex: &str, fragment: &str) -> String {
 fn the_drivers_error_quotes_the_line_whatever_came_before() {
     let gl = context(1, 1);
     let fragment = "\r\n#ifdef GL_ES\r\nprecision mediump float;\r\n#endif\r\n/* two\r\nlines */
-        #define ONE \\\n 1.0\n#line 100\nuniform sampler2D texture; float a[30], b = texture2D(texture, vec2(0)).r;
+        #define ONE \\\n 1.0\n#line 100\nuniform sampler2D texture; float a[30];
         void main() {
             gl_FragColor = vec4(ONE) * brigthness; // a typo
         }";

@@ -131,7 +131,8 @@ fn texture_functions_have_their_old_names() {
             gl_Position = a_position;
         }";
     let fragment = "#extension GL_EXT_shader_texture_lod : require
-        precision mediump float; uniform sampler2D flat_; uniform samplerCube cube; varying vec4 sum;
+        precision mediump float; uniform sampler2D flat_; uniform samplerCube cube;
+        varying vec4 sum;
         void main() {
             vec2 p = vec2(0); vec3 q = vec3(1);
             gl_FragColor = (sum + texture2D(flat_, p, 1.0) + texture2DProj(flat_, q)
@@ -154,7 +155,9 @@ fn a_loop_can_index_an_array_of_samplers() {
     let fragment = "precision mediump float;
         struct Layer { sampler2D maps[2]; float weight; };
         uniform sampler2D plain[2]; uniform Layer layers[2];
-        void add(sampler2D map, int n) { gl_FragColor += texture2D(map, vec2(0)) * float(n) / 255.0; }
+        void add(sampler2D map, int n) {
+            gl_FragColor += texture2D(map, vec2(0)) * float(n) / 255.0;
+        }
         void main() {
             for (int i = 0; i < 2; i++) {
                 if (i >= 0) add(plain[i], i + 1); else discard;

@@ -52,7 +52,8 @@ mod on_disk {
 
     #[test]
     fn a_file_reads_the_same_however_it_was_saved() {
-        let text = "#version 100\n// größe\n#define G \\\n 1\nvoid main() {\ngl_FragColor = vec4(0, G, 0, 1);\n}";
+        let text = "#version 100\n// größe\n#define G \\\n 1\nvoid main() {
+            gl_FragColor = vec4(0, G, 0, 1);\n}";
         let saved = |text: &str| {
             let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
                 format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()

@@ -54,7 +54,8 @@ fn only_reads_of_the_uniform_itself_are_replaced() {
 fn members_of_a_struct_merge_unless_it_is_used_whole() {
     let fragment = |red: &str| {
         format!(
-            "precision highp float; struct In {{ float a, red; }}; struct Out {{ vec2 b; In inner; }};
+            "precision highp float; struct In {{ float a, red; }};
+            struct Out {{ vec2 b; In inner; }};
             uniform Out u; float red(In it) {{ return it.red; }}
             void main() {{ gl_FragColor.r = {red} / 255.0; }}"
         )

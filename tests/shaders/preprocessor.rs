@@ -52,7 +52,8 @@ fn a_macro_can_declare_uniforms_and_rename_keywords() {
 
 #[test]
 fn a_backslash_continues_a_line() {
-    let globals = "#define SUM 1 \\\n + 2 // and not \\\n + 3\nconst in\\\nt line = 0; const int n = \n__LINE__;";
+    let globals = "#define SUM 1 \\\n + 2 // and not \\\n + 3
+        const in\\\nt line = 0; const int n = \n__LINE__;";
     holds_300(globals, "", "SUM == 3 && n == 8");
 }
 
