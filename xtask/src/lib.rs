@@ -15,6 +15,10 @@ use anyhow::{Context, Result, ensure};
 /// The target that browsers run.
 pub const WASM: &str = "wasm32-unknown-unknown";
 
+/// Cargo's options for the `hot-reload` feature, whose two tests need no optimised library.
+pub const HOT_RELOAD: &str =
+    "--features hot-reload --config profile.dev.package.mini3d.opt-level=0";
+
 /// The root of the repository.
 pub fn root() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use crate::cargo::cargo;
-use crate::{WASM, root, setup};
+use crate::{HOT_RELOAD, WASM, root, setup};
 
 /// A step's name, and what it does.
 type Step = (&'static str, fn() -> Result<()>);
@@ -18,14 +18,16 @@ const STEPS: [Step; 13] = [
         crate::run(&mut in_egui_host("fmt --check"))
     }),
     ("clippy", || {
-        clippy(EVERYTHING)?;
-        clippy("--no-default-features")?;
-        clippy_for(WASM, EVERYTHING)?;
-        clippy_for(WASM, "--no-default-features")?;
+        let everything = format!("{WITH_BENCHES} --all-features --all-targets");
+        for selection in [&*everything, "--no-default-features"] {
+            clippy(selection)?;
+            clippy_for(WASM, selection)?;
+        }
         crate::run(linting(&mut cargo("build --package xtask --profile xtask --all-targets")))
     }),
     ("doc", || {
-        crate::run(cargo("doc --no-deps --all-features").env("RUSTDOCFLAGS", "-D warnings"))
+        let mut doc = cargo(&format!("doc {WITH_BENCHES} --lib --no-deps --all-features"));
+        crate::run(doc.env("RUSTDOCFLAGS", "-D warnings"))
     }),
     ("cross", || {
         clippy_for("x86_64-pc-windows-msvc", "--all-features")?;
@@ -33,7 +35,7 @@ const STEPS: [Step; 13] = [
     }),
     ("gl", || test(cargo("test --no-fail-fast").env("MINI3D_BACKEND", "gl"))),
     ("gles", || test(cargo("test --no-fail-fast").env("MINI3D_BACKEND", "gles"))),
-    ("hot-reload", || test(&mut cargo("test --features hot-reload --test hot_reload"))),
+    ("hot-reload", || test(&mut cargo(&format!("test --test hot_reload {HOT_RELOAD}")))),
     ("real-obj", || {
         ensure!(has_real_obj(), "set MINI3D_REAL_OBJ to a folder of models");
         test(&mut cargo("test --test obj -- --ignored real_files"))
@@ -45,11 +47,11 @@ const STEPS: [Step; 13] = [
     ("window", || outside_test("--test screenshots --test window")),
     ("site", || outside_test("--test site")),
     ("install", || outside_test("--test install")),
-    ("egui", || test(linting(&mut in_egui_host("test --all-targets")))),
+    ("egui", || test(linting(&mut in_egui_host("test")))),
 ];
 
-/// The library with its tests, examples and benchmarks.
-const EVERYTHING: &str = "--workspace --exclude xtask --all-targets --all-features";
+/// Steps that name the same packages get the same features of dependencies, and check them once.
+const WITH_BENCHES: &str = "--workspace --exclude xtask";
 
 /// The names of the steps, for the help text.
 pub fn names() -> String {
