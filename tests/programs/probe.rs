@@ -54,6 +54,7 @@ fn main() -> Result<()> {
             app.quit();
             report_input(app).await
         }
+        "reload" => draw_shader_files(app).await,
         "download" => watch_download(app).await,
         "missing" => app.load("no such #1.png").await.map(drop),
         "bad_shader" => {
@@ -103,6 +104,16 @@ async fn watch_download(app: App) -> Result<()> {
     let shares: Vec<f32> = shares.try_iter().collect();
     let refused = matches!(app.assets().load_at_most("file", 3).await, Err(Error::Limit(_)));
     app.set_title(format!("shares={shares:?};refused={refused};"));
+    Ok(())
+}
+
+/// Fills the screen with the shader files in the working directory.
+async fn draw_shader_files(mut app: App) -> Result<()> {
+    let shader = Shader::load(&app.gl(), &app.assets(), "a.vert", "a.frag").await?;
+    let quad = Mesh::from_geometry(&app.gl(), &Geometry::screen_quad())?;
+    while app.next_frame().await.is_some() {
+        quad.render(&shader)?;
+    }
     Ok(())
 }
 

@@ -72,7 +72,7 @@ fn draw_first_picture(source: &str) -> Result<()> {
     fs::write(hello.join("Cargo.toml"), format!("{manifest}mini3d = {{ {source} }}\n{PROFILE}"))?;
     fs::copy(root().join("Cargo.lock"), hello.join("Cargo.lock"))?;
     let guide = fs::read_to_string(root().join("docs/web.md"))?;
-    let listing = guide.split("```").find_map(|block| block.strip_prefix("rust"));
+    let listing = guide.split("```").find_map(|block| block.strip_prefix("rust,no_run"));
     fs::write(hello.join("src/main.rs"), listing.context("the guide has no program")?)?;
     fs::create_dir(hello.join("assets"))?;
     fs::copy(root().join("examples/assets/wall.jpg"), hello.join("assets/wall.jpg"))?;

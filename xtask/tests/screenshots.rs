@@ -31,8 +31,8 @@ fn the_lit_cube_is_its_texture_times_the_lambert_term_as_it_turns() -> Result<()
     let camera = perspective(40_f32.to_radians(), 800.0 / 600.0, 1.0, 100.0)
         * look_at_mat4(vec3(6.0, 3.4, 4.4), vec3(0.0, -0.55, 0.0), Vec3::Y);
 
-    // Frame 101 is at 100/60 seconds, a third of the five that half a turn takes.
-    for (frame, degrees) in [(1, 0_f32), (101, 60.0)] {
+    // Frame 51 is at 50/60 seconds, a sixth of the five that half a turn takes.
+    for (frame, degrees) in [(51, 30_f32), (126, 75.0)] {
         let picture = screenshot(&mut program("textured_lit"), frame)?;
         let turn = Mat4::from_rotation_y(degrees.to_radians());
         let lambert = turn.transform_vector3(Vec3::Z).dot(vec3(0.45, 0.6, 0.75).normalize());

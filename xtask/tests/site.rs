@@ -171,7 +171,7 @@ fn input_arrives_and_the_page_stays_still() -> Result<()> {
     };
     browser.act("key", json!([press("w"), press(" ")].concat()))?;
     browser.expect("keys", "[W, Space]")?;
-    browser.expect("text", "w")?;
+    browser.expect("text", "w ")?;
 
     browser.touch(&[(300, 300)], &[(300, 200)])?;
     browser.expect("drag", "[600, -120]")?;

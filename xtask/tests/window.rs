@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 use support::x11::Window;
 use support::*;
+use xtask::cargo::{self, cargo};
 
 fn probe(name: &str) -> Result<Window> {
     Window::open(program("probe").arg(name))
@@ -75,6 +76,34 @@ fn input_arrives_in_logical_pixels_at_a_scale_of_two() -> Result<()> {
     until_equal(|| window.frames_in_a_while(), 0)?;
     assert_eq!(window.close()?, "after the loop\n");
     Ok(())
+}
+
+#[test]
+fn the_picture_follows_a_change_of_scale() -> Result<()> {
+    let window = probe("input")?;
+    for (scale, size) in [(1.0, (320, 240)), (1.5, (480, 360)), (1.0, (320, 240))] {
+        window.set_scale(scale)?;
+        window.expect("scale", &scale.to_string())?;
+        window.expect("size", &format!("{size:?}"))?;
+        window.expect_colours(size, &[GREEN])?;
+    }
+    expect_rest(&window)?;
+    window.close().map(drop)
+}
+
+#[test]
+fn saving_a_shader_wakes_an_idle_window() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let save = |name, text: &str| std::fs::write(folder.path().join(name), text);
+    let paint = |rgb| save("a.frag", &format!("void main() {{ gl_FragColor = vec4({rgb}, 1); }}"));
+    save("a.vert", "attribute vec4 a_Position; void main() { gl_Position = a_Position; }")?;
+    paint("1, 0, 0")?;
+    let probe = cargo::program(&mut cargo(&format!("build --test probe {}", xtask::HOT_RELOAD)))?;
+    let window = Window::open(alone(probe).arg("reload").current_dir(&folder))?;
+    window.expect_colours((320, 240), &[[255, 0, 0, 255]])?;
+    paint("0., 1., 0.")?;
+    window.expect_colours((320, 240), &[GREEN])?;
+    window.close().map(drop)
 }
 
 #[test]

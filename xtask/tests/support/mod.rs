@@ -7,6 +7,7 @@ pub mod browser;
 pub mod x11;
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsStr;
 use std::fmt::Debug;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output};
@@ -25,12 +26,17 @@ pub const RIGHT: [u8; 4] = [255, 102, 102, 255];
 pub const TOP: [u8; 4] = [255, 204, 51, 255];
 pub const LEFT: [u8; 4] = [51, 204, 153, 255];
 
-/// An example or the probe, built for the desktop, with no display and no settings.
+/// An example or the probe, built for the desktop and [`alone`].
 pub fn program(name: &str) -> Command {
     static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
         cargo::programs(&mut cargo("build --examples --test probe")).expect("the programs build")
     });
-    let mut command = Command::new(&PROGRAMS[name]);
+    alone(&PROGRAMS[name])
+}
+
+/// The program at `path`, with no display and no settings.
+pub fn alone(path: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(path);
     for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "MINI3D_BACKEND"] {
         command.env_remove(variable);
     }

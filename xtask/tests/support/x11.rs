@@ -74,6 +74,19 @@ impl Window {
         self.xdotool(if minimised { "windowunmap $W" } else { "windowmap $W" })
     }
 
+    /// Does what a desktop does when the user picks another scale.
+    pub fn set_scale(&self, scale: f32) -> Result<()> {
+        let (name, kind) = (AtomEnum::RESOURCE_MANAGER, AtomEnum::STRING);
+        let text = format!("Xft.dpi:\t{}\n", scale * 96.0);
+        // winit reads the root's value, but with no settings daemon hears only of its own window's.
+        for window in [self.connection.setup().roots[0].root, self.id] {
+            self.connection
+                .change_property8(PropMode::REPLACE, window, name, kind, text.as_bytes())?
+                .check()?;
+        }
+        Ok(())
+    }
+
     /// The processor time that the program has used, in clock ticks of 10 ms.
     pub fn cpu_ticks(&self) -> Result<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id()))?;
