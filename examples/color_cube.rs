@@ -1,4 +1,4 @@
-//! A cube with one colour per face, built by hand from vertex data. Drag to turn it about X and Y,
+//! A cube with one colour per face, built from plain vertex data. Drag to turn it about X and Y,
 //! and with the right button or two fingers about Z.
 //!
 //! The angles are Euler angles: after a quarter turn about Y, turning about X and about Z do the
