@@ -83,8 +83,10 @@ macro_rules! manual {
 #[cfg(all(doctest, feature = "window"))]
 manual! {
     readme: "README.md",
+    app_page: "docs/app.md",
     contexts_page: "docs/contexts.md",
     drawing_page: "docs/drawing.md",
     porting_page: "docs/porting.md",
     textures_page: "docs/textures.md",
+    web_page: "docs/web.md",
 }
