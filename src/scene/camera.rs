@@ -113,7 +113,8 @@ impl Camera {
                 // In units of `far`, because near × far leaves f32 for a galaxy or an atom.
                 let mut matrix = opengl::perspective(fov_y, self.aspect, near / far, 1.0);
                 matrix.w_axis.z *= far;
-                matrix
+                // Any multiple gives the same picture, and rasterisers need a `w` of usual size.
+                if (1e-6..1e9).contains(&far) { matrix } else { matrix / far }
             }
             Projection::Orthographic { .. } => {
                 opengl::orthographic(-half.x, half.x, -half.y, half.y, near, far)

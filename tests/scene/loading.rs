@@ -42,7 +42,7 @@ awaiting! {
         let model = Model::load(&gl, &Assets::default(), LIGHTHOUSE).await.unwrap();
         let usual = framed(&gl, &model, Mat4::IDENTITY);
         assert!(usual.iter().filter(|pixel| pixel[3] != 0).count() > 300);
-        for power in [-70, 70] {
+        for power in [-70, -24, 24, 70] {
             let scaled = framed(&gl, &model, Mat4::from_scale(Vec3::splat(2_f32.powi(power))));
             let differs = |(a, b): &(&Rgba, &Rgba)| (0..4).any(|at| a[at].abs_diff(b[at]) > 4);
             assert!(usual.iter().zip(&scaled).filter(differs).count() < 10, "2^{power}");

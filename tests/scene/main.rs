@@ -4,11 +4,11 @@
 macro_rules! awaiting {
     ($(async fn $name:ident() $body:block)+) => {$(
         #[cfg(target_arch = "wasm32")]
-        #[test]
+        #[$crate::support::test]
         async fn $name() $body
 
         #[cfg(not(target_arch = "wasm32"))]
-        #[test]
+        #[$crate::support::test]
         fn $name() {
             block_on(async $body)
         }
