@@ -86,7 +86,9 @@ manual! {
     app_page: "docs/app.md",
     contexts_page: "docs/contexts.md",
     drawing_page: "docs/drawing.md",
+    obj_page: "docs/obj.md",
     porting_page: "docs/porting.md",
+    scene_page: "docs/scene.md",
     textures_page: "docs/textures.md",
     web_page: "docs/web.md",
 }
