@@ -143,7 +143,7 @@ impl Evaluator<'_> {
         self.skip(t!(")"))?;
         match ty {
             // Fewer arguments than that would be vectors, whose lengths are not kept.
-            Some(ty @ Type::Data { rows, .. }) if count == 1 || count == rows.into() => {
+            Some(ty @ Type::Data { rows, .. }) if count == 1 || count == usize::from(rows) => {
                 value.cast(ty)
             }
             _ => Some(apply(name, &value, &second)),

@@ -59,7 +59,8 @@ fn a_backslash_continues_a_line() {
 
 #[test]
 fn comments_hold_any_text_and_pasted_spaces_are_spaces() {
-    let globals = "/* größe\n#error 頂点 */ // \"😀\" /*\n#pragma optimize(off)\n#\n#line 40";
+    let globals = "/* größe\n#error 頂点 */ // \"😀\" /*
+        #define UNUSED \\ $\n#pragma optimize(off)\n#\n#line 40";
     holds(globals, "float\u{a0}x\u{3000}=\u{200b}one", "x == 1.0");
 }
 

@@ -23,6 +23,10 @@ enum Part {
 impl Preprocessor<'_> {
     pub(super) fn define(&mut self, place: Place, line: &[Token]) -> Parsed {
         let name = self.name(place, line)?;
+        if let Some(&last @ Token { atom: t!("\\"), .. }) = line.last() {
+            // It was meant to continue the line.
+            self.check(last)?;
+        }
         let mut rest = line.iter().skip(1).map(|token| token.atom).peekable();
         let has_brackets = rest.next_if_eq(&t!("@parameters")).is_some();
         let mut parameters = Vec::new();
@@ -41,9 +45,6 @@ impl Preprocessor<'_> {
         place.within(parameters.len(), limits::MEMBERS, "parameters of a macro")?;
         let (arity, mut body) = (has_brackets.then_some(parameters.len()), Vec::new());
         for atom in rest {
-            if atom == t!("\\") {
-                self.check(Token::new(atom, place))?;
-            }
             let parameter = parameters.iter().position(|&parameter| parameter == atom);
             body.push(parameter.map_or(Part::Text(atom), Part::Parameter));
         }
