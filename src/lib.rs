@@ -89,6 +89,7 @@ manual! {
     obj_page: "docs/obj.md",
     porting_page: "docs/porting.md",
     scene_page: "docs/scene.md",
+    shaders_page: "docs/shaders.md",
     textures_page: "docs/textures.md",
     web_page: "docs/web.md",
 }
