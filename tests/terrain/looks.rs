@@ -74,6 +74,20 @@ fn bumps_too_small_for_triangles_still_catch_the_light() {
 }
 
 #[test]
+fn the_stairs_of_an_eight_bit_slope_do_not_show_in_the_light() {
+    let gl = context(97, 9);
+    let stairs = mini3d::image::GrayImage::from_fn(97, 9, |x, _| [(x / 6) as u8].into());
+    let map = HeightMap::from_image(&stairs.into()).unwrap();
+    let mut terrain = terrain_of(&gl, &map, Vec2::new(96.0, 8.0), 24.0);
+    terrain.style = white_in_the_sun(Vec3::new(-1.0, 1.0, 0.0));
+    let seen = draw(&gl, &mut terrain, &from_above(&gl, 9.0));
+    let lambert = Vec2::new(-0.25, 1.0).normalize().dot(Vec2::new(-1.0, 1.0).normalize());
+    for x in 10..87 {
+        assert!((f32::from(seen(x, 4)[0]) - lambert * 255.0).abs() < 5.0, "{:?}", seen(x, 4));
+    }
+}
+
+#[test]
 fn colour_follows_height_and_slope() {
     let gl = context(100, 2);
     let mut terrain =

@@ -30,6 +30,8 @@ pub struct HeightMap {
     lowest: f32,
     highest: f32,
     voids: usize,
+    /// Whether the samples are the levels of an 8-bit image.
+    pub(super) eight_bits: bool,
 }
 
 impl HeightMap {
@@ -66,7 +68,7 @@ impl HeightMap {
         if !(eight_bits && no_data == NoData::Auto) {
             voids::mark(&mut samples, no_data);
         }
-        Self::filled(size, samples)
+        Ok(Self { eight_bits, ..Self::filled(size, samples)? })
     }
 
     /// The heights as they are, row after row. Each must be finite.
@@ -105,7 +107,7 @@ impl HeightMap {
             log::info!("Filled {voids} voids in a height map.");
             voids::fill(&mut samples, size.0 as usize, (lowest, highest));
         }
-        Ok(Self { size, samples: Arc::new(samples), lowest, highest, voids })
+        Ok(Self { size, samples: Arc::new(samples), lowest, highest, voids, eight_bits: false })
     }
 
     /// The number of columns and rows.
