@@ -46,12 +46,7 @@ fn a_slope_has_the_lambert_term_up_to_its_edges_and_through_a_transform() {
     for transform in [Transform::IDENTITY, turned] {
         terrain.transform = transform;
         let normal = (transform.normal_matrix() * Vec3::new(-0.25, 1.0, -0.25)).normalize();
-        // Over the ground, so that back faces are culled.
-        let seen = draw(
-            &gl,
-            &mut terrain,
-            &Camera { lens: Projection::Perspective { fov_y: 0.031 }, ..from_above(&gl, 0.0) },
-        );
+        let seen = draw(&gl, &mut terrain, &from_above(&gl, 16.0));
         for (x, y) in [(0, 0), (15, 0), (8, 8), (15, 15)] {
             assert_near(seen(x, y), rgba(Vec3::splat(normal.dot(sun.normalize()))));
         }

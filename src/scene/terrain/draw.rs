@@ -7,8 +7,8 @@ use super::refine::{Surface, View};
 use super::shading::{Shaders, Shading};
 use crate::error::{Result, fail};
 use crate::{
-    Camera, Compare, Context, Face, Mesh, Primitive, Projection, RenderState, Shader, VertexFormat,
-    VertexSemantic, Winding,
+    Camera, Compare, Context, Mesh, Primitive, Projection, RenderState, Shader, VertexFormat,
+    VertexSemantic,
 };
 
 const LINE_SHADER: &str = include_str!("../../../shaders_glsl/terrain_lines.frag");
@@ -35,7 +35,7 @@ impl Drawing {
 impl Terrain {
     /// Draws the ground in its [`style`](Self::style), as `camera` sees it in the current viewport.
     ///
-    /// It tests depth even if the context's state does not, and chooses which faces to cull.
+    /// It tests depth even if the context's state does not, and draws both sides of the ground.
     /// The rest of the state applies, and none of it is changed.
     pub fn render(&mut self, camera: &Camera) -> Result<()> {
         let mut shaders = std::mem::take(&mut self.drawing.shaders);
@@ -75,14 +75,11 @@ impl Terrain {
     /// | `uniform vec3 u_Eye` | the camera's position |
     /// | `uniform sampler2D u_NormalMap`, `uniform mat3 u_NormalMatrix` | the normal in the world is `normalize(u_NormalMatrix * (texture2D(u_NormalMap, v_SampleUv).xyz - 0.502))` |
     pub fn render_with(&mut self, shader: &mut Shader, camera: &Camera) -> Result<()> {
-        let Some(view) = self.prepare(shader, camera)? else { return Ok(()) };
-        let state = self.drawing.gl.state();
-        let mirrored = self.map_to_world().matrix3.determinant() < 0.0;
-        let state = RenderState {
-            cull: self.hides_underside(&view).then_some(Face::Back),
-            front_face: if mirrored { Winding::Clockwise } else { Winding::CounterClockwise },
-            ..state
-        };
+        if self.prepare(shader, camera)?.is_none() {
+            return Ok(());
+        }
+        // Some drivers cull by a sliver's winding before it is rounded to pixels, leaving pinholes.
+        let state = RenderState { cull: None, ..self.drawing.gl.state() };
         self.drawing.draw(&self.drawing.mesh, shader, state)
     }
 
@@ -194,13 +191,6 @@ impl Terrain {
             tolerance: self.pixel_error * pixel,
             perspective,
         }))
-    }
-
-    /// From over the ground, every face that turns away is behind one that does not.
-    /// From beside or below, the underside shows.
-    fn hides_underside(&self, view: &View) -> bool {
-        let ground = self.tree.ground(view.eye.xz().as_dvec2());
-        view.perspective && ground.is_some_and(|(height, _)| f64::from(view.eye.y) > height)
     }
 }
 
