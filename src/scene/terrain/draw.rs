@@ -7,11 +7,16 @@ use super::refine::{Surface, View};
 use super::shading::{Shaders, Shading};
 use crate::error::{Result, fail};
 use crate::{
-    Camera, Compare, Context, Mesh, Primitive, Projection, RenderState, Shader, VertexFormat,
-    VertexSemantic,
+    Camera, Compare, Context, DrawOptions, Mesh, Primitive, Projection, RenderState, Shader,
+    VertexFormat, VertexSemantic,
 };
 
 const LINE_SHADER: &str = include_str!("../../../shaders_glsl/terrain_lines.frag");
+
+/// The mesh is drawn in parts, so that a software rasteriser can fill one as it sets up the next.
+const MOST_PARTS: u32 = 8;
+/// In triangles.
+const SMALLEST_PART: u32 = 6000;
 
 /// What is kept from one frame to the next.
 pub(super) struct Drawing {
@@ -80,7 +85,7 @@ impl Terrain {
         }
         // Some drivers cull by a sliver's winding before it is rounded to pixels, leaving pinholes.
         let state = RenderState { cull: None, ..self.drawing.gl.state() };
-        self.drawing.draw(&self.drawing.mesh, shader, state)
+        self.drawing.draw(&self.drawing.mesh, 3, shader, state)
     }
 
     /// Draws the edges of the triangles that `camera` gets: over the ground if that is drawn first.
@@ -113,7 +118,7 @@ impl Terrain {
         let bias = Mat4::from_translation(Vec3::Z * if view.perspective { 0.0 } else { -0.002 });
         shader.set_uniform("u_MapToClip", bias * view.matrix * nearer)?;
         shader.set_uniform("u_Color", color)?;
-        self.drawing.draw(&lines, shader, RenderState { depth_write: false, ..gl.state() })
+        self.drawing.draw(&lines, 6, shader, RenderState { depth_write: false, ..gl.state() })
     }
 
     /// Brings the mesh and the shader's uniforms up to date, unless there is nothing to draw.
@@ -195,13 +200,25 @@ impl Terrain {
 }
 
 impl Drawing {
-    fn draw(&self, mesh: &Mesh, shader: &Shader, state: RenderState) -> Result<()> {
+    /// Draws a mesh that has `per_triangle` indices for each triangle of the surface.
+    fn draw(
+        &self,
+        mesh: &Mesh,
+        per_triangle: u32,
+        shader: &Shader,
+        state: RenderState,
+    ) -> Result<()> {
         let before = self.gl.state();
         self.gl.set_state(RenderState {
             depth_test: state.depth_test.or(Some(Compare::Less)),
             ..state
         });
-        let drawn = mesh.render(shader);
+        let triangles = self.surface.indices.len() as u32 / 3;
+        let per_part = triangles.div_ceil(MOST_PARTS).max(SMALLEST_PART);
+        let drawn = (0..triangles).step_by(per_part as usize).try_for_each(|first| {
+            let range = first * per_triangle..(first + per_part).min(triangles) * per_triangle;
+            mesh.render_with(shader, DrawOptions { range: Some(range), ..Default::default() })
+        });
         self.gl.set_state(before);
         drawn
     }
