@@ -181,8 +181,9 @@ async fn read(
 fn thread_count(wanted: usize, length: u64) -> usize {
     let blocks = (length / BLOCK_BYTES as u64) as usize;
     let threads = match wanted {
-        // Even counting the cores takes longer than a small file.
-        _ if blocks < 2 || cfg!(target_arch = "wasm32") => 1,
+        _ if cfg!(target_arch = "wasm32") => 1,
+        // Up to about 2 MB, starting threads takes longer than they save.
+        0 if blocks < 8 => 1,
         0 => thread::available_parallelism().map_or(1, usize::from),
         _ => wanted,
     };

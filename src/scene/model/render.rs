@@ -92,6 +92,8 @@ impl Model {
         let mut material = Material::default();
         (material.diffuse, material.opacity) = (color.truncate(), color.w);
         let draw = |shader: &mut Shader, state: RenderState| {
+            // Chromium's software renderer would offset the lines too.
+            let state = RenderState { polygon_offset: None, ..state };
             self.gl.set_state(RenderState { blend: Some(Blend::ALPHA), ..state });
             self.set_values(shader, &material, None, ANY_ALPHA)?;
             offer(shader, "u_bumpScale", 0.0)?;
