@@ -50,14 +50,10 @@ async fn terrain(mut app: App) -> Result<()> {
     };
     let bounds = terrain.bounds();
 
-    // The sun stands still, so shadows are worked out once.
     let mut survey = shader(QUAD_SHADER, SURVEY_SHADER)?;
     survey.set_uniform("u_Heights", &terrain.map().to_texture(&gl)?)?;
     survey.set_uniform("u_Corner", bounds.min)?;
     survey.set_uniform("u_Size", bounds.size())?;
-    gl.set_target(Some(&canvas))?;
-    quad.render(&survey)?;
-    drop(survey);
 
     let reflection = target((512, 288))?;
     let mut ground = shader(Terrain::VERTEX_SHADER, GROUND_SHADER)?;
@@ -81,6 +77,12 @@ async fn terrain(mut app: App) -> Result<()> {
     gl.set_state(RenderState { depth_test: Some(Compare::LessEqual), ..Default::default() });
 
     while let Some(frame) = app.next_frame().await {
+        // The sun stands still, so shadows are worked out once, and again if the context was lost.
+        if frame.index() == 0 || frame.context_restored() {
+            gl.set_target(Some(&canvas))?;
+            gl.clear(Vec4::ZERO);
+            quad.render(&survey)?;
+        }
         let input = frame.input();
         wireframe ^= input.key_pressed(Key::Space);
         let held = |key| f32::from(input.key_down(key));

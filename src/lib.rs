@@ -90,6 +90,7 @@ manual! {
     porting_page: "docs/porting.md",
     scene_page: "docs/scene.md",
     shaders_page: "docs/shaders.md",
+    terrain_page: "docs/terrain.md",
     textures_page: "docs/textures.md",
     web_page: "docs/web.md",
 }

@@ -70,8 +70,11 @@ impl Gl {
     ) -> Self {
         // SAFETY: the caller vouches for the loader; a null pointer becomes `None`.
         unsafe {
-            let restart_index: Option<RestartIndex> = match driver.backend() {
-                Backend::Gl => std::mem::transmute(load(c"glPrimitiveRestartIndex")),
+            let restart_index = match driver.backend() {
+                Backend::Gl => {
+                    let address = load(c"glPrimitiveRestartIndex");
+                    std::mem::transmute::<*const std::ffi::c_void, Option<RestartIndex>>(address)
+                }
                 _ => None,
             };
             let raw = Rc::new(glow::Context::from_loader_function_cstr(load));

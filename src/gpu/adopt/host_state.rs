@@ -59,9 +59,11 @@ const SWITCHES: [u32; 9] = [
     glow::STENCIL_TEST,
 ];
 
+type Call = Box<dyn Fn(&Gl)>;
+
 /// A list of calls that put things back, so that each query stands next to its call.
 pub(super) struct HostState {
-    undo: Vec<Box<dyn Fn(&Gl)>>,
+    undo: Vec<Call>,
     framebuffer: Object,
     viewport: Rect,
     scissor: Option<Rect>,
@@ -69,10 +71,17 @@ pub(super) struct HostState {
 
 /// Records a call to be made later, with arguments that are read now.
 macro_rules! undo {
-    ($state:ident, $call:ident($($name:ident = $value:expr),+)) => {{
-        $(let $name = $value;)+
-        $state.undo.push(Box::new(move |gl| gl.$call($($name),+)));
+    ($state:ident, $call:ident($($argument:expr),+)) => {
+        undo!($state, $call [] $($argument,)+)
+    };
+    // Each step reads one more argument into a variable of its own.
+    ($state:ident, $call:ident [$($read:ident)*] $next:expr, $($rest:expr,)*) => {{
+        let value = $next;
+        undo!($state, $call [$($read)* value] $($rest,)*)
     }};
+    ($state:ident, $call:ident [$($read:ident)*]) => {
+        $state.undo.push(Box::new(move |gl| gl.$call($($read),*)))
+    };
 }
 
 impl HostState {
@@ -129,13 +138,13 @@ impl HostState {
             let active = gl.get_parameter_i32(glow::ACTIVE_TEXTURE) as u32;
             for unit in 0..gl.caps.max_samplers {
                 gl.active_texture(glow::TEXTURE0 + unit);
-                undo!(self, active_texture(unit = glow::TEXTURE0 + unit));
+                undo!(self, active_texture(glow::TEXTURE0 + unit));
                 self.save_slot(Slot::Sampler(unit), bindings::get(gl, glow::SAMPLER_BINDING));
                 for (target, name) in TEXTURES {
                     self.save_slot(Slot::Texture(target), bindings::get(gl, name));
                 }
             }
-            undo!(self, active_texture(unit = active));
+            undo!(self, active_texture(active));
         }
     }
 
@@ -154,54 +163,45 @@ impl HostState {
             };
 
             for name in SWITCHES.into_iter().chain(gl.fixed_switches().iter().map(|it| it.0)) {
-                undo!(self, switch(name = name, on = gl.is_enabled(name)));
+                undo!(self, switch(name, gl.is_enabled(name)));
             }
             for (name, _) in PIXEL_STORE {
-                undo!(self, pixel_store_i32(name = name, value = int(name)));
+                undo!(self, pixel_store_i32(name, int(name)));
             }
             for &(name, _) in gl.pixel_store_extras() {
-                undo!(
-                    self,
-                    pixel_store_i32(name = name, value = gl.get_parameter_bool(name).into())
-                );
+                undo!(self, pixel_store_i32(name, gl.get_parameter_bool(name).into()));
             }
             for at in 0..gl.caps.max_attributes {
                 let v = bindings::constant_attribute(gl, at);
-                undo!(self, vertex_attrib_4_f32(at = at, x = v[0], y = v[1], z = v[2], w = v[3]));
+                undo!(self, vertex_attrib_4_f32(at, v[0], v[1], v[2], v[3]));
             }
             let (v, s) = (self.viewport.to_gl(), scissor.to_gl());
-            undo!(self, viewport(x = v[0], y = v[1], width = v[2], height = v[3]));
-            undo!(self, scissor(x = s[0], y = s[1], width = s[2], height = s[3]));
+            undo!(self, viewport(v[0], v[1], v[2], v[3]));
+            undo!(self, scissor(s[0], s[1], s[2], s[3]));
 
-            undo!(self, cull_face(face = word(CULL_FACE_MODE)));
-            undo!(self, front_face(winding = word(FRONT_FACE)));
-            undo!(self, depth_func(compare = word(DEPTH_FUNC)));
-            undo!(self, depth_mask(write = gl.get_parameter_bool(DEPTH_WRITEMASK)));
-            undo!(
-                self,
-                polygon_offset(f = float(POLYGON_OFFSET_FACTOR), u = float(POLYGON_OFFSET_UNITS))
-            );
+            undo!(self, cull_face(word(CULL_FACE_MODE)));
+            undo!(self, front_face(word(FRONT_FACE)));
+            undo!(self, depth_func(word(DEPTH_FUNC)));
+            undo!(self, depth_mask(gl.get_parameter_bool(DEPTH_WRITEMASK)));
+            undo!(self, polygon_offset(float(POLYGON_OFFSET_FACTOR), float(POLYGON_OFFSET_UNITS)));
             let range = floats(DEPTH_RANGE, 2);
-            undo!(self, set_depth_range(near = range[0], far = range[1]));
+            undo!(self, set_depth_range(range[0], range[1]));
 
             let f = [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA].map(word);
-            undo!(self, blend_func_separate(a = f[0], b = f[1], c = f[2], d = f[3]));
+            undo!(self, blend_func_separate(f[0], f[1], f[2], f[3]));
             undo!(
                 self,
-                blend_equation_separate(
-                    c = word(BLEND_EQUATION_RGB),
-                    a = word(BLEND_EQUATION_ALPHA)
-                )
+                blend_equation_separate(word(BLEND_EQUATION_RGB), word(BLEND_EQUATION_ALPHA))
             );
             let c = floats(BLEND_COLOR, 4);
-            undo!(self, blend_color(r = c[0], g = c[1], b = c[2], a = c[3]));
+            undo!(self, blend_color(c[0], c[1], c[2], c[3]));
             let m: [bool; 4] = gl.get_parameter_bool_array(COLOR_WRITEMASK);
-            undo!(self, color_mask(r = m[0], g = m[1], b = m[2], a = m[3]));
+            undo!(self, color_mask(m[0], m[1], m[2], m[3]));
 
             let c = floats(COLOR_CLEAR_VALUE, 4);
-            undo!(self, clear_color(r = c[0], g = c[1], b = c[2], a = c[3]));
-            undo!(self, clear_depth(depth = float(DEPTH_CLEAR_VALUE).into()));
-            undo!(self, clear_stencil(value = int(STENCIL_CLEAR_VALUE)));
+            undo!(self, clear_color(c[0], c[1], c[2], c[3]));
+            undo!(self, clear_depth(float(DEPTH_CLEAR_VALUE).into()));
+            undo!(self, clear_stencil(int(STENCIL_CLEAR_VALUE)));
 
             let front = (
                 [STENCIL_FUNC, STENCIL_REF, STENCIL_VALUE_MASK, STENCIL_WRITEMASK],
@@ -218,19 +218,16 @@ impl HostState {
             );
             for (face, (test, ops)) in [(FRONT, front), (BACK, back)] {
                 let (t, o) = (test.map(word), ops.map(word));
-                undo!(
-                    self,
-                    stencil_func_separate(face = face, f = t[0], r = t[1] as i32, m = t[2])
-                );
-                undo!(self, stencil_mask_separate(face = face, mask = t[3]));
-                undo!(self, stencil_op_separate(face = face, a = o[0], b = o[1], c = o[2]));
+                undo!(self, stencil_func_separate(face, t[0], t[1] as i32, t[2]));
+                undo!(self, stencil_mask_separate(face, t[3]));
+                undo!(self, stencil_op_separate(face, o[0], o[1], o[2]));
             }
 
             if gl.caps.backend == Backend::Gl {
                 // Some drivers give the front's and the back's, and some only one.
                 let mode = floats(POLYGON_MODE, 2)[0] as u32;
-                undo!(self, polygon_mode(face = FRONT_AND_BACK, mode = mode));
-                undo!(self, set_restart_index(index = word(PRIMITIVE_RESTART_INDEX)));
+                undo!(self, polygon_mode(FRONT_AND_BACK, mode));
+                undo!(self, set_restart_index(word(PRIMITIVE_RESTART_INDEX)));
             }
         }
     }
