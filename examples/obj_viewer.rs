@@ -108,7 +108,7 @@ impl Loading {
         app.set_title(format!("Loading {name}…"));
         let options = LoadOptions::default();
         let progress = options.progress.clone();
-        let task = app.spawn(Model::load_with(&app.gl(), &app.assets(), file.to_owned(), options));
+        let task = app.spawn(Model::load_with(&app.gl(), &app.assets(), file, options));
         Self { name, task, progress }
     }
 

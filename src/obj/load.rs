@@ -6,6 +6,8 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 use std::thread;
 
+use futures_util::future::LocalBoxFuture;
+
 use super::blocks::{BLOCK_BYTES, Blocks};
 use super::chunk::Chunk;
 use super::files::{self, Files, Listings};
@@ -64,13 +66,13 @@ impl Obj {
     /// }
     /// # Ok(()) }
     /// ```
-    pub fn load_async<P: AsRef<Path>>(
+    pub fn load_async(
         assets: &Assets,
-        path: P,
+        path: impl AsRef<Path>,
         options: LoadOptions,
-    ) -> impl Future<Output = Result<Self>> + use<P> {
+    ) -> LocalBoxFuture<'static, Result<Self>> {
         let path = assets.resolve(path);
-        async move {
+        Box::pin(async move {
             if cfg!(target_arch = "wasm32") {
                 let [fetching, progress] = options.progress.split(0.5);
                 let watch = move |share| fetching.set(share);
@@ -80,7 +82,7 @@ impl Obj {
             } else {
                 platform::background(move || from_disk(&path, options)).await
             }
-        }
+        })
     }
 
     /// Parses the contents of an OBJ file. No other file is read, so materials have only names.

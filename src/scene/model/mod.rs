@@ -8,6 +8,7 @@ mod render;
 use std::cell::RefCell;
 use std::path::Path;
 
+use futures_util::future::LocalBoxFuture;
 use glam::{DVec3, Vec3};
 
 use crate::obj::{LoadOptions, Material, Obj, Part, Progress, Warning};
@@ -31,7 +32,7 @@ const READING: f32 = 0.7;
 /// let mut camera = Camera::default();
 /// OrbitControls::new(model.bounds()).place(&mut camera);
 /// model.render(&camera, Transform::IDENTITY)?;
-/// assert_eq!(gl.read_pixels()?[(32, 32)][3], 255);
+/// assert_eq!(gl.read_pixels()?[(32, 48)][3], 255); // the island
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Debug)]
@@ -84,25 +85,25 @@ impl Model {
     ///
     /// A missing or broken MTL file or texture is only a [warning](Self::warnings). The future
     /// borrows nothing, so it can be given to `App::spawn`.
-    pub fn load<P: AsRef<Path>>(
+    pub fn load(
         gl: &Context,
         assets: &Assets,
-        path: P,
-    ) -> impl Future<Output = Result<Self>> + use<P> {
+        path: impl AsRef<Path>,
+    ) -> LocalBoxFuture<'static, Result<Self>> {
         Self::load_with(gl, assets, path, LoadOptions::default())
     }
 
     /// [`load`](Self::load) with options, such as a [`Progress`] to watch.
-    pub fn load_with<P: AsRef<Path>>(
+    pub fn load_with(
         gl: &Context,
         assets: &Assets,
-        path: P,
+        path: impl AsRef<Path>,
         options: LoadOptions,
-    ) -> impl Future<Output = Result<Self>> + use<P> {
+    ) -> LocalBoxFuture<'static, Result<Self>> {
         let [reading, rest] = options.progress.split(READING);
         let obj = Obj::load_async(assets, path, LoadOptions { progress: reading, ..options });
         let gl = gl.clone();
-        async move { Self::build(gl, obj.await?, rest).await }
+        Box::pin(async move { Self::build(gl, obj.await?, rest).await })
     }
 
     /// Uploads a file that is already loaded, and perhaps changed, and loads its textures.
