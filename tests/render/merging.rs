@@ -87,7 +87,8 @@ fn each_break_is_counted_under_its_reason() {
     let (other, nothing) = (flat(&gl), mesh_of(&gl, VertexSemantic::Position, &[Vec2::ZERO; 3]));
     let no_depth_write = RenderState { depth_write: false, ..Default::default() };
 
-    let breaks: [(MergeBreak, &dyn Fn(&mut Shader)); 6] = [
+    type Interruption<'a> = &'a dyn Fn(&mut Shader);
+    let breaks: [(MergeBreak, Interruption); 6] = [
         (MergeBreak::Uniform, &|shader| shader.set_uniform("u_list[1]", 0.5).unwrap()),
         (MergeBreak::Binding, &|shader| shader.set_uniform("u_map", &second).unwrap()),
         (MergeBreak::State, &|_| gl.set_state(no_depth_write)),
@@ -97,7 +98,9 @@ fn each_break_is_counted_under_its_reason() {
     ];
     for (why, interrupt) in breaks {
         let stats = row(&gl, &mut shader, |x, shader| {
-            (x == N / 2).then(|| interrupt(shader)).unwrap_or(())
+            if x == N / 2 {
+                interrupt(shader);
+            }
         });
         assert!(count(stats, why) > 0 && stats.draws_issued <= 3, "{why:?}: {stats}");
     }

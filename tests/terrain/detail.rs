@@ -43,25 +43,32 @@ fn the_mesh_of_any_view_covers_the_map_exactly_once() {
 #[test]
 fn no_background_shows_through_the_ground_from_many_cameras() {
     let gl = context(96, 64);
-    let (mut probe, mut rng) = (Probe::new(&gl, "0.0"), Rng::with_seed(2));
-    let mut checked = 0;
+    // SwiftShader can lose a pixel of a sliver that it clips, which is no fault of the mesh. So the
+    // same picture is drawn as the middle fifth of a viewport whose edges are far away.
+    gl.set_viewport(Some(Rect::new(-2 * 96, -2 * 64, 5 * 96, 5 * 64)));
+    let shrunk =
+        Terrain::VERTEX_SHADER.replace("v_Position =", "gl_Position.xy /= 5.0; v_Position =");
+    let mut shader = Shader::new(&gl, &shrunk, "void main() { gl_FragColor = vec4(1); }").unwrap();
+    let (mut rng, mut checked) = (Rng::with_seed(2), 0);
     for (size, rough) in SIZES.into_iter().flat_map(|size| [(size, false), (size, true)]) {
         let map = if rough { map_of(size, |_, _| rng.f32().powi(9)) } else { hills(size) };
         let mut terrain = terrain_of(&gl, &map, Vec2::new(60.0, 40.0), 8.0);
         for _ in 0..8 {
             // A coarse mesh would have wide cracks.
-            terrain.pixel_error = [0.5, 1.0, 4.0, 16.0][rng.usize(..4)];
+            terrain.pixel_error = 5.0 * [0.5, 1.0, 4.0, 16.0][rng.u32(..4) as usize];
             let place = random_vec3(&mut rng) * 19.0;
             let eye = place.with_y(8.1 + 30.0 * rng.f32().powi(4));
             let mut camera = camera(&gl, eye, (random_vec3(&mut rng) * 19.0).with_y(0.0));
             camera.rotation *= Quat::from_rotation_z(rng.f32() * 6.0);
-            let seen = probe.draw(&gl, &mut terrain, &camera);
+            gl.clear(Vec4::ZERO);
+            terrain.render_with(&mut shader, &camera).unwrap();
+            let picture = gl.read_pixels().unwrap();
             for (x, y) in all_pixels(&gl) {
                 // A ray from over the map to its floor must cross the ground, whatever its shape.
                 let ray = ray_at(&gl, &camera, x, y);
                 let floor = ray.at(-eye.y / ray.direction.y);
                 if ray.direction.y < 0.0 && floor.x.abs() < 29.8 && floor.z.abs() < 19.8 {
-                    assert!(seen(x, y).is_some(), "{size:?}, pixel {x}, {y}, {camera:?}");
+                    assert_eq!(picture[(x, y)][3], 255, "{size:?}, pixel {x}, {y}, {camera:?}");
                     checked += 1;
                 }
             }

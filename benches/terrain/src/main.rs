@@ -19,6 +19,11 @@ const SIZE: (u32, u32) = (1280, 720);
 const CAMERAS: usize = 12;
 const ROUNDS: usize = 5;
 
+#[cfg(target_arch = "wasm32")]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+
+// The test runner is just the shortest way to a browser.
+#[cfg_attr(all(test, target_arch = "wasm32"), wasm_bindgen_test::wasm_bindgen_test)]
 fn main() -> Result<()> {
     let gl = Context::headless(SIZE.0, SIZE.1)?;
     println!("{}, {} × {}, {CAMERAS} cameras.", gl.capabilities().renderer, SIZE.0, SIZE.1);
@@ -40,16 +45,6 @@ fn main() -> Result<()> {
     println!("\n| Map | Frame | Against the first | Triangles | Load |");
     println!("|---|---|---|---|---|");
     scale(&gl, [1024, 4096])
-}
-
-#[cfg(target_arch = "wasm32")]
-wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
-
-/// The test runner is just the shortest way to a browser.
-#[cfg(target_arch = "wasm32")]
-#[wasm_bindgen_test::wasm_bindgen_test]
-fn in_the_browser() -> Result<()> {
-    main()
 }
 
 fn compare(gl: &Context, name: &str, image: &DynamicImage, height: Option<f32>) -> Result<()> {
