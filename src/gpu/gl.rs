@@ -16,6 +16,9 @@ pub(super) const MAX_BYTES: usize = i32::MAX as usize;
 /// Allocations from this size on are worth a wait for the driver's answer.
 const LARGE_BYTES: usize = 64 << 20;
 
+/// How many vertices [`Gl::pace`] lets llvmpipe gather.
+const VERTICES_PER_FLUSH: u64 = 16_384;
+
 /// The one call that glow lacks. Desktop GL 3.3 needs it to restart strips.
 type RestartIndex = unsafe extern "system" fn(u32);
 
@@ -29,6 +32,8 @@ pub(super) struct Gl {
     pub caps: Capabilities,
     restart_index: Option<RestartIndex>,
     bound: Bound,
+    /// Vertices drawn since the last flush, on a driver that needs [`Gl::pace`].
+    unflushed: Option<u64>,
 }
 
 /// What GL holds. `None` is "unknown", so the next request goes through.
@@ -79,7 +84,7 @@ impl Gl {
             };
             let raw = Rc::new(glow::Context::from_loader_function_cstr(load));
             let caps = Capabilities::query(&raw, driver.backend());
-            Self { raw, driver, caps, restart_index, bound: Bound::default() }
+            Self::new(raw, driver, caps, restart_index)
         }
     }
 
@@ -98,7 +103,31 @@ impl Gl {
         let raw = Rc::new(glow::Context::from_webgl2_context(driver.webgl().clone()));
         // SAFETY: a WebGL context is always current.
         let caps = unsafe { Capabilities::query(&raw, Backend::WebGl) };
-        Ok(Self { raw, driver, caps, restart_index: None, bound: Bound::default() })
+        Ok(Self::new(raw, driver, caps, None))
+    }
+
+    fn new(
+        raw: Rc<glow::Context>,
+        driver: Rc<Driver>,
+        caps: Capabilities,
+        restart_index: Option<RestartIndex>,
+    ) -> Self {
+        let unflushed = caps.renderer.starts_with("llvmpipe").then_some(0);
+        Self { raw, driver, caps, restart_index, bound: Bound::default(), unflushed }
+    }
+
+    /// Notes that `vertices` were drawn.
+    ///
+    /// llvmpipe sets triangles up on the caller's thread, and its other threads fill none until
+    /// a flush. Flushing now and then lets both work at once.
+    pub fn pace(&mut self, vertices: u64) {
+        let Some(unflushed) = &mut self.unflushed else { return };
+        *unflushed = unflushed.saturating_add(vertices);
+        if *unflushed >= VERTICES_PER_FLUSH {
+            *unflushed = 0;
+            // SAFETY: the context is current.
+            unsafe { self.flush() }
+        }
     }
 
     /// Whether the context can be lost, so that resources must keep their data.

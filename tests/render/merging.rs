@@ -151,7 +151,7 @@ fn a_long_run_is_sent_in_parts() {
     }
     assert_eq!(
         (gl.take_stats().to_string().as_str(), pixel(&gl, 0, 0)),
-        ("9000 draws in 3 calls, Sync × 1, Full × 2", WHITE)
+        ("9000 draws in 9 calls, Sync × 1, Full × 8", WHITE)
     );
 }
 

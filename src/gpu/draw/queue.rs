@@ -14,8 +14,8 @@ use crate::gpu::device::Device;
 use crate::gpu::handle::{BufferId, ProgramId};
 use crate::gpu::shader::{ProgramEntry, Uniform};
 
-/// The most draws in a run. It bounds the rows at about 1 MiB.
-const MAX_RUN: u32 = 4096;
+/// The most draws in a run. It bounds the rows at 256 KiB, and lets the driver start early.
+const MAX_RUN: u32 = 1024;
 
 pub(in crate::gpu) struct Queue {
     pub merging: bool,

@@ -32,9 +32,9 @@ impl Device {
     fn submit_run(&mut self, run: &Run, why: MergeBreak) -> Result<()> {
         let draw = &run.draw;
         let vertices = u64::from(draw.count) * u64::from(draw.instance_count.unwrap_or(1));
+        let vertices = vertices.saturating_mul(run.len.into());
         self.stats.draws_requested += u64::from(run.len);
-        self.stats.vertices =
-            self.stats.vertices.saturating_add(vertices.saturating_mul(run.len.into()));
+        self.stats.vertices = self.stats.vertices.saturating_add(vertices);
         self.stats.issue(1, why);
         if vertices == 0 {
             self.stats.issue(run.len - 1, MergeBreak::NoGain);
@@ -55,6 +55,7 @@ impl Device {
                 self.draw_each(run);
             }
         }
+        self.gl.pace(vertices);
         Ok(())
     }
 
