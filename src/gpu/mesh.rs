@@ -159,12 +159,9 @@ impl Mesh {
 
     /// Sets the order in which vertices are drawn. Without indices they are drawn as they stand.
     pub fn set_indices(&mut self, indices: &[u32]) -> Result<()> {
-        // Adding one wraps `RESTART` round to zero, so one pass finds it and the largest index.
-        let (low, high) = indices.iter().fold((1, 0), |(low, high), index| {
-            (index.wrapping_add(1).min(low), index.wrapping_add(1).max(high))
-        });
+        let (largest, restarts) = survey(indices);
         // WebGL restarts at the type's top value, so that can never be a vertex.
-        let wide = high > u32::from(u16::MAX);
+        let wide = largest >= Some(u16::MAX.into());
         let buffer = match &self.indices {
             Some(old) => old.buffer.clone(),
             None => Buffer::from_entry(self.context(), BufferEntry::for_indices()),
@@ -177,7 +174,6 @@ impl Mesh {
             buffer.replace(bytemuck::cast_slice(&narrow))
         };
         let count = if stored.is_ok() { indices.len() as u32 } else { 0 };
-        let (restarts, largest) = (low == 0, high.checked_sub(1));
         self.indices = Some(Indices { buffer, count, wide, restarts, largest });
         stored
     }
@@ -235,4 +231,36 @@ impl Mesh {
     pub(super) fn context(&self) -> &Context {
         self.vertices.handle.context()
     }
+}
+
+/// The largest index, and whether any is [`Mesh::RESTART`].
+fn survey(indices: &[u32]) -> (Option<u32>, bool) {
+    // Adding one wraps `RESTART` round to zero.
+    let (mut low, mut high) = (1, 0_u32);
+    // The largest is mostly near the end. Other blocks then need only a look at sign bits, which
+    // is much quicker than a maximum on a processor's oldest vector instructions.
+    for block in indices.rchunks(16_384) {
+        let room = |index: u32| high.wrapping_sub(1).wrapping_sub(index);
+        if block.iter().fold(0, |bits, &index| bits | index | room(index)) >> 31 != 0 {
+            for next in block.iter().map(|index| index.wrapping_add(1)) {
+                (low, high) = (low.min(next), high.max(next));
+            }
+        }
+    }
+    (high.checked_sub(1), low == 0)
+}
+
+#[cfg(test)]
+#[test]
+fn a_survey_finds_one_odd_index_anywhere() {
+    for odd in [7, 8, 1 << 31, u32::MAX - 1, Mesh::RESTART] {
+        for place in [0, 7231, 7232, 39_999] {
+            let mut indices = vec![7; 40_000];
+            indices[place] = odd;
+            let expected = if odd == Mesh::RESTART { (Some(7), true) } else { (Some(odd), false) };
+            assert_eq!(survey(&indices), expected);
+        }
+    }
+    assert_eq!(survey(&[]), (None, false));
+    assert_eq!(survey(&[Mesh::RESTART]), (None, true));
 }
