@@ -41,6 +41,8 @@ pub struct Capabilities {
     pub float32_blending: bool,
 }
 
+const UNMASKED_RENDERER: u32 = 0x9246;
+
 impl Capabilities {
     /// # Safety
     /// The context must be current.
@@ -53,10 +55,13 @@ impl Capabilities {
         let core_or = |name| backend == Backend::Gl || has(name);
         // SAFETY: the context is current, and each name is core or behind its extension.
         let limit = |name| unsafe { gl.get_parameter_i32(name) }.max(1) as u32;
+        // Chromium and Safari call every device "WebKit WebGL" unless asked in this way.
+        let renderer =
+            if has("WEBGL_debug_renderer_info") { UNMASKED_RENDERER } else { glow::RENDERER };
         Self {
             backend,
-            // SAFETY: the context is current.
-            renderer: unsafe { gl.get_parameter_string(glow::RENDERER) },
+            // SAFETY: the context is current, and the name is core or behind its extension.
+            renderer: unsafe { gl.get_parameter_string(renderer) },
             max_texture_size: limit(glow::MAX_TEXTURE_SIZE).min(limit(glow::MAX_RENDERBUFFER_SIZE)),
             max_cube_size: limit(glow::MAX_CUBE_MAP_TEXTURE_SIZE),
             max_3d_size: limit(glow::MAX_3D_TEXTURE_SIZE),

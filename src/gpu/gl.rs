@@ -112,7 +112,7 @@ impl Gl {
         caps: Capabilities,
         restart_index: Option<RestartIndex>,
     ) -> Self {
-        let unflushed = caps.renderer.starts_with("llvmpipe").then_some(0);
+        let unflushed = caps.renderer.contains("llvmpipe").then_some(0);
         Self { raw, driver, caps, restart_index, bound: Bound::default(), unflushed }
     }
 
