@@ -144,6 +144,11 @@ impl BufferEntry {
         if bytes.len() > MAX_BYTES {
             fail!(Limit, "A buffer of {} MiB is past the limit of 2 GiB.", bytes.len() >> 20);
         }
+        // New storage costs a GPU's driver far more than a write. The second upload still gets
+        // some, to tell GL that the contents change.
+        if self.version > 1 && bytes.len() == self.len && self.kept.is_some() == gl.can_be_lost() {
+            return self.write(gl, 0, bytes);
+        }
         let usage = if self.version == 0 { glow::STATIC_DRAW } else { glow::DYNAMIC_DRAW };
         self.version += 1;
         (self.len, self.kept) = (0, self.kept.take().filter(|_| !bytes.is_empty()));

@@ -179,6 +179,7 @@ impl Context {
     }
 
     /// The device, for work that leaves GL alone.
+    #[inline]
     pub(super) fn device(&self) -> RefMut<'_, Device> {
         self.0.borrow_mut()
     }

@@ -94,3 +94,26 @@ fn a_captured_buffer_can_fill_a_uniform_block_turn_by_turn() {
         assert_eq!(pixel(&gl, 0, 0), rgba);
     }
 }
+
+#[test]
+fn setting_one_attribute_keeps_what_was_just_captured_into_the_others() {
+    let gl = context(1, 1);
+    let vertex = "out vec2 value; void main() { value = vec2(5, 6); }";
+    let mut writer = shader(&gl, vertex, "void main() {}");
+    writer.capture_varyings(&["value"]).unwrap();
+    let attributes = [(Position, 1, &[1.0][..]), (Custom("a_speed"), 1, &[2.0])];
+    let mut mesh = Mesh::from_attributes(&gl, &attributes, None).unwrap();
+    let mut source = Mesh::without_attributes(&gl, 1);
+    source.set_primitive(Primitive::Points);
+    // From its second upload on, a mesh keeps a copy of its vertices.
+    for x in [7.0, 8.0, 9.0] {
+        let options = DrawOptions { capture: Some(mesh.buffer()), ..Default::default() };
+        source.render_with(&writer, options).unwrap();
+        mesh.set_vertex_data(Position, &[x]).unwrap();
+        mesh.upload().unwrap();
+        assert_eq!(mesh.buffer().read::<f32>().unwrap(), [x, 6.0]);
+        mesh.buffer().write(1, &[0.0f32]).unwrap();
+        mesh.set_vertex_data(Position, &[0.0]).unwrap();
+        mesh.upload().unwrap();
+    }
+}

@@ -38,6 +38,7 @@ struct Scene<'a> {
     shaders: &'a mut [Shader; 2],
     meshes: Vec<Mesh>,
     texture: Texture,
+    spare_textures: [Texture; 2],
     block: Buffer,
     target: RenderTarget,
     seen: Vec<Vec<Rgba>>,
@@ -111,10 +112,17 @@ impl Scene<'_> {
     }
 
     fn draw_run(&mut self, mode: Mode) {
-        let (which, mesh) = (self.rng.usize(..2), self.rng.usize(..2));
+        let (mut which, mut mesh) = (self.rng.usize(..2), self.rng.usize(..2));
+        let scattered = self.rng.u32(..4) == 0;
         let varying: Vec<u32> = (0..7).filter(|_| self.rng.bool()).collect();
         let instance_count = (self.rng.u32(..8) == 0).then_some(2);
         for _ in 0..self.rng.u32(1..60) {
+            if scattered {
+                (which, mesh) = (self.rng.usize(..2), 1 - mesh);
+                self.texture = self.spare_textures[mesh].clone();
+                let uniform = self.rng.u32(7..11);
+                self.set_one_of(which, uniform);
+            }
             varying.iter().for_each(|&uniform| self.set_one_of(which, uniform));
             let options = DrawOptions { instance_count, ..Default::default() };
             self.meshes[mesh].render_with(&self.shaders[which], options).unwrap();
@@ -146,6 +154,7 @@ fn play(
         shaders,
         meshes: Vec::new(),
         texture: texture_of(gl, (2, 1), &[GREEN, BLUE]),
+        spare_textures: [RED, WHITE].map(|texel| texture_of(gl, (2, 1), &[texel, BLUE])),
         block: Buffer::new(gl, &[Vec4::ONE]).unwrap(),
         target: rgba_target(gl, 32, 32),
         seen: Vec::new(),

@@ -59,3 +59,19 @@ fn what_es_300_lacks_runs_on_gl_and_is_explained_elsewhere() {
         }
     }
 }
+
+#[test]
+fn an_initialiser_holds_for_the_draws_before_its_uniform_is_set() {
+    let gl = context(1, 1);
+    let fragment = "#version 330 core
+        uniform vec4 tint = vec4(1, 0, 0, 1); out vec4 c; void main() { c = tint; }";
+    let made = Shader::new(&gl, VERTEX, fragment);
+    assert_eq!(made.is_ok(), gl.capabilities().backend == Backend::Gl);
+    let Ok(mut shader) = made else { return };
+    let (quad, nothing) = (quad(&gl), flat(&gl));
+    quad.render(&shader).unwrap();
+    quad.render_with(&nothing, DrawOptions { range: Some(0..0), ..Default::default() }).unwrap();
+    shader.set_uniform("tint", color(GREEN)).unwrap();
+    assert_eq!(pixel(&gl, 0, 0), RED);
+    assert_eq!(painted(&gl, &shader), GREEN);
+}

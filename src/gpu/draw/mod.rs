@@ -2,6 +2,7 @@
 
 mod check;
 mod queue;
+mod rows;
 mod submit;
 mod vertex_array;
 

@@ -1,28 +1,39 @@
-//! The run of draws that waits to be sent.
+//! The draws that wait to be sent.
 //!
-//! Draws in a run differ only in uniforms. Those that differ are stored as one row per draw,
-//! which is the instance data of a merged draw. The rest are read from the shader when the run is
-//! sent, so anything that would change them sends the run first, or has the old value held here.
-
-use std::ops::Range;
+//! A run is draws in a row that differ only in uniforms. It starts with a copy of its shader's
+//! values and textures, so those are free to change. Anything else that a queued draw reads must
+//! send the queue before it changes.
 
 use super::Draw;
+use super::rows::Rows;
 use super::vertex_array::VertexArray;
 use crate::error::{Result, fail};
 use crate::gpu::MergeBreak;
 use crate::gpu::device::Device;
-use crate::gpu::handle::{BufferId, ProgramId};
+use crate::gpu::handle::{BufferId, ProgramId, TextureId};
 use crate::gpu::shader::{ProgramEntry, Uniform};
 
 /// The most draws in a run. It bounds the rows at 256 KiB, and lets the driver start early.
 const MAX_RUN: u32 = 1024;
 
+/// Bounds on the single draws that wait together, and on the vertices of each.
+const MAX_SINGLES: usize = 32;
+const MAX_SINGLE_VERTICES: u32 = 2048;
+
 pub(in crate::gpu) struct Queue {
     pub merging: bool,
     /// Where the rows of a merged draw are uploaded.
     pub(super) stream: BufferId,
+    /// Runs that ended at one small draw. They wait to share one check that the context is
+    /// current, which on Linux is a system call and costs more than a draw on a GPU.
+    pub(super) singles: Vec<(Run, MergeBreak)>,
+    /// The run that can still grow. It comes after the singles, and the rows are its own.
     pub(super) run: Option<Run>,
-    pub(super) values: Values,
+    pub(super) rows: Rows,
+    /// The shader's values as each run began.
+    pub(super) words: Vec<u32>,
+    /// The texture of each unit as each run began. Nothing is deleted while draws wait.
+    pub(super) textures: Vec<Option<TextureId>>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,115 +42,67 @@ pub(super) struct Run {
     pub len: u32,
     pub vertex_array: VertexArray,
     pub outputs: u8,
-}
-
-/// The uniform values of the run. Sets of uniforms are made of `Uniform::bit`s.
-#[derive(Default)]
-pub(super) struct Values {
-    /// The uniforms that have been set since the run began.
-    changed: u64,
-    /// What those were then, laid out as the shader's own values.
-    held: Vec<u32>,
-    /// The uniforms that the rows hold.
-    pub varying: u64,
-    /// Where in the shader's values a row comes from.
-    sources: Vec<Range<usize>>,
-    pub rows: Vec<u32>,
-    spare_rows: Vec<u32>,
+    /// Where its part of `Queue::words` starts.
+    pub words: usize,
+    /// Where its part of `Queue::textures` starts.
+    pub textures: usize,
 }
 
 impl Queue {
     pub fn new(stream: BufferId) -> Self {
-        Self { merging: true, stream, run: None, values: Values::default() }
+        let (singles, words, textures, rows) = Default::default();
+        Self { merging: true, stream, singles, run: None, rows, words, textures }
     }
 
     #[inline]
-    pub fn uses(&self, program: ProgramId) -> bool {
+    pub fn is_empty(&self) -> bool {
+        self.run.is_none() && self.singles.is_empty()
+    }
+
+    /// Whether a draw with this shader could join the run.
+    #[inline]
+    pub fn continues(&self, program: ProgramId) -> bool {
         self.run.as_ref().is_some_and(|run| run.draw.inputs.program == program)
     }
 
-    /// Whether the run no longer depends on the shader's value of this uniform.
-    #[inline]
-    pub fn varies(&self, uniform: &Uniform) -> bool {
-        self.values.changed & uniform.bit != 0
+    /// Whether any waiting draw has this shader.
+    pub fn uses(&self, program: ProgramId) -> bool {
+        self.continues(program) || self.singles.iter().any(|it| it.0.draw.inputs.program == program)
     }
 
-    /// Keeps the value of a uniform that is about to change, if it could vary per instance.
-    pub fn hold(&mut self, program: &ProgramEntry, uniform: &Uniform) -> bool {
-        let (values, words) = (&mut self.values, &program.uniforms.words);
-        if uniform.bit == 0 || !program.has_room_for(values.changed | uniform.bit) {
-            return false;
+    /// Whether the run's further draws each get their own value of this uniform.
+    #[inline]
+    pub fn varies(&self, uniform: &Uniform) -> bool {
+        self.rows.changed & uniform.bit != 0
+    }
+
+    /// Makes a uniform vary, if it can do so per instance.
+    #[inline]
+    pub fn vary(&mut self, program: &ProgramEntry, uniform: &Uniform) -> bool {
+        let can = uniform.bit != 0 && program.has_room_for(self.rows.changed | uniform.bit);
+        if can {
+            self.rows.changed |= uniform.bit;
         }
-        values.changed |= uniform.bit;
-        if values.held.len() < words.len() {
-            values.held.resize(words.len(), 0);
-        }
-        values.held[uniform.range.clone()].copy_from_slice(&words[uniform.range.clone()]);
-        true
+        can
     }
 
     pub fn discard(&mut self) {
         self.run = None;
-    }
-}
-
-impl Values {
-    fn clear(&mut self) {
-        (self.changed, self.varying) = (0, 0);
-        self.sources.clear();
-        self.rows.clear();
-    }
-
-    /// The value that a uniform outside `varying` has throughout the run.
-    #[inline]
-    pub fn constant<'a>(&'a self, words: &'a [u32], uniform: &Uniform) -> &'a [u32] {
-        let words = if self.changed & uniform.bit != 0 { &self.held } else { words };
-        &words[uniform.range.clone()]
-    }
-
-    /// Makes the `len` rows hold all of `varying`, which includes what they hold now.
-    pub fn widen(&mut self, program: &ProgramEntry, varying: u64, len: u32) {
-        if varying == self.varying {
-            return;
-        }
-        let mut rows = std::mem::take(&mut self.spare_rows);
-        rows.clear();
-        let mut old = &self.rows[..];
-        for _ in 0..len {
-            for uniform in program.uniforms_in(varying) {
-                rows.extend_from_slice(if self.varying & uniform.bit != 0 {
-                    old.split_off(..uniform.width()).unwrap_or_default()
-                } else {
-                    self.constant(&program.uniforms.words, uniform)
-                });
-            }
-        }
-        // Copied back, not swapped, so that each list keeps the capacity that it has needed.
-        self.rows.clone_from(&rows);
-        self.spare_rows = rows;
-        self.varying = varying;
-
-        self.sources.clear();
-        for Uniform { range, .. } in program.uniforms_in(varying) {
-            match self.sources.last_mut() {
-                Some(last) if last.end == range.start => last.end = range.end,
-                _ => self.sources.push(range.clone()),
-            }
-        }
+        self.singles.clear();
     }
 }
 
 impl Device {
     #[inline]
     pub(super) fn queue_draw(&mut self, draw: &Draw) -> Result<()> {
-        match &mut self.queue.run {
+        let Queue { run, rows, words, .. } = &mut self.queue;
+        match run {
             Some(run) if run.draw == *draw && run.len < MAX_RUN => {
-                let (values, program) =
-                    (&mut self.queue.values, &self.programs[draw.inputs.program]);
-                values.widen(program, values.changed, run.len);
-                for source in &values.sources {
-                    values.rows.extend_from_slice(&program.uniforms.words[source.clone()]);
+                let program = &self.programs[draw.inputs.program];
+                if rows.changed != rows.varying {
+                    rows.widen(program, rows.changed, run.len, &words[run.words..]);
                 }
+                rows.push(program);
                 run.len += 1;
                 Ok(())
             }
@@ -149,7 +112,7 @@ impl Device {
 
     fn start_run(&mut self, draw: &Draw) -> Result<()> {
         self.revive()?;
-        self.flush(match &self.queue.run {
+        self.end_run(match &self.queue.run {
             Some(run) if run.draw == *draw => MergeBreak::Full,
             Some(run) if run.draw.inputs.program == draw.inputs.program => MergeBreak::Mesh,
             _ => MergeBreak::Shader,
@@ -163,14 +126,39 @@ impl Device {
         }
         let outputs = self.check(draw)?;
         let vertex_array = self.vertex_array(draw, None)?;
-        self.queue.values.clear();
-        self.queue.run = Some(Run { draw: *draw, len: 1, vertex_array, outputs });
+        if let Some(capture) = draw.capture {
+            self.buffers[capture].captured_into();
+        }
+
+        let (queue, program) = (&mut self.queue, &self.programs[draw.inputs.program]);
+        if queue.is_empty() {
+            queue.words.clear();
+            queue.textures.clear();
+        }
+        let (words, textures) = (queue.words.len(), queue.textures.len());
+        queue.words.extend_from_slice(&program.uniforms.words);
+        let slots = program.units.iter().map(|&(_, slot)| &program.uniforms.textures[slot]);
+        queue.textures.extend(slots.map(|texture| Some(texture.as_ref()?.id)));
+        queue.rows.clear();
+        queue.run = Some(Run { draw: *draw, len: 1, vertex_array, outputs, words, textures });
         Ok(())
     }
 
-    /// Sends the run, if there is one.
+    /// Lets no more draws join the run.
+    #[inline]
+    pub fn end_run(&mut self, why: MergeBreak) -> Result<()> {
+        let Queue { run, singles, .. } = &mut self.queue;
+        let Some(Run { len, draw, .. }) = run else { return Ok(()) };
+        if *len > 1 || draw.count > MAX_SINGLE_VERTICES || singles.len() == MAX_SINGLES {
+            return self.flush(why);
+        }
+        singles.extend(run.take().map(|run| (run, why)));
+        Ok(())
+    }
+
+    /// Sends whatever waits.
     pub fn flush(&mut self, why: MergeBreak) -> Result<()> {
-        if self.queue.run.is_some() {
+        if !self.queue.is_empty() {
             self.activate()?;
             self.submit(why)?;
         }

@@ -3,7 +3,8 @@
 use glow::HasContext;
 
 use super::Draw;
-use super::queue::Run;
+use super::queue::{Queue, Run};
+use super::rows::next_value;
 use super::vertex_array::VertexArray;
 use crate::error::Result;
 use crate::geometry::Primitive;
@@ -20,13 +21,20 @@ const MIN_RUN: u32 = 8;
 const MAX_VERTICES: u32 = 8192;
 
 impl Device {
-    /// Sends the run, which ended because of `why`. The context must be active.
-    #[inline]
+    /// Sends the queue, whose last run ended because of `why`. The context must be active.
     pub fn submit(&mut self, why: MergeBreak) -> Result<()> {
-        match self.queue.run.take() {
-            Some(run) => self.submit_run(&run, why),
-            None => Ok(()),
-        }
+        // State and target are the same for all, so they are bound again only for other outputs.
+        let (mut singles, mut bound) = (std::mem::take(&mut self.queue.singles), None);
+        let last = self.queue.run.take().map(|run| (run, why));
+        let sent = singles.iter().chain(&last).try_for_each(|(run, why)| {
+            if bound.replace(run.outputs) != Some(run.outputs) {
+                self.bind_target_for_draws(run.outputs);
+            }
+            self.submit_run(run, *why)
+        });
+        singles.clear();
+        self.queue.singles = singles;
+        sent
     }
 
     fn submit_run(&mut self, run: &Run, why: MergeBreak) -> Result<()> {
@@ -41,8 +49,7 @@ impl Device {
             return Ok(());
         }
 
-        self.bind_target_for_draws(run.outputs);
-        self.bind_textures_and_blocks(draw);
+        self.bind_textures_and_blocks(run);
         self.gl.set_restart(draw.restarts.then_some(if draw.wide_indices {
             u32::MAX
         } else {
@@ -70,8 +77,7 @@ impl Device {
         if run.len < MIN_RUN || draw.count > MAX_VERTICES {
             return Err(MergeBreak::NoGain);
         }
-        let (program, varying) =
-            (&mut self.programs[draw.inputs.program], self.queue.values.varying);
+        let (program, varying) = (&mut self.programs[draw.inputs.program], self.queue.rows.varying);
         loop {
             if let Some(variant) = program.find_variant(varying) {
                 return Ok(variant);
@@ -83,18 +89,17 @@ impl Device {
         }
     }
 
-    fn bind_textures_and_blocks(&mut self, draw: &Draw) {
+    fn bind_textures_and_blocks(&mut self, Run { draw, textures, .. }: &Run) {
         let program = &self.programs[draw.inputs.program];
         // Last to first, because making mipmaps takes over unit 0.
-        for (unit, &(_, slot)) in program.units.iter().enumerate().rev() {
-            if let Some(texture) = &program.uniforms.textures[slot] {
-                let texture = &mut self.textures[texture.id];
+        for unit in (0..program.units.len()).rev() {
+            if let Some(texture) = self.queue.textures[textures + unit] {
+                let texture = &mut self.textures[texture];
                 texture.refresh_mipmaps(&mut self.gl);
                 self.gl.set_texture(unit as u32, texture.kind.gl_target(), texture.object);
             }
         }
         if let Some(capture) = draw.capture {
-            self.buffers[capture].captured_into();
             self.gl.release_buffer(self.buffers[capture].object);
         }
         for block in &program.blocks {
@@ -125,18 +130,22 @@ impl Device {
 
     fn draw_merged(&mut self, run: &Run, variant: usize) -> Result<()> {
         let draw = &run.draw;
-        let (program, values) = (&self.programs[draw.inputs.program], &mut self.queue.values);
-        values.widen(program, program.variants[variant].varying, run.len);
-        let rows = bytemuck::cast_slice(&values.rows);
-        self.buffers[self.queue.stream].store(&self.gl, rows, glow::STREAM_DRAW)?;
+        let Queue { rows, words, stream, .. } = &mut self.queue;
+        let program = &self.programs[draw.inputs.program];
+        rows.widen(program, program.variants[variant].varying, run.len, &words[run.words..]);
+        self.buffers[*stream].store(
+            &self.gl,
+            bytemuck::cast_slice(&rows.words),
+            glow::STREAM_DRAW,
+        )?;
         let vertex_array = self.vertex_array(draw, Some(variant))?;
         self.bind_attributes(draw, vertex_array);
 
         let program = &mut self.programs[draw.inputs.program];
-        let (uniforms, values) = (&program.uniforms, &self.queue.values);
+        let (uniforms, first) = (&program.uniforms, &self.queue.words[run.words..]);
         if let Some(linked) = &mut program.variants[variant].linked {
             self.gl.set_program(Some(linked.object));
-            linked.send(&self.gl, uniforms, |uniform| values.constant(&uniforms.words, uniform));
+            linked.send(&self.gl, uniforms, |uniform| &first[uniform.range.clone()]);
             issue(&self.gl, draw, Some(run.len));
         }
         Ok(())
@@ -146,19 +155,17 @@ impl Device {
         let draw = &run.draw;
         self.bind_attributes(draw, run.vertex_array);
         let (gl, program) = (&mut self.gl, &mut self.programs[draw.inputs.program]);
-        let (uniforms, values) = (&program.uniforms, &self.queue.values);
+        let (uniforms, first) = (&program.uniforms, &self.queue.words[run.words..]);
         let Some(linked) = &mut program.plain else {
             return;
         };
         gl.set_program(Some(linked.object));
 
-        // `send` asks for uniforms in the order of their bits, which is their order in the rows.
-        let mut rows = &values.rows[..];
+        // A single draw has no rows; those in the queue may be a later run's.
+        let varying = if run.len > 1 { self.queue.rows.varying } else { 0 };
+        let mut rows = &self.queue.rows.words[..];
         for _ in 0..run.len {
-            linked.send(gl, uniforms, |uniform| match values.varying & uniform.bit {
-                0 => values.constant(&uniforms.words, uniform),
-                _ => rows.split_off(..uniform.width()).unwrap_or_default(),
-            });
+            linked.send(gl, uniforms, |uniform| next_value(&mut rows, varying, first, uniform));
             match draw.capture {
                 Some(buffer) => capture(gl, draw, self.buffers[buffer].object),
                 None => issue(gl, draw, draw.instance_count),

@@ -14,7 +14,7 @@ pub(super) use program::{ProgramEntry, shape_of};
 pub(super) use uniforms::Uniform;
 use uniforms::Uniforms;
 pub use value::UniformValue;
-use value::{Collect, Collected};
+use value::{Collect, Collected, Kind};
 use variant::Variant;
 pub(super) use variant::bits;
 
@@ -112,6 +112,9 @@ impl Shader {
     #[doc(alias = "activeTexture", alias = "uniformBlockBinding", alias = "bindBufferBase")]
     pub fn set_uniform<T: UniformValue>(&mut self, name: &str, value: T) -> Result<()> {
         let (context, id) = (self.handle.context(), self.handle.id());
+        if let (Kind::Data(ty), Some(words)) = (T::KIND, value.words()) {
+            return context.device().set_words(id, name, ty, words);
+        }
         self.value
             .with(value, |value| context.device().set_uniform(context, id, name, T::KIND, value))
     }
@@ -161,7 +164,7 @@ impl ProgramEntry {
 impl Collected {
     /// Takes `value` apart for the length of `work`, and keeps no texture or buffer alive after.
     #[inline]
-    fn with<R>(&mut self, value: impl Collect, work: impl FnOnce(&mut Self) -> R) -> R {
+    fn with<R>(&mut self, value: impl Collect, work: impl FnOnce(&Self) -> R) -> R {
         value.collect(self);
         let result = work(self);
         self.words.clear();

@@ -16,8 +16,11 @@ impl Device {
         id: ProgramId,
         name: &str,
         kind: Kind,
-        value: &mut Collected,
+        value: &Collected,
     ) -> Result<()> {
+        if let Kind::Data(ty) = kind {
+            return self.set_words(id, name, ty, &value.words);
+        }
         let program = &self.programs[id];
         let Some((index, first)) = program.uniforms.find(name) else {
             return match (kind, program.source.blocks().iter().position(|it| it.name == name)) {
@@ -26,40 +29,49 @@ impl Device {
             };
         };
         match kind {
-            Kind::Data(ty) => self.set_words(id, index, first, ty, &mut value.words),
             Kind::Texture => self.set_textures(context, id, index, first, &value.textures),
-            Kind::Buffer => {
-                Err(program.uniforms.list[index].mistyped("a buffer, which is for a block"))
-            }
+            _ => Err(program.uniforms.list[index].mistyped("a buffer, which is for a block")),
         }
     }
 
-    #[inline]
-    fn set_words(
+    /// Inlined for each type of value, so that it compares and copies a known number of words.
+    #[inline(always)]
+    pub(super) fn set_words(
         &mut self,
         id: ProgramId,
-        index: usize,
-        first: usize,
+        name: &str,
         ty: Type,
-        words: &mut [u32],
+        words: &[u32],
     ) -> Result<()> {
-        let mut program = &mut self.programs[id];
+        let program = &mut self.programs[id];
+        let Some((index, first)) = program.uniforms.find(name) else {
+            return Err(program.uniforms.unknown(name, program.source.blocks()));
+        };
         let uniform = &program.uniforms.list[index];
         uniform.check_type(ty, words.len())?;
-        let place = uniform.place(first, words.len())?;
+        let stored = &mut program.uniforms.words[uniform.place(first, words.len())?];
+        let alters_run = self.queue.continues(id)
+            && !self.queue.varies(uniform)
+            && uniform.active
+            && stored != words;
+        stored.copy_from_slice(words);
         if let Type::Data { scalar: Scalar::Bool, .. } = uniform.ty {
-            words.iter_mut().for_each(|word| *word = u32::from(*word != 0));
+            stored.iter_mut().for_each(|word| *word = u32::from(*word != 0));
         }
-        let same = || program.uniforms.words[place.clone()] == *words && !uniform.has_initializer;
-        if uniform.active && self.queue.uses(id) && !self.queue.varies(uniform) && !same() {
-            // The queued draws were asked for with the old value: keep it, or send them now.
-            if !self.queue.hold(program, uniform) {
-                self.flush(MergeBreak::Uniform)?;
-                program = &mut self.programs[id];
-            }
+        let (ends_run, was_set) = (alters_run && !self.queue.vary(program, uniform), uniform.set);
+        if !was_set && !words.is_empty() {
+            self.note_set(id, index)?;
         }
-        program.uniforms.words[place].copy_from_slice(words);
-        program.uniforms.list[index].set |= !words.is_empty();
+        if ends_run { self.end_run(MergeBreak::Uniform) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn note_set(&mut self, id: ProgramId, index: usize) -> Result<()> {
+        // Waiting draws need the initialiser's value, which only GL holds.
+        if self.programs[id].uniforms.list[index].has_initializer && self.queue.uses(id) {
+            self.flush(MergeBreak::Uniform)?;
+        }
+        self.programs[id].uniforms.list[index].set = true;
         Ok(())
     }
 
@@ -83,8 +95,8 @@ impl Device {
             uniform.check_texture(&self.textures[new], false)?;
             same &= old.as_ref().is_some_and(|old| old.id == new);
         }
-        if !same && uniform.active {
-            self.flush_program(id)?;
+        if !same && uniform.active && self.queue.continues(id) {
+            self.end_run(MergeBreak::Binding)?;
         }
         let uniforms = &mut self.programs[id].uniforms;
         for (texture, slot) in textures.iter().zip(place) {

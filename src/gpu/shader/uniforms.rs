@@ -43,6 +43,7 @@ pub(in crate::gpu) struct Uniform {
 
 impl Uniform {
     /// The words or textures in one element.
+    #[inline]
     pub fn width(&self) -> usize {
         match self.ty {
             Type::Data { columns, rows, .. } => usize::from(columns * rows),
@@ -134,10 +135,14 @@ impl Uniform {
     pub fn place(&self, first: usize, count: usize) -> Result<Range<usize>> {
         let start = first.saturating_mul(self.width()).saturating_add(self.range.start);
         if start >= self.range.end || count > self.range.end - start {
-            let given = count / self.width();
-            return Err(self.mistyped(&format!("{given} of them, starting at index {first}")));
+            return Err(self.overrun(first, count));
         }
         Ok(start..start + count)
+    }
+
+    #[cold]
+    fn overrun(&self, first: usize, count: usize) -> Error {
+        self.mistyped(&format!("{} of them, starting at index {first}", count / self.width()))
     }
 }
 
@@ -197,6 +202,10 @@ impl Uniforms {
         if let Some(&index) = self.by_name.get(name) {
             return Some((index, 0));
         }
+        self.find_element(name)
+    }
+
+    fn find_element(&self, name: &str) -> Option<(usize, usize)> {
         let (array, element) = name.strip_suffix(']')?.rsplit_once('[')?;
         Some((*self.by_name.get(array)?, element.parse().ok()?))
     }

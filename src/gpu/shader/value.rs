@@ -29,6 +29,11 @@ pub trait Collect {
     const KIND: Kind;
     #[doc(hidden)]
     fn collect(&self, into: &mut Collected);
+    /// What `collect` would give, if that can be had without a copy.
+    #[doc(hidden)]
+    fn words(&self) -> Option<&[u32]> {
+        None
+    }
 }
 
 /// What one element of a value is.
@@ -48,7 +53,7 @@ pub(super) struct Collected {
 }
 
 macro_rules! collect {
-    ($([$($generics:tt)*] $ty:ty, $kind:expr, |$value:ident, $into:ident| $body:expr;)+) => {$(
+    ($([$($generics:tt)*] $ty:ty, $kind:expr, |$value:ident, $into:ident| $body:expr $(, $words:expr)?;)+) => {$(
         #[allow(private_interfaces)]
         impl<$($generics)*> Collect for $ty {
             const KIND: Kind = $kind;
@@ -58,6 +63,12 @@ macro_rules! collect {
                 let $value = self;
                 $body
             }
+
+            $(#[inline]
+            fn words(&self) -> Option<&[u32]> {
+                let $value = self;
+                $words
+            })?
         }
     )+};
 }
@@ -66,11 +77,14 @@ const fn data(scalar: Scalar, columns: u8, rows: u8) -> Kind {
     Kind::Data(Type::Data { scalar, columns, rows })
 }
 
+fn bits_of<T: bytemuck::Pod>(value: &T) -> &[u32] {
+    bytemuck::cast_slice(std::slice::from_ref(value))
+}
+
 macro_rules! numbers {
     ($($ty:ty: $scalar:ident $columns:literal $rows:literal),+) => {$(collect! {
-        [] $ty, data(Scalar::$scalar, $columns, $rows), |value, into| {
-            into.words.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(value)))
-        };
+        [] $ty, data(Scalar::$scalar, $columns, $rows),
+            |value, into| into.words.extend_from_slice(bits_of(value)), Some(bits_of(value));
     })+};
 }
 
@@ -89,5 +103,5 @@ collect! {
     [T: Collect] [T], T::KIND, |values, into| values.iter().for_each(|it| it.collect(into));
     [T: Collect, const N: usize] [T; N], T::KIND, |values, into| values[..].collect(into);
     [T: Collect] Vec<T>, T::KIND, |values, into| values[..].collect(into);
-    [T: Collect + ?Sized] &T, T::KIND, |value, into| T::collect(value, into);
+    [T: Collect + ?Sized] &T, T::KIND, |value, into| T::collect(value, into), T::words(value);
 }
