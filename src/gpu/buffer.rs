@@ -125,10 +125,11 @@ impl BufferEntry {
 
     /// Binds the buffer for filling, making it if need be.
     fn bind(&mut self, gl: &Gl) -> Result<u32> {
-        // WebGL fixes a buffer as one of indices, or not, when it is first bound.
+        // WebGL fixes a buffer as one of indices, or not, when it is first bound. NVIDIA fills a
+        // small buffer three times as slowly through `COPY_WRITE_BUFFER`.
         let target = match self.holds_indices {
             true => glow::ELEMENT_ARRAY_BUFFER,
-            false => glow::COPY_WRITE_BUFFER,
+            false => glow::ARRAY_BUFFER,
         };
         // SAFETY: the context is current, and for indices the spare vertex array is bound.
         unsafe {

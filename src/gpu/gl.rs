@@ -32,8 +32,17 @@ pub(super) struct Gl {
     pub caps: Capabilities,
     restart_index: Option<RestartIndex>,
     bound: Bound,
-    /// Vertices drawn since the last flush, on a driver that needs [`Gl::pace`].
-    unflushed: Option<u64>,
+    pace: Pace,
+}
+
+/// When to flush, so that the driver draws while the program goes on.
+enum Pace {
+    /// Unless flushing is known to pay: on a tiled GPU it writes the whole target out.
+    Never,
+    /// NVIDIA starts on its own only after many commands, and a merged run is few.
+    FullRuns,
+    /// llvmpipe's threads fill nothing until a flush. This counts the vertices since the last.
+    Vertices(u64),
 }
 
 /// What GL holds. `None` is "unknown", so the next request goes through.
@@ -112,19 +121,26 @@ impl Gl {
         caps: Capabilities,
         restart_index: Option<RestartIndex>,
     ) -> Self {
-        let unflushed = caps.renderer.contains("llvmpipe").then_some(0);
-        Self { raw, driver, caps, restart_index, bound: Bound::default(), unflushed }
+        let pace = match &caps.renderer {
+            name if name.contains("llvmpipe") => Pace::Vertices(0),
+            name if name.starts_with("NVIDIA") => Pace::FullRuns,
+            _ => Pace::Never,
+        };
+        Self { raw, driver, caps, restart_index, bound: Bound::default(), pace }
     }
 
-    /// Notes that `vertices` were drawn.
-    ///
-    /// llvmpipe sets triangles up on the caller's thread, and its other threads fill none until
-    /// a flush. Flushing now and then lets both work at once.
-    pub fn pace(&mut self, vertices: u64) {
-        let Some(unflushed) = &mut self.unflushed else { return };
-        *unflushed = unflushed.saturating_add(vertices);
-        if *unflushed >= VERTICES_PER_FLUSH {
-            *unflushed = 0;
+    /// Notes that a run of `vertices` was drawn, and whether it was a full one.
+    pub fn pace(&mut self, vertices: u64, full: bool) {
+        let flush = match &mut self.pace {
+            Pace::Never => false,
+            Pace::FullRuns => full,
+            Pace::Vertices(unflushed) => {
+                let total = unflushed.saturating_add(vertices);
+                *unflushed = if total < VERTICES_PER_FLUSH { total } else { 0 };
+                total >= VERTICES_PER_FLUSH
+            }
+        };
+        if flush {
             // SAFETY: the context is current.
             unsafe { self.flush() }
         }
@@ -304,7 +320,7 @@ impl Gl {
                 self.set_block(binding, None);
             }
         }
-        for target in [glow::ARRAY_BUFFER, glow::COPY_WRITE_BUFFER, glow::UNIFORM_BUFFER] {
+        for target in [glow::ARRAY_BUFFER, glow::UNIFORM_BUFFER] {
             // SAFETY: the context is current.
             unsafe { self.bind_buffer(target, None) }
         }

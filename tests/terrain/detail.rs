@@ -149,10 +149,21 @@ fn triangles_follow_the_screen_and_not_the_map() {
 fn ground_out_of_view_is_not_drawn() {
     let gl = context(64, 64);
     let mut terrain = terrain_of(&gl, &hills((129, 129)), Vec2::splat(100.0), 5.0);
-    terrain.pixel_error = 0.0;
+    terrain.pixel_error = 1e-9;
     assert_eq!(triangles(&gl, &mut terrain, &from_above(&gl, 101.0)), 128 * 128 * 2);
     let quarter = triangles(&gl, &mut terrain, &from_above(&gl, 50.0));
     assert!((64 * 64 * 2..70 * 70 * 2).contains(&quarter), "{quarter}");
     let away = camera(&gl, Vec3::new(0.0, 9.0, 60.0), Vec3::new(0.0, 9.0, 90.0));
     assert_eq!(triangles(&gl, &mut terrain, &away), 0);
+}
+
+#[test]
+fn with_no_error_allowed_every_camera_gets_the_whole_map() {
+    let gl = context(64, 64);
+    let mut terrain = terrain_of(&gl, &hills((129, 129)), Vec2::splat(100.0), 5.0);
+    terrain.pixel_error = 0.0;
+    let away = camera(&gl, Vec3::new(0.0, 9.0, 60.0), Vec3::new(0.0, 9.0, 90.0));
+    for camera in [from_above(&gl, 50.0), away] {
+        assert_eq!(triangles(&gl, &mut terrain, &camera), 128 * 128 * 2);
+    }
 }

@@ -34,12 +34,13 @@ fn main() -> Result<()> {
     );
     println!("|---|---|---|---|---|---|---|");
     let mountains = landscape::mountains(512);
-    compare(&gl, "mountains", &mountains, None)?;
-    compare(&gl, "mountains, twice as tall", &mountains, Some(10.0))?;
+    compare(&gl, "mountains", &mountains, None, None)?;
+    compare(&gl, "mountains, twice as tall", &mountains, Some(10.0), None)?;
+    compare(&gl, "mountains, `pixel_error` 0", &mountains, None, Some(0.0))?;
     for path in std::env::args().skip(1) {
         let image = decode_image(&std::fs::read(&path)?)?;
         let [x, y] = [image.width(), image.height()].map(|side| side.saturating_sub(512) / 2);
-        compare(&gl, &path, &image.crop_imm(x, y, 512, 512), None)?;
+        compare(&gl, &path, &image.crop_imm(x, y, 512, 512), None, None)?;
     }
 
     println!("\n| Map | Frame | Against the first | Triangles | Load |");
@@ -47,9 +48,16 @@ fn main() -> Result<()> {
     scale(&gl, [1024, 4096])
 }
 
-fn compare(gl: &Context, name: &str, image: &DynamicImage, height: Option<f32>) -> Result<()> {
+fn compare(
+    gl: &Context,
+    name: &str,
+    image: &DynamicImage,
+    height: Option<f32>,
+    pixel_error: Option<f32>,
+) -> Result<()> {
     let options = TerrainOptions { heights: height.map(|top| 0.0..=top), ..Default::default() };
     let mut terrain = Terrain::new(gl, &HeightMap::from_image(image)?, options)?;
+    terrain.pixel_error = pixel_error.unwrap_or(terrain.pixel_error);
     let mut tutorial = Tutorial::like(gl, &terrain)?;
     let cameras = landscape::flight(&terrain, SIZE, CAMERAS);
 

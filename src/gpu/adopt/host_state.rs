@@ -26,14 +26,13 @@ pub(super) enum Slot {
     Sampler(u32),
 }
 
-const SLOTS: [(Slot, u32); 11] = [
+const SLOTS: [(Slot, u32); 10] = [
     (Slot::Program, glow::CURRENT_PROGRAM),
     (Slot::VertexArray, glow::VERTEX_ARRAY_BINDING),
     (Slot::Renderbuffer, glow::RENDERBUFFER_BINDING),
     (Slot::Framebuffer(glow::DRAW_FRAMEBUFFER), glow::DRAW_FRAMEBUFFER_BINDING),
     (Slot::Framebuffer(glow::READ_FRAMEBUFFER), glow::READ_FRAMEBUFFER_BINDING),
     (Slot::Buffer(glow::ARRAY_BUFFER), glow::ARRAY_BUFFER_BINDING),
-    (Slot::Buffer(glow::COPY_WRITE_BUFFER), glow::COPY_WRITE_BUFFER_BINDING),
     (Slot::Buffer(glow::UNIFORM_BUFFER), glow::UNIFORM_BUFFER_BINDING),
     (Slot::Buffer(glow::TRANSFORM_FEEDBACK_BUFFER), glow::TRANSFORM_FEEDBACK_BUFFER_BINDING),
     (Slot::Buffer(glow::PIXEL_PACK_BUFFER), glow::PIXEL_PACK_BUFFER_BINDING),

@@ -62,7 +62,7 @@ impl Device {
                 self.draw_each(run);
             }
         }
-        self.gl.pace(vertices);
+        self.gl.pace(vertices, why == MergeBreak::Full);
         Ok(())
     }
 

@@ -128,13 +128,14 @@ impl Terrain {
         }
         let Some(view) = self.view(camera)? else { return Ok(None) };
         let Drawing { surface, mesh, view: refined, .. } = &mut self.drawing;
-        if refined.take() != Some(view) {
-            surface.refine(&self.tree, &view);
+        let wanted = view.for_mesh();
+        if refined.take() != Some(wanted) {
+            surface.refine(&self.tree, &wanted);
             mesh.set_vertices(&surface.vertices)?;
             mesh.set_indices(&surface.indices)?;
             mesh.upload()?;
         }
-        *refined = Some(view);
+        *refined = Some(wanted);
         if surface.indices.is_empty() {
             return Ok(None);
         }

@@ -50,7 +50,7 @@ pub struct Terrain {
     /// The colours and light of [`render`](Self::render).
     pub style: TerrainStyle,
     /// How many pixels a bump may measure before triangles are spent on it: 1 by default.
-    /// At 0, every sample in view is drawn.
+    /// At 0, one mesh of the whole map serves every camera, which suits a small map on a GPU.
     #[doc(alias("lod", "tolerance"))]
     pub pixel_error: f32,
     tree: Tree,

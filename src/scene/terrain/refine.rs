@@ -23,6 +23,17 @@ pub(super) struct View {
     pub perspective: bool,
 }
 
+impl View {
+    /// The view that decides the triangles. With no tolerance it takes in the whole map, and so
+    /// does not change with the camera.
+    pub fn for_mesh(self) -> Self {
+        if self.tolerance > 0.0 {
+            return self;
+        }
+        Self { matrix: Mat4::from_diagonal(Vec4::W), eye: Vec3A::ZERO, perspective: false, ..self }
+    }
+}
+
 /// Triangles in map space, nearest first, and counter-clockwise from above.
 #[derive(Default)]
 pub(super) struct Surface {
