@@ -42,6 +42,7 @@
 
 #[cfg(feature = "window")]
 mod app;
+mod asset;
 mod error;
 mod geometry;
 mod glsl;
@@ -49,6 +50,7 @@ mod glsl;
 mod gpu;
 mod input;
 pub mod obj;
+mod overlay;
 #[allow(unsafe_code)]
 mod platform;
 mod scene;
@@ -59,7 +61,8 @@ pub use {bytemuck, glam, glow, image};
 #[cfg(feature = "window")]
 pub use app::*;
 pub use error::{Error, Result};
-pub use {geometry::*, gpu::*, input::*, platform::*, scene::*};
+#[allow(unused_imports)]
+pub use {asset::*, geometry::*, gpu::*, input::*, overlay::*, platform::*, scene::*};
 
 /// What most programs need, in one import.
 pub mod prelude {
@@ -68,7 +71,8 @@ pub mod prelude {
     #[cfg(feature = "window")]
     pub use crate::app::*;
     pub use crate::error::{Error, Result};
-    pub use crate::{geometry::*, gpu::*, input::*, platform::*, scene::*};
+    #[allow(unused_imports)]
+    pub use crate::{asset::*, geometry::*, gpu::*, input::*, overlay::*, platform::*, scene::*};
 }
 
 /// Makes the Rust code in Markdown files doc tests.

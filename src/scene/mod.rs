@@ -7,7 +7,7 @@ mod terrain;
 mod transform;
 
 pub use camera::{Camera, Projection, Ray};
-pub use model::{Light, Model};
+pub use model::*;
 pub use orbit::OrbitControls;
 pub use terrain::*;
 pub use transform::Transform;

@@ -1,0 +1,1 @@
+//! Files to plain data, with no GL.

@@ -1,0 +1,1 @@
+//! Lines, points, text and controls, built on the public API alone.
