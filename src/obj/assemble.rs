@@ -166,6 +166,7 @@ fn part(draft: &mut Draft, geometry: Geometry) -> Part {
         group: draft.group.to_string(),
         material: draft.material,
         geometry: Geometry { primitive: draft.primitive, indices, ..geometry },
+        ..Part::default()
     }
 }
 

@@ -6,7 +6,7 @@ use super::blocks::MAX_STATEMENT_BYTES;
 use super::polygon::MAX_CORNERS;
 use super::scan;
 use super::text::{self, quote};
-use super::warning::Warnings;
+use crate::asset::warning::Warnings;
 use crate::geometry::Primitive;
 
 /// The longest name of an object or group, of which each of its parts has a copy.

@@ -9,7 +9,7 @@ use super::files::{self, Files};
 use super::material::Material;
 use super::mtl::{self, Definition};
 use super::text::{quote, without_comment};
-use super::warning::Report;
+use crate::asset::warning::Report;
 use crate::error::Result;
 
 /// The most bytes in all of a model's MTL files together.

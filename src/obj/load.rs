@@ -12,30 +12,12 @@ use super::blocks::{BLOCK_BYTES, Blocks};
 use super::chunk::Chunk;
 use super::files::{self, Files, Listings};
 use super::mesher::Mesher;
-use super::{Obj, Progress, libraries, pipeline};
+use super::{LoadOptions, Obj, libraries, pipeline};
 use crate::error::{Result, fail};
 use crate::platform::{self, Assets};
 
 /// Blocks are joined by one thread at a time, so more threads than this would only wait.
 const MAX_THREADS: usize = 8;
-
-/// How to load a model.
-#[derive(Clone, Debug)]
-pub struct LoadOptions {
-    /// Where a file has neither normals nor smoothing groups, edges that bend by more than this
-    /// many radians are sharp. The default is 44°, which keeps the edges of a chamfer.
-    pub crease_angle: f32,
-    /// The most threads to use. The default, 0, is one per core. The result is the same.
-    pub threads: usize,
-    /// Keep a clone of this to watch the load.
-    pub progress: Progress,
-}
-
-impl Default for LoadOptions {
-    fn default() -> Self {
-        Self { crease_angle: 44f32.to_radians(), threads: 0, progress: Progress::default() }
-    }
-}
 
 impl Obj {
     /// Loads a file and its MTL files, and finds their textures. Desktop only.
@@ -136,7 +118,7 @@ async fn read(
     files: Files<'_>,
     options: LoadOptions,
 ) -> Result<Obj> {
-    let LoadOptions { crease_angle, threads, progress } = options;
+    let LoadOptions { crease_angle, threads, progress, .. } = options;
     if crease_angle.is_nan() {
         fail!(Mesh, "`crease_angle` is NaN; give radians from 0 to π");
     }

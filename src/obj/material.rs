@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::files::Files;
 use super::text::quote;
-use super::warning::Warning;
+use crate::asset::warning::Warning;
 use crate::error::Result;
 
 /// How a part looks. One that no MTL file defines has its name and the default values.

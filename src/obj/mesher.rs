@@ -10,8 +10,8 @@ use super::direct::Form;
 use super::drafts::{Draft, Drafts, FLAT};
 use super::polygon::{self, Cutter, MAX_CORNERS};
 use super::pool::Pool;
-use super::warning::{Report, Warnings};
 use super::weld::{Key, Welder};
+use crate::asset::warning::{Report, Warnings};
 use crate::error::{Error, Result, fail};
 use crate::geometry::Primitive;
 

@@ -30,20 +30,16 @@ mod mtl;
 mod pipeline;
 mod polygon;
 mod pool;
-mod progress;
 mod scan;
 mod text;
-mod warning;
 mod weld;
 
 use glam::{DVec3, Vec3};
 
-use crate::geometry::{Bounds, Geometry};
+use crate::geometry::Bounds;
 
-pub use load::LoadOptions;
+pub use crate::asset::{LoadOptions, Part, Progress, Warning};
 pub use material::{Channel, Map, Material};
-pub use progress::Progress;
-pub use warning::Warning;
 
 /// A loaded OBJ file. It needs no context.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,21 +51,6 @@ pub struct Obj {
     /// What was mended or left out.
     pub warnings: Vec<Warning>,
     origin: DVec3,
-}
-
-/// What one draw call draws.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Part {
-    /// The object's name (`o`), or the group's if the object has none. It may be empty.
-    pub name: String,
-    /// The group's name (`g`). It may be empty.
-    pub group: String,
-    /// An index into [`Obj::materials`], unless the file chose no material.
-    pub material: Option<usize>,
-    /// Indexed triangles, lines or points, with one vertex per distinct position, uv and normal.
-    /// Triangles always have normals; uvs and colours are there if the part has any.
-    pub geometry: Geometry,
 }
 
 impl Obj {

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::material::{Channel, Map, Material};
 use super::text;
-use super::warning::Report;
+use crate::asset::warning::Report;
 use crate::text::from_utf16;
 
 /// A material as it was written. Its maps are not looked for unless it is used.

@@ -5,7 +5,7 @@ use std::sync::{Mutex, mpsc};
 use super::blocks::Blocks;
 use super::chunk::Chunk;
 use super::mesher::Mesher;
-use super::progress::Progress;
+use crate::asset::Progress;
 use crate::error::Result;
 use crate::geometry::parallel;
 

@@ -7,13 +7,13 @@ use crate::error::Error;
 /// A file with more kinds of fault than this is not helped by a longer list.
 const MAX_WARNINGS: usize = 100;
 
-/// A fault that was mended or passed over. It prints as `file:line: message`.
+/// A fault in a file that was repaired or passed over. It prints as `file:line: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
-    /// The OBJ or MTL file.
+    /// The name of the file.
     pub file: String,
-    /// The first line with this fault, counted from 1.
+    /// The first line with this fault, counted from 1. It is 0 where no line applies.
     pub line: u64,
     /// What is wrong, and what was done about it.
     pub message: String,
@@ -21,9 +21,19 @@ pub struct Warning {
     pub count: u64,
 }
 
+impl Warning {
+    /// A warning about a whole file.
+    pub fn new(file: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { file: file.into(), line: 0, message: message.into(), count: 1 }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.file, self.line, self.message)?;
+        match self.line {
+            0 => write!(f, "{}: {}", self.file, self.message)?,
+            line => write!(f, "{}:{line}: {}", self.file, self.message)?,
+        }
         if self.count > 1 {
             write!(f, " ({} times)", self.count)?;
         }
@@ -33,7 +43,7 @@ impl fmt::Display for Warning {
 
 /// Warnings with their repeats folded together.
 #[derive(Default)]
-pub(super) struct Warnings(pub Vec<Warning>);
+pub(crate) struct Warnings(pub Vec<Warning>);
 
 impl Warnings {
     #[cold]
@@ -47,8 +57,8 @@ impl Warnings {
     }
 }
 
-/// The errors and warnings of the OBJ file itself.
-pub(super) struct Report {
+/// The errors and warnings of one file.
+pub(crate) struct Report {
     pub file: String,
     pub warnings: Warnings,
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 /// How far a load has come. Clones share one value, across threads too.
 ///
 /// ```
-/// let whole = mini3d::obj::Progress::default();
+/// let whole = mini3d::Progress::default();
 /// let [_chair, table] = whole.split(0.5); // one for the options of each load
 /// table.set(0.5);
 /// assert_eq!(whole.fraction(), 0.75);

@@ -1,0 +1,86 @@
+//! An image of a model: where it comes from, and how to get its pixels.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures_util::future::LocalBoxFuture;
+use image::{DynamicImage, RgbaImage};
+
+use crate::asset::warning::Warning;
+use crate::decode_image;
+use crate::error::{Error, Result};
+use crate::platform::{Assets, background};
+
+/// An image that a model's materials use. Clones share their bytes or pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// What messages call it.
+    pub name: String,
+    /// Where its pixels come from.
+    pub source: ImageSource,
+}
+
+/// Where the pixels of an [`Image`] come from.
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub enum ImageSource {
+    /// An image file, from the working directory or the page's folder.
+    Path(PathBuf),
+    /// The contents of an image file.
+    Bytes(Arc<[u8]>),
+    /// Pixels, with the top row first and colours not multiplied by alpha.
+    Pixels(Arc<RgbaImage>),
+}
+
+impl Image {
+    /// Gives the pixels, with the top row first, while frames go on. An image with a side longer
+    /// than `max_side` is scaled down. The future borrows nothing.
+    pub fn decode(&self, max_side: u32) -> LocalBoxFuture<'static, Result<Arc<RgbaImage>>> {
+        let fit = move |image: DynamicImage| {
+            let fits = image.width().max(image.height()) <= max_side;
+            Arc::new(if fits { image } else { image.thumbnail(max_side, max_side) }.into_rgba8())
+        };
+        match self.source.clone() {
+            ImageSource::Path(path) => Box::pin(async move {
+                let bytes = Assets::default().load(path).await?;
+                background(move || decode_image(&bytes).map(fit)).await
+            }),
+            ImageSource::Bytes(bytes) => {
+                Box::pin(background(move || decode_image(&bytes).map(fit)))
+            }
+            ImageSource::Pixels(pixels) if pixels.width().max(pixels.height()) <= max_side => {
+                Box::pin(std::future::ready(Ok(pixels)))
+            }
+            ImageSource::Pixels(pixels) => {
+                Box::pin(background(move || Ok(fit(Arc::unwrap_or_clone(pixels).into()))))
+            }
+        }
+    }
+
+    /// The warning that this image is left out because of `error`.
+    pub(crate) fn left_out(&self, error: &Error) -> Warning {
+        let cause = match error {
+            Error::File { source, .. } => source.to_string(),
+            other => other.to_string(),
+        };
+        let cause = cause.trim_end_matches('.');
+        Warning::new(&self.name, format!("the texture cannot be loaded ({cause}); it is left out"))
+    }
+}
+
+impl From<RgbaImage> for Image {
+    fn from(pixels: RgbaImage) -> Self {
+        Self { name: "image".into(), source: ImageSource::Pixels(Arc::new(pixels)) }
+    }
+}
+
+impl fmt::Debug for ImageSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => write!(f, "Path({path:?})"),
+            Self::Bytes(bytes) => write!(f, "Bytes({} bytes)", bytes.len()),
+            Self::Pixels(pixels) => write!(f, "Pixels({} × {})", pixels.width(), pixels.height()),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Checking that the pieces of a model fit together, so that drawing it can index freely.
+
+use super::clip::{Interpolation, Track, TrackProperty};
+use super::data::ModelData;
+use super::node::Node;
+use super::part::Part;
+use crate::error::{Error, Result};
+
+/// What is wrong, as the rest of a sentence that starts with the name of the piece.
+type Checked = Result<(), String>;
+
+impl ModelData {
+    /// Checks that every index is in range and every list has the right length. A model from a
+    /// file always passes.
+    pub fn check(&self) -> Result<()> {
+        if self.nodes.is_empty() && !self.parts.is_empty() {
+            let advice = "add one that lists them, or use `ModelData::from_parts`";
+            return Err(Error::Mesh(format!("The model has parts but no nodes; {advice}.")));
+        }
+        let node_count = self.nodes.len();
+        each("Material", &self.materials, |_, material| {
+            material.maps().try_for_each(|map| {
+                in_range("image", map.image, self.images.len())?;
+                in_range("uv set", map.uv_set.into(), 2)
+            })
+        })?;
+        each("Part", &self.parts, |_, part| self.check_part(part))?;
+        each("Skin", &self.skins, |_, skin| {
+            let matrices = skin.inverse_bind_matrices.len();
+            has_length("inverse bind matrices", matrices, skin.joints.len())?;
+            skin.joints.iter().try_for_each(|&joint| in_range("node", joint, node_count))
+        })?;
+        let highest_joints: Vec<_> = self
+            .parts
+            .iter()
+            .map(|part| part.joints.as_flattened().iter().max().copied())
+            .collect();
+        each("Node", &self.nodes, |index, node| self.check_node(index, node, &highest_joints))?;
+        each("Clip", &self.clips, |_, clip| {
+            clip.tracks.iter().try_for_each(|track| self.check_track(track))
+        })?;
+        each("Camera", &self.cameras, |_, camera| in_range("node", camera.node, node_count))?;
+        each("Light", &self.lights, |_, light| in_range("node", light.node, node_count))
+    }
+
+    fn check_part(&self, part: &Part) -> Checked {
+        if let Some(material) = part.material {
+            in_range("material", material, self.materials.len())?;
+        }
+        let geometry = &part.geometry;
+        let vertices = geometry.positions.len();
+        let attribute = |name, length| match length {
+            0 => Ok(()),
+            _ => has_length(name, length, vertices),
+        };
+        attribute("normals", geometry.normals.len())?;
+        attribute("tangents", geometry.tangents.len())?;
+        attribute("colours", geometry.colors.len())?;
+        attribute("uvs", geometry.uvs.len())?;
+        attribute("second uvs", part.second_uvs.len())?;
+        attribute("joints", part.joints.len())?;
+        has_length("weights", part.weights.len(), part.joints.len())?;
+        for target in &part.morph_targets {
+            attribute("morphed positions", target.positions.len())?;
+            attribute("morphed normals", target.normals.len())?;
+            attribute("morphed tangents", target.tangents.len())?;
+        }
+        let highest = geometry.indices.iter().copied().max();
+        highest.map_or(Ok(()), |index| in_range("vertex", index as usize, vertices))
+    }
+
+    fn check_node(&self, index: usize, node: &Node, highest_joints: &[Option<u16>]) -> Checked {
+        if let Some(parent) = node.parent.filter(|&parent| parent >= index) {
+            return Err(format!("has parent {parent}, but a parent must come before its children"));
+        }
+        node.parts.iter().try_for_each(|&part| in_range("part", part, self.parts.len()))?;
+        let Some(skin) = node.skin else {
+            return Ok(());
+        };
+        in_range("skin", skin, self.skins.len())?;
+        let mut joints = node.parts.iter().filter_map(|&part| highest_joints[part]);
+        joints.try_for_each(|joint| in_range("joint", joint.into(), self.skins[skin].joints.len()))
+    }
+
+    fn check_track(&self, track: &Track) -> Checked {
+        in_range("node", track.node, self.nodes.len())?;
+        let times = &track.times;
+        if times.is_empty() || !times.is_sorted() || !times.iter().all(|time| time.is_finite()) {
+            return Err("has keyframe times that are missing, not finite or out of order".into());
+        }
+        let width = match track.property {
+            TrackProperty::Position | TrackProperty::Scale => 3,
+            TrackProperty::Rotation => 4,
+            TrackProperty::MorphWeights => self.nodes[track.node].morph_weights.len(),
+        };
+        let per_keyframe = if track.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+        let expected = times.len().saturating_mul(width * per_keyframe);
+        has_length("numbers in a track", track.values.len(), expected)
+    }
+}
+
+fn each<T>(kind: &str, items: &[T], check: impl Fn(usize, &T) -> Checked) -> Result<()> {
+    items.iter().enumerate().try_for_each(|(index, item)| {
+        check(index, item).map_err(|fault| Error::Mesh(format!("{kind} {index} {fault}.")))
+    })
+}
+
+fn in_range(kind: &str, index: usize, count: usize) -> Checked {
+    if index >= count {
+        return Err(format!("uses {kind} {index}, but there are only {count}"));
+    }
+    Ok(())
+}
+
+fn has_length(name: &str, length: usize, expected: usize) -> Checked {
+    if length != expected {
+        return Err(format!("has {length} {name}, but needs {expected}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! The whole model, and what it measures when no clip plays.
+
+use glam::{DVec3, Mat4, Vec3};
+
+use super::clip::Clip;
+use super::material::Material;
+use super::node::{Node, NodeCamera, NodeLight, Skin};
+use super::part::Part;
+use crate::asset::image::Image;
+use crate::asset::warning::Warning;
+use crate::geometry::{Bounds, Geometry, Primitive};
+
+/// A model as plain data: read from a file of any format, or built by hand. It needs no context.
+///
+/// ```
+/// use mini3d::prelude::*;
+///
+/// let gold = Material { base_color: Vec4::new(1.0, 0.8, 0.3, 1.0), metallic: 1.0, ..Default::default() };
+/// let ring = ModelData::new(Geometry::torus(1.0, 0.2, [48, 16])?, gold);
+/// assert_eq!(ring.triangle_count(), 48 * 16 * 2);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ModelData {
+    /// The tree that places everything, with parents before their children.
+    pub nodes: Vec<Node>,
+    /// The shapes. Only those that a node lists are drawn.
+    pub parts: Vec<Part>,
+    /// The materials that the parts use.
+    pub materials: Vec<Material>,
+    /// The images that the materials use.
+    pub images: Vec<Image>,
+    /// The skins that the nodes use.
+    pub skins: Vec<Skin>,
+    /// The animations.
+    pub clips: Vec<Clip>,
+    /// The file's own cameras.
+    pub cameras: Vec<NodeCamera>,
+    /// The file's own lights.
+    pub lights: Vec<NodeLight>,
+    /// Add this to a position to get the file's coordinates.
+    /// It is zero unless they are too far out for `f32`.
+    pub origin: DVec3,
+    /// What was repaired or left out.
+    pub warnings: Vec<Warning>,
+}
+
+impl ModelData {
+    /// A model of one shape.
+    pub fn new(geometry: Geometry, material: Material) -> Self {
+        let part = Part { material: Some(0), ..geometry.into() };
+        Self::from_parts(vec![part], vec![material])
+    }
+
+    /// A model with one node, which draws all of `parts`.
+    pub fn from_parts(parts: Vec<Part>, materials: Vec<Material>) -> Self {
+        let root = Node { parts: (0..parts.len()).collect(), ..Default::default() };
+        Self { nodes: vec![root], parts, materials, ..Default::default() }
+    }
+
+    /// For each node, the matrix from its coordinates to the model's, when no clip plays.
+    pub fn node_matrices(&self) -> Vec<Mat4> {
+        let mut matrices: Vec<Mat4> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let parent = node.parent.and_then(|parent| matrices.get(parent));
+            matrices.push(*parent.unwrap_or(&Mat4::IDENTITY) * node.transform.matrix());
+        }
+        matrices
+    }
+
+    /// How many triangles are drawn, counting each time that a part is.
+    pub fn triangle_count(&self) -> u64 {
+        let in_node = |node: &Node| {
+            let once: u64 = self.parts_of(node).map(|part| triangles_in(&part.geometry)).sum();
+            once * node.instances.len().max(1) as u64
+        };
+        self.nodes.iter().map(in_node).sum()
+    }
+
+    /// The box around the vertices that are drawn, with skins and morph weights applied and no
+    /// clip playing. It is relative to [`origin`](Self::origin).
+    pub fn bounds(&self) -> Bounds {
+        let matrices = self.node_matrices();
+        let mut bounds = Bounds::EMPTY;
+        for (node, &node_matrix) in self.nodes.iter().zip(&matrices) {
+            let skin = node.skin.and_then(|skin| self.skins.get(skin));
+            let joints = skin.map_or_else(Vec::new, |skin| joint_matrices(skin, &matrices));
+            let instances =
+                if node.instances.is_empty() { &[Mat4::IDENTITY] } else { &node.instances[..] };
+            for part in self.parts_of(node) {
+                let is_skinned = skin.is_some() && !part.joints.is_empty();
+                let positions = posed_positions(part, &node.morph_weights, is_skinned, &joints);
+                for &instance in instances {
+                    let matrix = if is_skinned { instance } else { node_matrix * instance };
+                    let points = positions.iter().map(|&point| matrix.transform_point3(point));
+                    bounds = bounds.union(Bounds::from_points(points));
+                }
+            }
+        }
+        bounds
+    }
+
+    fn parts_of<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Part> {
+        node.parts.iter().filter_map(|&part| self.parts.get(part))
+    }
+}
+
+impl From<Geometry> for ModelData {
+    fn from(geometry: Geometry) -> Self {
+        Self::new(geometry, Material::default())
+    }
+}
+
+fn triangles_in(geometry: &Geometry) -> u64 {
+    let corners = match geometry.indices.len() {
+        0 => geometry.positions.len() as u64,
+        count => count as u64,
+    };
+    match geometry.primitive {
+        Primitive::Triangles => corners / 3,
+        Primitive::TriangleStrip | Primitive::TriangleFan => corners.saturating_sub(2),
+        _ => 0,
+    }
+}
+
+fn joint_matrices(skin: &Skin, node_matrices: &[Mat4]) -> Vec<Mat4> {
+    let matrix = |(&node, &inverse_bind): (&usize, &Mat4)| {
+        node_matrices.get(node).map_or(Mat4::IDENTITY, |&matrix| matrix * inverse_bind)
+    };
+    skin.joints.iter().zip(&skin.inverse_bind_matrices).map(matrix).collect()
+}
+
+/// The positions that `part` draws, morphed and then skinned.
+fn posed_positions(
+    part: &Part,
+    morph_weights: &[f32],
+    is_skinned: bool,
+    joint_matrices: &[Mat4],
+) -> Vec<Vec3> {
+    let mut positions = part.geometry.positions.clone();
+    for (target, &weight) in part.morph_targets.iter().zip(morph_weights) {
+        for (position, &offset) in positions.iter_mut().zip(&target.positions) {
+            *position += offset * weight;
+        }
+    }
+    if is_skinned {
+        for ((position, joints), weights) in
+            positions.iter_mut().zip(&part.joints).zip(&part.weights)
+        {
+            let pulls = joints.iter().zip(weights.to_array()).filter_map(|(&joint, weight)| {
+                Some(joint_matrices.get(usize::from(joint))?.transform_point3(*position) * weight)
+            });
+            *position = pulls.sum();
+        }
+    }
+    if !part.geometry.indices.is_empty() {
+        let mut is_used = vec![false; positions.len()];
+        for &index in &part.geometry.indices {
+            if let Some(is_used) = is_used.get_mut(index as usize) {
+                *is_used = true;
+            }
+        }
+        let mut is_used = is_used.into_iter();
+        positions.retain(|_| is_used.next() == Some(true));
+    }
+    positions
+}
