@@ -66,7 +66,7 @@ pub use {asset::*, geometry::*, gpu::*, input::*, overlay::*, platform::*, scene
 
 /// What most programs need, in one import.
 pub mod prelude {
-    pub use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
+    pub use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
     #[cfg(feature = "window")]
     pub use crate::app::*;

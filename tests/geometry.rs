@@ -221,3 +221,113 @@ fn any_geometry_gives_an_error_or_unit_normals() {
         }
     }
 }
+
+#[test]
+fn round_solids_are_closed_and_have_their_area_and_volume() {
+    let shapes = [
+        (Geometry::cylinder(2.0, 3.0, 64), 20.0 * PI, 12.0 * PI, 3.0),
+        (Geometry::cone(3.0, 4.0, 64), 24.0 * PI, 12.0 * PI, 4.0),
+        (Geometry::capsule(3.0, 2.0, [64, 16]), 48.0 * PI, 54.0 * PI, 8.0),
+    ];
+    for (shape, surface, content, height) in shapes {
+        let mut shape = shape.unwrap();
+        assert_near(area(&shape), surface);
+        assert_near(volume(&shape), content);
+        assert_near(shape.bounds().max.y, height / 2.0);
+        assert_normals_face_front(&shape);
+        let edges = shape.wireframe().unwrap().indices.len() / 2;
+        assert_eq!(edges * 2, shape.indices.len(), "each edge has two triangles");
+        shape.generate_tangents().unwrap();
+        let is_mirrored = |&vertex: &u32| shape.tangents[vertex as usize].w < 0.0;
+        assert!(!shape.indices.iter().any(is_mirrored));
+    }
+    assert!(matches!(Geometry::cone(1.0, 1.0, 2), Err(Error::Mesh(_))));
+    assert!(matches!(Geometry::cylinder(1.0, 1.0, u32::MAX), Err(Error::Limit(_))));
+    assert!(matches!(Geometry::capsule(1.0, 1.0, [3, u32::MAX]), Err(Error::Limit(_))));
+}
+
+#[test]
+fn geometry_with_no_indices_uses_its_vertices_in_order() {
+    let cube = Geometry::cube(2.0);
+    let soup = Geometry {
+        positions: cube.triangles().flatten().collect(),
+        uvs: cube.indices.iter().map(|&vertex| cube.uvs[vertex as usize]).collect(),
+        ..Default::default()
+    };
+    assert_near(volume(&soup), 8.0);
+    assert_eq!(soup.wireframe().unwrap().indices.len(), 18 * 2);
+    assert!(soup.hit(Ray { origin: Vec3::Z * 5.0, direction: Vec3::NEG_Z }).is_some());
+
+    let mut mirrored = soup.clone();
+    mirrored.transform(Mat4::from_scale(vec3(-1.0, 1.0, 1.0)));
+    assert_near(volume(&mirrored), 8.0);
+
+    let mut inside_out = soup.clone();
+    inside_out.positions.reverse();
+    inside_out.orient_outwards().unwrap();
+    assert_near(volume(&inside_out), 8.0);
+
+    let mut lit = soup;
+    lit.generate_normals(1.0).unwrap();
+    lit.generate_tangents().unwrap();
+    assert_near(area(&lit), 24.0);
+    assert_normals_face_front(&lit);
+
+    let positions = Geometry::screen_quad().positions;
+    let strip = Geometry { primitive: Primitive::TriangleStrip, positions, ..Default::default() };
+    assert_eq!(area(&strip), 4.0);
+}
+
+#[test]
+fn tangents_ignore_the_winding_and_bear_huge_fans() {
+    let mut quad = Geometry::screen_quad();
+    quad.indices.reverse();
+    quad.generate_tangents().unwrap();
+    assert_eq!(quad.tangents, [vec4(1.0, 0.0, 0.0, 1.0); 4]);
+
+    let mut drum = Geometry::cylinder(1.0, 0.0, 20_000).unwrap();
+    drum.generate_tangents().unwrap();
+    let centre_of_top = drum.indices[drum.indices.len() - 3];
+    assert!(drum.tangents[centre_of_top as usize].abs_diff_eq(vec4(1.0, 0.0, 0.0, 1.0), 1e-2));
+}
+
+#[test]
+fn rays_hit_boxes_planes_and_spheres() {
+    let cube = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE };
+    let down = |x, z| Ray { origin: vec3(x, 0.0, z), direction: Vec3::NEG_Z };
+    assert_eq!(cube.hit(down(0.5, 5.0)), Some(4.0));
+    assert_eq!(cube.hit(down(1.0, 5.0)), Some(4.0), "along a face");
+    assert_eq!(cube.hit(down(0.0, 0.0)), Some(0.0), "from inside");
+    assert_eq!(cube.hit(down(1.1, 5.0)), None);
+    assert_eq!(cube.hit(down(0.0, -2.0)), None);
+    assert_eq!(cube.hit(down(f32::NAN, 5.0)), None);
+    assert_eq!(Bounds::EMPTY.hit(down(0.0, 5.0)), None);
+
+    assert_eq!(down(9.0, 5.0).hit_plane(Vec3::Z, Vec3::Z), Some(4.0));
+    assert_eq!(down(9.0, 5.0).hit_plane(Vec3::ZERO, Vec3::X), None);
+    assert_eq!(down(3.0, 9.0).hit_sphere(Vec3::ZERO, 5.0), Some(5.0));
+    assert_eq!(down(3.0, -9.0).hit_sphere(Vec3::ZERO, 5.0), None);
+    assert_eq!(down(6.0, 9.0).hit_sphere(Vec3::ZERO, 5.0), None);
+}
+
+#[test]
+fn a_ray_hits_the_nearest_triangle_even_through_a_vertex() {
+    for radius in [1e-15, 1.0, 1e15] {
+        let ball = Geometry::sphere(radius, [12, 6]).unwrap();
+        for &outward in &ball.normals {
+            let hit =
+                ball.hit(Ray { origin: outward * radius * 3.0, direction: -outward }).unwrap();
+            assert_near(hit.distance, 2.0 * radius);
+            assert!(hit.normal.dot(outward) > 0.9);
+        }
+    }
+
+    let quad = Geometry::screen_quad();
+    let model = Mat4::from_translation(Vec3::Z) * Mat4::from_scale(Vec3::splat(4.0));
+    let ray = Ray { origin: vec3(2.0, -1.0, -2.0), direction: Vec3::Z };
+    let hit = quad.hit(ray.transformed(model.inverse())).unwrap();
+    assert_eq!((hit.distance, hit.point, hit.triangle), (3.0, vec3(0.5, -0.25, 0.0), 0));
+    let uv: Vec2 = (0..3).map(|n| quad.uvs[hit.vertices[n] as usize] * hit.weights[n]).sum();
+    assert_eq!(uv, vec2(0.75, 0.375));
+    assert_eq!(quad.hit(ray), None);
+}

@@ -11,7 +11,7 @@ impl Geometry {
     }
 
     /// Applies an affine transform to positions, normals and tangents.
-    /// Triangles that it mirrors are turned round, so that they still face outwards.
+    /// A mirroring matrix also reverses the winding, so that triangles still face outwards.
     pub fn transform(&mut self, matrix: Mat4) {
         // In f64, because the determinant of a very large or small scale is out of f32's range.
         let linear = Mat3::from_mat4(matrix).as_dmat3();
@@ -36,8 +36,8 @@ impl Geometry {
             *tangent = turn(linear, tangent.truncate()).extend(tangent.w * handedness as f32);
         }
         if handedness < 0.0 && self.is_surface() {
-            self.indices = self.triangle_indices().flat_map(|[a, b, c]| [a, c, b]).collect();
-            self.primitive = Primitive::Triangles;
+            let reversed = self.triangle_indices().flat_map(|[a, b, c]| [a, c, b]).collect();
+            self.set_list(Primitive::Triangles, reversed);
         }
     }
 

@@ -3,17 +3,23 @@
 mod bounds;
 mod edit;
 mod fan;
+mod frustum;
 pub(crate) mod normals;
 pub(crate) mod parallel;
+mod ray;
 mod shapes;
 mod tangents;
 mod topology;
+pub(crate) mod transform;
 mod vertex;
 mod winding;
 
 use glam::{Vec2, Vec3, Vec4};
 
 pub use bounds::Bounds;
+pub use frustum::Frustum;
+pub use ray::{GeometryHit, Ray};
+pub use transform::Transform;
 pub use vertex::*;
 
 /// How vertices join up.
@@ -37,7 +43,7 @@ pub enum Primitive {
     TriangleFan,
 }
 
-/// An indexed shape. Each attribute is either empty or as long as `positions`.
+/// A shape as plain vectors. Each attribute is either empty or as long as `positions`.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -51,7 +57,7 @@ pub enum Primitive {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Geometry {
-    /// How `indices` join up.
+    /// How the vertices join up.
     pub primitive: Primitive,
     /// Where the vertices are.
     pub positions: Vec<Vec3>,
@@ -63,6 +69,6 @@ pub struct Geometry {
     pub colors: Vec<Vec4>,
     /// Texture coordinates, with (0, 0) at the bottom left.
     pub uvs: Vec<Vec2>,
-    /// Indices into the attributes.
+    /// Indices into the attributes. With none, the vertices are used in their own order.
     pub indices: Vec<u32>,
 }

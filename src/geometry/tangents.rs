@@ -1,14 +1,26 @@
-//! Tangents for normal maps.
+//! MikkTSpace tangents, which glTF prescribes and most tools bake their normal maps for.
 
-use glam::DVec3;
+use bevy_mikktspace::TangentSpace;
+use glam::{DVec3, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use super::Geometry;
 use crate::error::{Result, fail};
 
+/// The most corners that share a tangent. MikkTSpace recurses through the corners at a vertex and
+/// compares each with every other, so the middle of a huge fan is given to it in parts.
+const MAX_VALENCE: u32 = 64;
+
 impl Geometry {
-    /// Computes [`tangents`](Self::tangents) from the normals and texture coordinates.
+    /// Computes MikkTSpace [`tangents`](Self::tangents) from the normals and texture coordinates.
     /// A vertex on the fold of a mirrored texture is split in two.
+    #[doc(alias("computeTangents", "mikktspace"))]
     pub fn generate_tangents(&mut self) -> Result<()> {
+        self.generate_tangents_mapped().map(drop)
+    }
+
+    /// Also returns, for each vertex that splitting appended, the one that it is a copy of.
+    pub(crate) fn generate_tangents_mapped(&mut self) -> Result<Vec<usize>> {
         if !self.positions.is_empty() && (self.normals.is_empty() || self.uvs.is_empty()) {
             let missing = if self.uvs.is_empty() {
                 "`uvs`"
@@ -19,33 +31,129 @@ impl Geometry {
         }
         self.make_triangle_list("generate tangents")?;
 
-        let frames: Vec<_> = self.triangle_indices().map(|corners| self.frame(corners)).collect();
-        let mirrored = self.split_vertices(frames.iter().flat_map(|frame| [frame.1.into(); 3]));
-        let mut sums = vec![DVec3::ZERO; self.positions.len()];
-        for (corners, (tangent, _)) in self.triangle_indices().zip(frames) {
-            corners.iter().for_each(|&vertex| sums[vertex as usize] += tangent);
-        }
-        self.tangents = (sums.iter().zip(&self.normals).zip(mirrored))
-            .map(|((sum, normal), mirrored)| {
-                let normal = normal.as_dvec3().normalize_or(DVec3::Y);
-                let tangent = (sum - normal * sum.dot(normal))
-                    .try_normalize()
-                    .unwrap_or_else(|| normal.any_orthonormal_vector());
-                tangent.as_vec3().extend(if mirrored == Some(1) { -1.0 } else { 1.0 })
-            })
-            .collect();
-        Ok(())
+        let tangents = vec![None; self.indices.len()];
+        let mut surface = Surface { faces: self.faces(), geometry: self, tangents };
+        bevy_mikktspace::generate_tangents(&mut surface).map_err(crate::Error::other)?;
+        let corner_tangents = surface.tangents;
+        Ok(self.set_corner_tangents(&corner_tangents))
     }
 
-    /// The direction in which u grows across a triangle, and whether its texture is mirrored.
-    fn frame(&self, corners: [u32; 3]) -> (DVec3, bool) {
-        let [a, b, c] = corners.map(|vertex| self.positions[vertex as usize].as_dvec3());
-        let [s, t, u] = corners.map(|vertex| self.uvs[vertex as usize].as_dvec2());
-        let (first, second) = (t - s, u - s);
-        let area = first.perp_dot(second);
-        let tangent = ((b - a) * second.y - (c - a) * first.y) / area;
-        let normal: DVec3 =
-            corners.iter().map(|&vertex| self.normals[vertex as usize].as_dvec3()).sum();
-        (tangent.normalize_or_zero(), area * (b - a).cross(c - a).dot(normal) < 0.0)
+    /// The triangles to give to MikkTSpace.
+    fn faces(&self) -> Vec<[Corner; 3]> {
+        let places = self.places();
+        let mut valences = vec![0; self.positions.len()];
+        let mut faces = Vec::with_capacity(self.indices.len() / 3);
+        for (triangle, vertices) in self.triangle_indices().enumerate() {
+            let [a, b, c] = vertices.map(|vertex| self.positions[vertex as usize].as_dvec3());
+            // MikkTSpace would search the whole mesh for each of these.
+            if a == b || b == c || c == a {
+                continue;
+            }
+            let mut face = [0, 1, 2].map(|at| {
+                let valence = &mut valences[places[vertices[at] as usize] as usize];
+                let part = *valence / MAX_VALENCE;
+                *valence += 1;
+                Corner { index: (3 * triangle + at) as u32, part }
+            });
+            // It takes the front from the winding, but lighting takes it from the normals.
+            let normals = vertices.map(|vertex| self.normals[vertex as usize].as_dvec3());
+            if (b - a).cross(c - a).dot(normals.iter().sum()) < 0.0 {
+                face.reverse();
+            }
+            faces.push(face);
+        }
+        faces
+    }
+
+    /// Stores a tangent for each corner, and copies vertices whose corners disagree. Returns the
+    /// source of each copy.
+    fn set_corner_tangents(&mut self, corner_tangents: &[Option<Vec4>]) -> Vec<usize> {
+        // A corner with no tangent of its own takes that of another at its vertex.
+        let mut vertex_tangents = vec![None; self.positions.len()];
+        for (&vertex, &tangent) in self.indices.iter().zip(corner_tangents) {
+            vertex_tangents[vertex as usize] = vertex_tangents[vertex as usize].or(tangent);
+        }
+        self.tangents = vertex_tangents
+            .iter()
+            .zip(&self.normals)
+            .map(|(tangent, &normal)| tangent.unwrap_or_else(|| any_tangent(normal)))
+            .collect();
+
+        let mut copies = FxHashMap::default();
+        let mut sources = Vec::new();
+        let mut copied_tangents = Vec::new();
+        for (vertex, &tangent) in self.indices.iter_mut().zip(corner_tangents) {
+            let Some(tangent) = tangent.filter(|&it| it != self.tangents[*vertex as usize]) else {
+                continue;
+            };
+            let key = (*vertex, tangent.to_array().map(f32::to_bits));
+            *vertex = *copies.entry(key).or_insert_with(|| {
+                sources.push(*vertex as usize);
+                copied_tangents.push(tangent);
+                (self.positions.len() + sources.len() - 1) as u32
+            });
+        }
+        let first_copy = self.positions.len();
+        self.copy_vertices(&sources);
+        self.tangents[first_copy..].copy_from_slice(&copied_tangents);
+        sources
+    }
+}
+
+/// For a vertex where the texture coordinates give no direction.
+fn any_tangent(normal: Vec3) -> Vec4 {
+    normal.as_dvec3().normalize_or(DVec3::Y).any_orthonormal_vector().as_vec3().extend(1.0)
+}
+
+#[derive(Clone, Copy)]
+struct Corner {
+    /// Its place in the geometry's indices.
+    index: u32,
+    /// Which group of up to `MAX_VALENCE` corners at its position it belongs to.
+    part: u32,
+}
+
+/// A geometry as MikkTSpace reads it, and the tangent that it found for each corner.
+struct Surface<'a> {
+    geometry: &'a Geometry,
+    faces: Vec<[Corner; 3]>,
+    tangents: Vec<Option<Vec4>>,
+}
+
+impl Surface<'_> {
+    fn vertex(&self, face: usize, corner: usize) -> usize {
+        self.geometry.indices[self.faces[face][corner].index as usize] as usize
+    }
+}
+
+impl bevy_mikktspace::Geometry for Surface<'_> {
+    fn num_faces(&self) -> usize {
+        self.faces.len()
+    }
+
+    fn num_vertices_of_face(&self, _face: usize) -> usize {
+        3
+    }
+
+    fn position(&self, face: usize, corner: usize) -> [f32; 3] {
+        // Corners are joined if their bits are equal, and adding zero turns -0 into 0.
+        (self.geometry.positions[self.vertex(face, corner)] + 0.0).to_array()
+    }
+
+    fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
+        let normal = self.geometry.normals[self.vertex(face, corner)].normalize_or(Vec3::Y) + 0.0;
+        // A change in the last bits keeps the parts of a huge fan from being joined.
+        let x = f32::from_bits(normal.x.to_bits() ^ self.faces[face][corner].part);
+        [x, normal.y, normal.z]
+    }
+
+    fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
+        (self.geometry.uvs[self.vertex(face, corner)] + 0.0).to_array()
+    }
+
+    fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
+        let tangent = space.map(|space| Vec4::from(space.tangent_encoded()));
+        self.tangents[self.faces[face][corner].index as usize] =
+            tangent.filter(|tangent| tangent.truncate().is_normalized());
     }
 }

@@ -33,9 +33,8 @@ impl Geometry {
                 .collect();
             edges.sort_unstable();
             edges.dedup();
-            lines.primitive = Primitive::Lines;
-            lines.indices =
-                edges.iter().flat_map(|&edge| [(edge >> 32) as u32, edge as u32]).collect();
+            let ends = edges.iter().flat_map(|&edge| [(edge >> 32) as u32, edge as u32]);
+            lines.set_list(Primitive::Lines, ends.collect());
         }
         Ok(lines)
     }
@@ -45,21 +44,25 @@ impl Geometry {
         matches!(self.primitive, Triangles | TriangleStrip | TriangleFan)
     }
 
+    /// The three vertices of each triangle, whatever the primitive, with or without indices.
     pub(super) fn triangle_indices(&self) -> impl Iterator<Item = [u32; 3]> + '_ {
         let primitive = self.primitive;
+        let unindexed = if self.indices.is_empty() { self.positions.len() } else { 0 };
+        let in_order = triangles_of_run(primitive, unindexed, |corner| corner as u32);
         let runs = self.indices.split(|&index| index == RESTART);
-        runs.flat_map(move |run| {
-            let count = match primitive {
-                Primitive::Triangles => run.len() / 3,
-                Primitive::TriangleStrip | Primitive::TriangleFan => run.len().saturating_sub(2),
-                _ => 0,
-            };
-            (0..count).map(move |n| match primitive {
-                Primitive::TriangleStrip => [run[n + n % 2], run[n + 1 - n % 2], run[n + 2]],
-                Primitive::TriangleFan => [run[0], run[n + 1], run[n + 2]],
-                _ => [run[3 * n], run[3 * n + 1], run[3 * n + 2]],
-            })
-        })
+        in_order.chain(
+            runs.flat_map(move |run| triangles_of_run(primitive, run.len(), |corner| run[corner])),
+        )
+    }
+
+    /// Makes this a list of `primitive` with these indices. If there are none, the vertices go
+    /// too, because they would otherwise be drawn in their own order.
+    pub(super) fn set_list(&mut self, primitive: Primitive, indices: Vec<u32>) {
+        if indices.is_empty() {
+            *self = Self::default();
+        }
+        self.primitive = primitive;
+        self.indices = indices;
     }
 
     /// Checks the geometry and turns strips and fans into a list, for what works on triangles.
@@ -68,8 +71,7 @@ impl Geometry {
         if !self.is_surface() {
             fail!(Mesh, "Cannot {action} for {:?}: that needs triangles", self.primitive);
         }
-        self.indices = self.triangle_indices().flatten().collect();
-        self.primitive = Primitive::Triangles;
+        self.set_list(Primitive::Triangles, self.triangle_indices().flatten().collect());
         Ok(())
     }
 
@@ -138,6 +140,28 @@ impl Geometry {
         append(&mut self.colors, sources);
         append(&mut self.uvs, sources);
     }
+}
+
+/// The triangles of one unbroken list, strip or fan of `len` corners.
+fn triangles_of_run(
+    primitive: Primitive,
+    len: usize,
+    vertex_of_corner: impl Fn(usize) -> u32,
+) -> impl Iterator<Item = [u32; 3]> {
+    let count = match primitive {
+        Primitive::Triangles => len / 3,
+        Primitive::TriangleStrip | Primitive::TriangleFan => len.saturating_sub(2),
+        _ => 0,
+    };
+    (0..count).map(move |n| {
+        let corners = match primitive {
+            // Every other triangle of a strip swaps two corners, to keep the winding.
+            Primitive::TriangleStrip => [n + n % 2, n + 1 - n % 2, n + 2],
+            Primitive::TriangleFan => [0, n + 1, n + 2],
+            _ => [3 * n, 3 * n + 1, 3 * n + 2],
+        };
+        corners.map(&vertex_of_corner)
+    })
 }
 
 /// The first vertex that was seen at each position.

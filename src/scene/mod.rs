@@ -4,10 +4,10 @@ mod camera;
 mod model;
 mod orbit;
 mod terrain;
-mod transform;
 
-pub use camera::{Camera, Projection, Ray};
+pub use camera::{Camera, Projection};
 pub use model::*;
 pub use orbit::OrbitControls;
 pub use terrain::*;
-pub use transform::Transform;
+
+use crate::geometry::transform;

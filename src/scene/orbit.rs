@@ -11,8 +11,8 @@ use crate::{Bounds, Camera, Input, Key, Projection};
 const ZOOM_PER_NOTCH: f32 = 1.15;
 /// A held key acts as a drag of this many window heights a second.
 const KEY_DRAG: f32 = 0.5;
-/// A held key acts as this many notches a second.
-const KEY_NOTCHES: f32 = 8.0;
+/// A typed `+` or `-` acts as this many notches. A held key repeats about 30 times a second.
+const NOTCHES_PER_CHARACTER: f32 = 0.5;
 /// How far the user can zoom in and out, as a share of the bounds' radius.
 const ZOOM_RANGE: RangeInclusive<f32> = 1e-4..=1e3;
 /// The near plane is at least this share of the distance to the target, to keep depth precise.
@@ -48,7 +48,8 @@ pub struct OrbitControls {
     /// The zoom: a ball of this radius around the target just fits the picture.
     #[doc(alias = "distance")]
     pub radius: f32,
-    /// The camera's angle around +Y, in radians: 0 looks from +Z, and π/2 from +X.
+    /// The camera's angle around [`Camera::up`], in radians. At 0 it looks from +Z, or from -Y if
+    /// +Z is up; at π/2 it looks from +X.
     #[doc(alias = "azimuth")]
     pub yaw: f32,
     /// Its angle above the horizon, in radians.
@@ -58,6 +59,10 @@ pub struct OrbitControls {
     pub pitch_range: RangeInclusive<f32>,
     /// The box around all that is drawn. The near and far planes stay outside it.
     pub bounds: Bounds,
+    /// Whether the wheel and a pinch zoom towards the pointer, as they do by default. If not, they
+    /// zoom towards `target` and leave it where it is.
+    #[doc(alias = "zoomToCursor")]
+    pub zoom_to_pointer: bool,
 }
 
 impl Default for OrbitControls {
@@ -70,6 +75,7 @@ impl Default for OrbitControls {
             pitch: 0.35,
             pitch_range: -FRAC_PI_2..=FRAC_PI_2,
             bounds: Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE },
+            zoom_to_pointer: true,
         }
     }
 }
@@ -97,7 +103,7 @@ impl OrbitControls {
         let slope = if is_flat { Vec2::ZERO } else { camera.half_view() * FILL };
         // Where the four sides of the view cross the target's depth, when each just touches a point.
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        let to_view = Mat3::from_quat(self.rotation().conjugate());
+        let to_view = Mat3::from_quat(self.rotation(camera).conjugate());
         for point in points.into_iter().map(|point| to_view * (point - self.target)) {
             low = low.min(point.truncate() - slope * point.z);
             high = high.max(point.truncate() + slope * point.z);
@@ -106,7 +112,7 @@ impl OrbitControls {
         let half_height = half_size.y.max(half_size.x / camera.aspect);
         let radius = self.radius * (2.0 * half_height / self.distance_and_height(camera).1);
         if radius.is_normal() && radius > 0.0 {
-            self.target += self.rotation() * low.midpoint(high).extend(0.0);
+            self.target += self.rotation(camera) * low.midpoint(high).extend(0.0);
             self.radius = radius;
         }
     }
@@ -136,17 +142,14 @@ impl OrbitControls {
             self.pitch = (self.pitch + drag.y * PI).max(lowest).min(highest);
         }
 
-        let notches = input.wheel.y + (held(Key::Equal) - held(Key::Minus)) * KEY_NOTCHES * delta;
-        let zoom = input.pinch * ZOOM_PER_NOTCH.powf(notches);
-        if zoom != 1.0 {
-            let scene = self.scene_radius();
-            let (least, most) = (scene * ZOOM_RANGE.start(), scene * ZOOM_RANGE.end());
-            self.radius = (self.radius / zoom).max(least).min(most);
-        }
+        let focus = if self.zoom_to_pointer { zoom_focus(input) } else { None };
+        let from_centre = focus.map_or(Vec2::ZERO, |focus| (focus - size / 2.0) / size.y);
+        self.zoom(camera, input.pinch * ZOOM_PER_NOTCH.powf(input.wheel.y), from_centre);
+        self.zoom(camera, ZOOM_PER_NOTCH.powf(typed_notches(&input.text)), Vec2::ZERO);
 
         // What is at the target's depth stays under the pointer.
         let (_, height) = self.distance_and_height(camera);
-        self.target += self.rotation() * Vec3::new(-pan.x, pan.y, 0.0) * height;
+        self.target += self.rotation(camera) * Vec3::new(-pan.x, pan.y, 0.0) * height;
 
         self.place(camera);
         before != (self.target, self.radius, self.yaw, self.pitch)
@@ -156,7 +159,8 @@ impl OrbitControls {
     /// height, for the aspect that it has.
     pub fn place(&self, camera: &mut Camera) {
         let (distance, seen) = self.distance_and_height(camera);
-        camera.rotation = self.rotation();
+        let widening = camera.widening();
+        camera.rotation = self.rotation(camera);
         camera.position = self.target - camera.forward() * distance;
 
         let depth = (self.bounds.center() - camera.position).dot(camera.forward());
@@ -168,12 +172,27 @@ impl OrbitControls {
                 camera.near = camera.near.max(distance * NEAREST);
                 camera.far = camera.far.max(camera.near * 2.0);
             }
-            Projection::Orthographic { height } => *height = seen,
+            Projection::Orthographic { height } => *height = seen / widening,
         }
     }
 
-    fn rotation(&self) -> Quat {
-        Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch)
+    /// Magnifies by `factor` around a point of the picture, given in window heights from its centre.
+    fn zoom(&mut self, camera: &Camera, factor: f32, from_centre: Vec2) {
+        if factor == 1.0 {
+            return;
+        }
+        let (_, height_before) = self.distance_and_height(camera);
+        let scene = self.scene_radius();
+        let (least, most) = (scene * ZOOM_RANGE.start(), scene * ZOOM_RANGE.end());
+        self.radius = (self.radius / factor).max(least).min(most);
+
+        let (_, height) = self.distance_and_height(camera);
+        let aside = Vec3::new(from_centre.x, -from_centre.y, 0.0) * (height_before - height);
+        self.target += self.rotation(camera) * aside;
+    }
+
+    fn rotation(&self, camera: &Camera) -> Quat {
+        camera.up_rotation() * Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch)
     }
 
     /// How far from the target the camera stands, and how much it sees there from bottom to top.
@@ -195,4 +214,23 @@ impl OrbitControls {
         let radius = self.bounds.radius();
         if radius.is_normal() { radius } else { self.bounds.center().abs().max_element().max(1.0) }
     }
+}
+
+/// The point between two fingers, or else the pointer.
+fn zoom_focus(input: &Input) -> Option<Vec2> {
+    match input.touches[..] {
+        [first, second, ..] => Some(first.position.midpoint(second.position)),
+        _ => input.pointer,
+    }
+}
+
+/// Goes by the characters typed, because `+` and `-` are on different keys in each layout.
+fn typed_notches(text: &str) -> f32 {
+    let steps = text.chars().map(|character| match character {
+        // On many layouts `=` is the `+` key without Shift.
+        '+' | '=' => 1.0,
+        '-' => -1.0,
+        _ => 0.0,
+    });
+    steps.sum::<f32>() * NOTCHES_PER_CHARACTER
 }

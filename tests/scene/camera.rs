@@ -125,8 +125,110 @@ fn the_wheel_a_pinch_and_keys_zoom_and_turn() {
     assert_eq!(after(Input { pinch: 2.0, ..Default::default() }).0.radius, 0.5);
     assert_eq!(after(Input { wheel: Vec2::NEG_Y, ..Default::default() }).0.radius, 1.15);
     assert!(after(Input { wheel: Vec2::Y * 1e6, ..Default::default() }).1.near > 0.0);
-    let (orbit, _) =
-        after(Input { keys_down: vec![Key::Equal, Key::ArrowLeft], ..Default::default() });
+    let (orbit, _) = after(Input {
+        keys_down: vec![Key::ArrowLeft],
+        text: "+".repeat(12),
+        ..Default::default()
+    });
     assert!(orbit.radius < 0.5 && orbit.yaw == OrbitControls::default().yaw + FRAC_PI_2);
     assert!(!OrbitControls::default().update(&mut Camera::default(), &Input::default(), 1.0));
+}
+
+#[test]
+fn zoom_follows_the_character_and_not_the_key() {
+    // On a German keyboard `-` is where a US one has `/`, and `ß` where it has `-`.
+    let typed =
+        |key, text: &str| Input { keys_down: vec![key], text: text.into(), ..Default::default() };
+    assert!(after(typed(Key::Slash, "-")).0.radius > 1.0);
+    assert!(!OrbitControls::default().update(&mut Camera::default(), &typed(Key::Minus, "ß"), 1.0));
+}
+
+#[test]
+fn what_is_under_the_pointer_stays_there_while_zooming() {
+    let pointer = vec2(700.0, 100.0);
+    let fingers = [pointer - 30.0, pointer + 30.0].map(|position| Touch { id: 0, position });
+    let wheel = Input { pointer: Some(pointer), wheel: Vec2::Y * 5.0, ..Default::default() };
+    let pinch = Input { touches: fingers.into(), pinch: 0.5, ..Default::default() };
+    for input in [wheel, pinch] {
+        for mut camera in cameras() {
+            let mut orbit = OrbitControls::default();
+            orbit.update(&mut camera, &Input::default(), 0.0);
+            let point = camera.ray(pointer, input.size).at(3.0);
+            assert!(orbit.update(&mut camera, &input, 0.0));
+            let pixel = camera.world_to_screen(point, input.size).unwrap();
+            assert!(pixel.abs_diff_eq(pointer, 0.01), "{pixel}");
+
+            let mut centred = OrbitControls { zoom_to_pointer: false, ..Default::default() };
+            centred.update(&mut camera, &input, 0.0);
+            assert_eq!(centred.target, Vec3::ZERO);
+        }
+    }
+}
+
+#[test]
+fn any_axis_can_be_up() {
+    for up in [Vec3::Z, Vec3::NEG_Y, Vec3::X, vec3(1.0, 2.0, 3.0)] {
+        let mut camera = Camera { up, position: vec3(3.0, -2.0, 1.0), ..Default::default() };
+        let assert_upright = |camera: &Camera| {
+            let above = projected(camera, up * 0.1);
+            assert!(above.x.abs() < 1e-5 && above.y > 0.0, "{up} shows at {above}");
+        };
+        camera.look_at(Vec3::ZERO);
+        assert_upright(&camera);
+
+        let mut orbit = OrbitControls::default();
+        orbit.update(&mut camera, &Input { drag: vec2(90.0, 20.0), ..Default::default() }, 0.0);
+        assert_upright(&camera);
+        assert!((camera.position.angle_between(up) + orbit.pitch - FRAC_PI_2).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn the_default_camera_shows_as_much_on_an_upright_phone() {
+    let side = vec3(2.0, 0.0, 0.0);
+    let mut phone = Camera::default();
+    phone.set_size((390, 844));
+    assert_close(projected(&phone, side), projected(&Camera::default(), side));
+
+    let exact = Camera { aspect: 0.5, ..Camera::perspective(FRAC_PI_2, 1.0, 9.0) };
+    assert!((projected(&exact, Vec3::Y * 5.0).y - 1.0).abs() < 1e-5);
+}
+
+#[test]
+fn world_to_screen_and_the_frustum_agree_with_the_matrices() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let size = vec2(300.0, 500.0);
+    let endless = Camera::perspective(1.0, 0.5, f32::INFINITY);
+    for camera in cameras().into_iter().chain([endless, Camera::perspective(1.0, 2.0, 6.0)]) {
+        let mut camera = Camera { aspect: size.x / size.y, ..camera };
+        camera.look_at(vec3(0.5, 0.3, 0.0));
+        let mut seen = 0;
+        for _ in 0..1000 {
+            let point =
+                (vec3(random.f32(), random.f32(), random.f32()) - 0.5) * vec3(6.0, 6.0, 14.0);
+            let clip = camera.view_projection() * point.extend(1.0);
+            let is_inside = clip.truncate().abs().max_element() <= clip.w;
+            assert_eq!(camera.frustum().contains(point), is_inside);
+            if is_inside {
+                let pixel = (vec2(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * size;
+                assert!(camera.world_to_screen(point, size).unwrap().abs_diff_eq(pixel, 0.01));
+                seen += 1;
+            }
+        }
+        assert!(seen > 20);
+        assert_eq!(camera.world_to_screen(camera.position - camera.forward(), size), None);
+    }
+}
+
+#[test]
+fn boxes_and_spheres_are_in_view_if_any_part_is() {
+    let frustum = Camera::perspective(FRAC_PI_2, 1.0, 9.0).frustum();
+    let cube = |centre: Vec3, half: f32| Bounds { min: centre - half, max: centre + half };
+    assert!(frustum.intersects(cube(Vec3::ZERO, 100.0)), "it surrounds the view");
+    assert!(frustum.intersects(cube(Vec3::X * 6.9, 1.0)));
+    assert!(!frustum.intersects(cube(Vec3::X * 7.1, 1.0)));
+    assert!(!frustum.intersects(cube(Vec3::Z * 6.0, 1.0)), "it is behind");
+    assert!(!frustum.intersects(Bounds::EMPTY));
+    assert!(frustum.intersects_sphere(Vec3::X * 6.4, 1.0));
+    assert!(!frustum.intersects_sphere(Vec3::X * 6.5, 1.0));
 }

@@ -59,14 +59,14 @@ impl From<Transform> for Mat4 {
 
 /// `matrix` without its move, scaled evenly so that its longest axis is 1, which keeps the
 /// products of its entries within `f32` at any scale.
-pub(super) fn unit_axes(matrix: Mat4) -> Mat3 {
+pub(crate) fn unit_axes(matrix: Mat4) -> Mat3 {
     let axes = Mat3::from_mat4(matrix).as_dmat3();
     let lengths = [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| axis.length());
     (axes / lengths.into_iter().fold(f64::MIN_POSITIVE, f64::max)).as_mat3()
 }
 
 /// The cofactors of `matrix`, turned back if it mirrors.
-pub(super) fn normal_matrix(matrix: Mat4) -> Mat3 {
+pub(crate) fn normal_matrix(matrix: Mat4) -> Mat3 {
     let axes = unit_axes(matrix);
     let (x, y, z) = (axes.x_axis, axes.y_axis, axes.z_axis);
     let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
