@@ -28,6 +28,9 @@ const FILL: f32 = 0.9;
 /// | pan | right or middle drag, or Shift and drag | two | Shift and arrows |
 /// | zoom | wheel | pinch | `+` and `-` |
 ///
+/// The wheel and a pinch zoom towards the pointer, which moves the target as a pan does. To hold
+/// the target in place, set it again after [`update`](Self::update) and call [`place`](Self::place).
+///
 /// ```
 /// use mini3d::prelude::*;
 ///
@@ -59,10 +62,6 @@ pub struct OrbitControls {
     pub pitch_range: RangeInclusive<f32>,
     /// The box around all that is drawn. The near and far planes stay outside it.
     pub bounds: Bounds,
-    /// Whether the wheel and a pinch zoom towards the pointer, as they do by default. If not, they
-    /// zoom towards `target` and leave it where it is.
-    #[doc(alias = "zoomToCursor")]
-    pub zoom_to_pointer: bool,
 }
 
 impl Default for OrbitControls {
@@ -75,7 +74,6 @@ impl Default for OrbitControls {
             pitch: 0.35,
             pitch_range: -FRAC_PI_2..=FRAC_PI_2,
             bounds: Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE },
-            zoom_to_pointer: true,
         }
     }
 }
@@ -142,7 +140,7 @@ impl OrbitControls {
             self.pitch = (self.pitch + drag.y * PI).max(lowest).min(highest);
         }
 
-        let focus = if self.zoom_to_pointer { zoom_focus(input) } else { None };
+        let focus = zoom_focus(input);
         let from_centre = focus.map_or(Vec2::ZERO, |focus| (focus - size / 2.0) / size.y);
         self.zoom(camera, input.pinch * ZOOM_PER_NOTCH.powf(input.wheel.y), from_centre);
         self.zoom(camera, ZOOM_PER_NOTCH.powf(typed_notches(&input.text)), Vec2::ZERO);

@@ -157,10 +157,6 @@ fn what_is_under_the_pointer_stays_there_while_zooming() {
             assert!(orbit.update(&mut camera, &input, 0.0));
             let pixel = camera.world_to_screen(point, input.size).unwrap();
             assert!(pixel.abs_diff_eq(pointer, 0.01), "{pixel}");
-
-            let mut centred = OrbitControls { zoom_to_pointer: false, ..Default::default() };
-            centred.update(&mut camera, &input, 0.0);
-            assert_eq!(centred.target, Vec3::ZERO);
         }
     }
 }
