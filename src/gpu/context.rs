@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::device::Device;
 use super::gl::Gl;
+use super::shared::SharedValues;
 use super::{Capabilities, FrameStats, MergeBreak, Rect, RenderState, RenderTarget};
 use crate::error::{Result, fail};
 use crate::platform::{Driver, warn};
@@ -24,7 +25,7 @@ use crate::platform::{Driver, warn};
 /// ```
 #[derive(Clone)]
 #[doc(alias = "WebGL2RenderingContext", alias = "getContext")]
-pub struct Context(Rc<RefCell<Device>>);
+pub struct Context(Rc<RefCell<Device>>, SharedValues);
 
 impl Context {
     /// A context with no window: RGBA8 with depth and stencil, and no multisampling.
@@ -51,7 +52,28 @@ impl Context {
     }
 
     pub(super) fn from_device(device: Device) -> Self {
-        Self(Rc::new(RefCell::new(device)))
+        Self(Rc::new(RefCell::new(device)), SharedValues::new())
+    }
+
+    /// A clone that does not keep the shared values alive.
+    pub(super) fn downgrade(&self) -> Self {
+        Self(self.0.clone(), self.1.downgrade())
+    }
+
+    /// The context's one value of type `T`, which `make` gives the first time.
+    ///
+    /// This is how everything that draws with one built-in shader compiles it once. A value that
+    /// keeps a context must keep the one that `make` is given, or the context is never freed.
+    pub fn shared<T: 'static>(
+        &self,
+        make: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<Rc<RefCell<T>>> {
+        if let Some(value) = self.1.get() {
+            return Ok(value);
+        }
+        let value = Rc::new(RefCell::new(make(&self.downgrade())?));
+        self.1.insert(value.clone());
+        Ok(value)
     }
 
     /// The limits and optional features of the device.

@@ -67,7 +67,7 @@ pub(super) struct Handle<K> {
 
 impl<K: Copy> Handle<K> {
     pub fn new(context: &Context, owned: Owned<K>) -> Self {
-        Self { owned, context: SweepOnDrop(context.clone()) }
+        Self { owned, context: SweepOnDrop(context.downgrade()) }
     }
 
     pub fn id(&self) -> K {

@@ -100,7 +100,8 @@ impl Mesh {
             (Uv0, 2, bytemuck::cast_slice(&geometry.uvs)),
         ];
         attributes.retain(|&(semantic, _, data)| semantic == Position || !data.is_empty());
-        let mut mesh = Self::from_attributes(gl, &attributes, Some(&geometry.indices))?;
+        let indices = Some(&geometry.indices[..]).filter(|indices| !indices.is_empty());
+        let mut mesh = Self::from_attributes(gl, &attributes, indices)?;
         mesh.set_primitive(geometry.primitive);
         Ok(mesh)
     }

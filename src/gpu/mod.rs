@@ -14,6 +14,7 @@ mod gl;
 mod handle;
 mod mesh;
 mod shader;
+mod shared;
 mod state;
 mod stats;
 mod target;
@@ -35,3 +36,5 @@ pub use target::{Attachment, BlitOptions, ClearOptions, RenderTarget, TargetOpti
 pub use texture::{
     Filter, Mipmaps, Texture, TextureFormat, TextureKind, TextureOptions, Wrap, decode_image,
 };
+#[allow(unused_imports)]
+pub(crate) use target::unpremultiply;

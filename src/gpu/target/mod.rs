@@ -9,6 +9,8 @@ mod screen;
 pub use blit::BlitOptions;
 pub use clear::ClearOptions;
 pub(super) use entry::TargetEntry;
+#[allow(unused_imports)]
+pub(crate) use read::unpremultiply;
 pub(super) use screen::Screen;
 
 use super::handle::{Handle, TargetId};

@@ -21,6 +21,16 @@ impl Context {
         device.read_picture(id)
     }
 
+    /// The picture in the current target as an image file should have it, top row first.
+    ///
+    /// Blending and multisampling leave colours multiplied by their alpha, and image files hold
+    /// them unmultiplied. Save this, and use [`read_pixels`](Self::read_pixels) for the raw values.
+    pub fn read_picture(&self) -> Result<RgbaImage> {
+        let mut picture = self.read_pixels()?;
+        unpremultiply(&mut picture);
+        Ok(picture)
+    }
+
     /// A rectangle of one colour texture of the current target, bottom row first as in GL.
     ///
     /// Every pixel comes as red, green, blue and alpha: `u8` from the 8-bit formats, `f32` from
@@ -30,6 +40,17 @@ impl Context {
         let id = device.current_target();
         device.clear_if_expired(id);
         device.read(id, rect, attachment)
+    }
+}
+
+/// Divides each colour by its alpha.
+pub(crate) fn unpremultiply(picture: &mut RgbaImage) {
+    for image::Rgba([color @ .., alpha]) in picture.pixels_mut() {
+        let alpha = u32::from(*alpha);
+        if alpha > 0 {
+            let divide = |channel: u8| (u32::from(channel) * 255 + alpha / 2) / alpha;
+            *color = color.map(|channel| divide(channel).min(255) as u8);
+        }
     }
 }
 
