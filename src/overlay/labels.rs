@@ -1,0 +1,211 @@
+//! Text and filled rectangles: laid out when they are recorded, and drawn as quads on whole pixels.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::atlas::{self, Atlas, GlyphKey, SUBPIXELS};
+use super::font::Font;
+use super::layout::{PlacedGlyph, lay_out};
+use super::quads::{Quads, quad_shader};
+use super::style::{TextStyle, pack_color};
+use super::view::{View, clip_to_pixel};
+use crate::{Context, Result, Shader};
+
+/// The room between text and the edge of its background, in ems.
+const PADDING: Vec2 = Vec2::new(0.35, 0.15);
+
+/// Distances are in logical pixels.
+struct Label {
+    position: Vec3,
+    /// From the position to the origin of the glyphs.
+    offset: Vec2,
+    /// The corners of the background, from that origin.
+    min: Vec2,
+    max: Vec2,
+    background: u32,
+    color: u32,
+    font_size: f32,
+    /// An index into `Labels::fonts`.
+    font: usize,
+    glyphs: Range<usize>,
+}
+
+/// The labels of one layer.
+#[derive(Default)]
+pub(super) struct Labels {
+    list: Vec<Label>,
+    glyphs: Vec<PlacedGlyph>,
+    fonts: Vec<Font>,
+}
+
+impl Labels {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.glyphs.clear();
+        self.fonts.clear();
+    }
+
+    /// Returns the size of the text.
+    pub fn text(&mut self, position: Vec3, text: &str, style: &TextStyle) -> Vec2 {
+        let has_size = style.size.is_finite() && style.size > 0.0;
+        if text.is_empty() || !has_size {
+            return Vec2::ZERO;
+        }
+        let font = style.font.unwrap_or_else(|| Font::built_in());
+        if self.fonts.last().is_none_or(|last| last.id() != font.id()) {
+            self.fonts.push(font.clone());
+        }
+        let first = self.glyphs.len();
+        let size = lay_out(text, font, style, &mut self.glyphs);
+        let corner = Vec2::new(-size.x * style.anchor.x, 0.0);
+        self.list.push(Label {
+            position,
+            offset: style.offset - Vec2::new(0.0, size.y * style.anchor.y),
+            min: corner - PADDING * style.size,
+            max: corner + size + PADDING * style.size,
+            background: style.background.map_or(0, pack_color),
+            color: pack_color(style.color),
+            font_size: style.size,
+            font: self.fonts.len() - 1,
+            glyphs: first..self.glyphs.len(),
+        });
+        size
+    }
+
+    /// A rectangle is a label that has only a background.
+    pub fn rect(&mut self, corner: Vec2, opposite: Vec2, color: Vec4) {
+        self.list.push(Label {
+            position: Vec3::ZERO,
+            offset: Vec2::ZERO,
+            min: corner.min(opposite),
+            max: corner.max(opposite),
+            background: pack_color(color),
+            color: 0,
+            font_size: 0.0,
+            font: 0,
+            glyphs: 0..0,
+        });
+    }
+
+    pub fn draw(&self, gl: &Context, view: &View) -> Result<()> {
+        if self.list.is_empty() {
+            return Ok(());
+        }
+        let painter = gl.shared(TextPainter::new)?;
+        let TextPainter { atlas, batch } = &mut *painter.borrow_mut();
+        batch.pending.clear();
+        batch.shader.set_uniform("u_half_size", view.size / 2.0)?;
+        gl.set_state(view.state);
+
+        let depth_per_pixel = view.depth_per_pixel();
+        for label in &self.list {
+            let clip = view.matrix * label.position.extend(1.0);
+            let Some(pixel) = clip_to_pixel(clip, view.size) else { continue };
+            let origin = round(pixel + label.offset * view.scale);
+            let font_size = label.font_size * view.scale;
+            let min = round(origin + label.min * view.scale);
+            let max = round(origin + label.max * view.scale);
+            // Accents and italics may reach out of the box.
+            let in_view = (max + font_size).cmpgt(Vec2::ZERO) & (min - font_size).cmplt(view.size);
+            if !in_view.all() {
+                continue;
+            }
+            // Lifted, so that a surface does not cut a label that lies on it.
+            let depth = ((clip.z - font_size * depth_per_pixel) / clip.w).max(-1.0);
+            let blank = Quad { depth, color: label.color, ..Quad::zeroed() };
+
+            if label.background != 0 {
+                let corner = min.clamp(Vec2::ZERO, view.size);
+                let size = max.clamp(Vec2::ZERO, view.size) - corner;
+                batch.pending.push(Quad {
+                    corner,
+                    size,
+                    color: label.background,
+                    solid: 1,
+                    ..blank
+                });
+            }
+            for glyph in &self.glyphs[label.glyphs.clone()] {
+                let font = &self.fonts[label.font];
+                let (start, subpixel) = snap(origin + glyph.position * view.scale);
+                let key =
+                    GlyphKey { font: font.id(), size: font_size.to_bits(), id: glyph.id, subpixel };
+                let sprite = match atlas.get(key) {
+                    Some(sprite) => sprite,
+                    None => atlas.insert(font, key, || batch.flush(gl))?,
+                };
+                let corner = start + sprite.offset;
+                // A long text may lie mostly outside the view.
+                if corner.cmplt(view.size).all() && (corner + sprite.size).cmpgt(Vec2::ZERO).all() {
+                    let (size, texel) = (sprite.size, sprite.texel);
+                    batch.pending.push(Quad { corner, size, texel, ..blank });
+                }
+            }
+        }
+        batch.flush(gl)
+    }
+}
+
+/// To the nearest whole pixel.
+#[inline]
+fn round(point: Vec2) -> Vec2 {
+    (point + 0.5).floor()
+}
+
+/// The pixel in which a glyph starts, and how many subpixels to the right it starts there.
+#[inline]
+fn snap(start: Vec2) -> (Vec2, u8) {
+    let subpixels = f32::from(SUBPIXELS);
+    let rounded = start + Vec2::new(0.5 / subpixels, 0.5);
+    let pixel = rounded.floor();
+    (pixel, ((rounded.x - pixel.x) * subpixels) as u8)
+}
+
+/// The record that `overlay_glyph.vert` reads. Distances are in physical pixels.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Quad {
+    corner: Vec2,
+    size: Vec2,
+    color: u32,
+    depth: f32,
+    texel: [u16; 2],
+    /// 1 for a filled rectangle, and 0 for a glyph.
+    solid: u32,
+}
+
+/// What a context needs to draw text.
+struct TextPainter {
+    atlas: Atlas,
+    batch: Batch,
+}
+
+impl TextPainter {
+    fn new(gl: &Context) -> Result<Self> {
+        let atlas = Atlas::new(gl)?;
+        let mut shader = quad_shader(
+            gl,
+            &format!("#define ATLAS_SIDE {}.0", atlas::SIDE),
+            include_str!("../../shaders_glsl/overlay_glyph.vert"),
+            include_str!("../../shaders_glsl/overlay_glyph.frag"),
+        )?;
+        shader.set_uniform("u_atlas", &atlas.texture)?;
+        Ok(Self { atlas, batch: Batch { shader, quads: Quads::new(gl)?, pending: Vec::new() } })
+    }
+}
+
+struct Batch {
+    shader: Shader,
+    quads: Quads,
+    pending: Vec<Quad>,
+}
+
+impl Batch {
+    fn flush(&mut self, gl: &Context) -> Result<()> {
+        self.quads.upload(gl, &self.pending)?;
+        self.pending.clear();
+        self.quads.draw(&mut self.shader)
+    }
+}

@@ -1,0 +1,99 @@
+//! How lines, points and text look.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::font::Font;
+
+/// How a line or a point looks. A plain colour, `Vec3` or `Vec4`, converts to one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("LineMaterial", "lineWidth"))]
+pub struct Stroke {
+    /// Red, green, blue and alpha, from 0 to 1. White by default.
+    pub color: Vec4,
+    /// The width of a line or the diameter of a point, in logical pixels. 1.5 by default.
+    pub width: f32,
+    /// Whether nearer things in the scene hide it. On by default.
+    pub depth_test: bool,
+}
+
+impl Stroke {
+    /// A stroke of this colour, `Vec3` or `Vec4`, that is `width` logical pixels wide.
+    pub fn new(color: impl Into<Self>, width: f32) -> Self {
+        Self { width, ..color.into() }
+    }
+}
+
+impl Default for Stroke {
+    fn default() -> Self {
+        Self { color: Vec4::ONE, width: 1.5, depth_test: true }
+    }
+}
+
+impl From<Vec4> for Stroke {
+    fn from(color: Vec4) -> Self {
+        Self { color, ..Self::default() }
+    }
+}
+
+impl From<Vec3> for Stroke {
+    fn from(color: Vec3) -> Self {
+        color.extend(1.0).into()
+    }
+}
+
+/// How text looks and where it lies. A plain colour, `Vec3` or `Vec4`, converts to one.
+#[derive(Clone, Copy, Debug)]
+pub struct TextStyle<'a> {
+    /// Red, green, blue and alpha, from 0 to 1. White by default.
+    pub color: Vec4,
+    /// The font size in logical pixels, as in CSS. 14 by default.
+    pub size: f32,
+    /// `None`, the default, is [`Font::built_in`].
+    pub font: Option<&'a Font>,
+    /// The colour of a box behind the text. There is none by default.
+    pub background: Option<Vec4>,
+    /// The point of the text's box that lies at its position, from (0, 0) at the top left, which
+    /// is the default, to (1, 1) at the bottom right. Its X also aligns the lines.
+    #[doc(alias("textAlign", "textBaseline"))]
+    pub anchor: Vec2,
+    /// Moves the text by this many logical pixels, with Y down.
+    pub offset: Vec2,
+    /// Breaks lines that are wider than this many logical pixels, at a space where there is one.
+    pub wrap_width: Option<f32>,
+    /// Whether nearer things in the scene hide text at a 3D point. Off by default.
+    pub depth_test: bool,
+}
+
+impl Default for TextStyle<'_> {
+    fn default() -> Self {
+        Self {
+            color: Vec4::ONE,
+            size: 14.0,
+            font: None,
+            background: None,
+            anchor: Vec2::ZERO,
+            offset: Vec2::ZERO,
+            wrap_width: None,
+            depth_test: false,
+        }
+    }
+}
+
+impl From<Vec4> for TextStyle<'_> {
+    fn from(color: Vec4) -> Self {
+        Self { color, ..Self::default() }
+    }
+}
+
+impl From<Vec3> for TextStyle<'_> {
+    fn from(color: Vec3) -> Self {
+        color.extend(1.0).into()
+    }
+}
+
+/// A colour in 8 bits a channel, with red lowest.
+#[inline]
+pub(super) fn pack_color(color: Vec4) -> u32 {
+    // The cast saturates, and makes NaN zero.
+    u32::from_le_bytes((color * 255.0 + 0.5).to_array().map(|channel| channel as u8))
+}

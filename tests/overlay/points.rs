@@ -1,0 +1,41 @@
+//! Point clouds.
+
+use mini3d::prelude::*;
+
+use crate::stage::*;
+use crate::support::{test, *};
+
+#[test]
+fn a_point_is_a_disc_of_its_size() {
+    let (gl, _) = stage();
+    let cloud = PointCloud::new(&gl, [(Vec3::ZERO, Vec3::X)]).unwrap();
+    cloud.render(Camera::default().view_projection(), 10.0).unwrap();
+    assert_red(&take_picture(&gl), 0.0, |point| f32::from(point.distance(SIZE / 2.0) < 5.0));
+    assert_eq!(gl.state(), RenderState::default());
+}
+
+#[test]
+fn the_nearest_point_is_seen_and_picked() {
+    let (gl, _) = stage();
+    let behind_the_eye = Vec3::Z * 9.0;
+    let points = [
+        (Vec3::NAN, Vec3::Z),
+        (behind_the_eye, Vec3::Z),
+        (Vec3::Z, Vec3::X),
+        (Vec3::ZERO, Vec3::Y),
+    ];
+    let cloud = PointCloud::new(&gl, points).unwrap();
+    let matrix = Camera::default().view_projection();
+    cloud.render(matrix, 2.0).unwrap();
+    assert_eq!(pixel(&gl, 32, 32), RED);
+    assert_eq!(cloud.pick(matrix, vec2(35.0, 32.0), SIZE, 4.0), Some(2));
+    assert_eq!(cloud.pick(matrix, vec2(37.0, 32.0), SIZE, 4.0), None);
+    assert_eq!(cloud.bounds(), Bounds { min: Vec3::ZERO, max: behind_the_eye });
+}
+
+#[test]
+fn an_empty_cloud_draws_nothing() {
+    let (gl, _) = stage();
+    PointCloud::new(&gl, []).unwrap().render(Mat4::IDENTITY, 2.0).unwrap();
+    assert_eq!(ink(&take_picture(&gl)), 0.0);
+}
