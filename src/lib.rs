@@ -56,6 +56,8 @@ mod platform;
 mod scene;
 mod text;
 
+#[cfg(feature = "egui")]
+pub use egui;
 pub use {bytemuck, glam, glow, image};
 
 #[cfg(feature = "window")]
@@ -66,6 +68,8 @@ pub use {asset::*, geometry::*, gpu::*, input::*, overlay::*, platform::*, scene
 
 /// What most programs need, in one import.
 pub mod prelude {
+    #[cfg(feature = "egui")]
+    pub use egui;
     pub use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
     #[cfg(feature = "window")]
