@@ -1,0 +1,1 @@
+//! The one lighting model, which models and terrain share.
