@@ -6,7 +6,7 @@ use super::Type;
 
 /// The texts that the translator itself speaks of, which get the first numbers. The empty one is
 /// the end of the shader, and those with `@` are marks that no source can hold.
-const KNOWN: &str = " @directive @line-end @parameters @macro-end @file-end @prelude @hand-on \
+const KNOWN: &str = " @directive @line-end @parameters @macro-end @file-end @prelude @setup \
     @highp ( ) [ ] { } . , ; : ? = \\ ## + - * / % ! ~ ++ -- < > <= >= == != << >> & | ^ && || ^^ \
     if ifdef ifndef elif else endif define undef include version extension pragma error line \
     defined once es core 0 1 100 110 120 130 140 150 300 330 __LINE__ __FILE__ __VERSION__ \
@@ -16,7 +16,7 @@ const KNOWN: &str = " @directive @line-end @parameters @macro-end @file-end @pre
     invariant for while do break continue return discard true false float int bool \
     switch case default flat smooth noperspective centroid layout location binding shared packed \
     std140 main length abs floor ceil sqrt min max pow exp2 \
-    gl_FragColor gl_FragData gl_InstanceID gl_PerVertex gl_PointCoord";
+    gl_FragColor gl_FragData gl_InstanceID gl_VertexID gl_PerVertex gl_PointCoord";
 
 /// A text in an [`Atoms`] table.
 #[derive(Clone, Copy, PartialEq, Eq)]

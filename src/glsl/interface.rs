@@ -11,11 +11,9 @@ pub(crate) struct Uniform {
     pub gl_name: String,
     pub ty: Type,
     pub array_len: Option<usize>,
-    /// Whether it can become per-instance data.
-    pub mergeable: bool,
     pub has_initializer: bool,
-    /// If it is merged, the vertex stage has to hand it on.
-    pub(super) read_by_fragments: bool,
+    /// The words of its initialiser's value, tightly packed. Bools are 0 or 1.
+    pub initial: Option<Vec<u32>>,
 }
 
 /// An input or an output of a stage.

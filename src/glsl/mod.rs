@@ -2,7 +2,7 @@
 //!
 //! A [`Source`] is cut into tokens and preprocessed. One pass over the tokens notes the
 //! declarations and rewrites the code into pieces, which are then spelled for each dialect and for
-//! each set of merged uniforms.
+//! merged draws.
 
 mod atoms;
 mod builtins;
@@ -12,20 +12,25 @@ mod interface;
 mod lexer;
 mod limits;
 mod log;
+mod merge;
 mod names;
 mod output;
 mod preprocess;
 mod rewrite;
 mod source;
 mod types;
+mod usage;
 
 use self::atoms::Atoms;
 use self::interface::Interface;
 pub(crate) use self::interface::{Block, Uniform, Variable};
+pub(crate) use self::merge::{MergeRequest, MergedProgram, TEXTURE_WIDTH};
+pub(crate) use self::output::Edits;
 use self::output::Piece;
 use self::preprocess::Version;
 pub(crate) use self::source::Source;
 pub(crate) use self::types::{SamplerShape, Scalar, Type};
+pub(crate) use self::usage::{Family, Usage};
 use crate::Result;
 
 /// The language that the driver is given.
@@ -40,15 +45,6 @@ pub(crate) enum Dialect {
 pub(crate) enum Stage {
     Vertex,
     Fragment,
-}
-
-/// A uniform to be read from a per-instance attribute. Bools arrive as ints.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Merged {
-    /// Its index in [`Program::uniforms`].
-    pub uniform: usize,
-    /// The first attribute slot. A matrix takes one per column.
-    pub location: u32,
 }
 
 /// A vertex and a fragment shader, read and ready to be written in any dialect.

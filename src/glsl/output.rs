@@ -1,10 +1,10 @@
-//! A translated stage, and its text for each dialect and each set of merged uniforms.
+//! A translated stage, and its text for each dialect.
 
-use std::fmt::Write;
+use rustc_hash::FxHashMap;
 
 use super::atoms::{Atom, t};
 use super::fault::Place;
-use super::{Dialect, Merged, Program, Scalar, Stage, Type, builtins, names};
+use super::{Dialect, Program, Stage, builtins, names};
 
 /// A word of the translation, or a stretch of generated code.
 #[derive(Clone, Copy)]
@@ -24,8 +24,8 @@ pub enum Role {
     Name,
     /// The name of a function that GLSL 3.30 lacks.
     StandIn,
-    /// A read of the uniform with this index, which merging can replace.
-    Uniform(u16),
+    /// A uniform's name where it is read. Its members and indices follow as pieces of their own.
+    Uniform,
 }
 
 /// The pieces on each line after the `#version`. They all come from one line of the source.
@@ -33,38 +33,41 @@ pub fn lines(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
     pieces.chunk_by(|a, b| a.place == b.place && a.role != Role::Directive)
 }
 
-/// Attributes and varyings cannot be bools.
-fn carrier(ty: Type) -> Type {
-    match ty {
-        Type::Data { scalar: Scalar::Bool, rows, .. } => Type::vector(Scalar::Int, rows),
-        ty => ty,
-    }
+/// Changes to a stage as it is written out. The default changes nothing.
+#[derive(Default)]
+pub(crate) struct Edits {
+    /// Code that goes before the shader's own declarations.
+    pub declarations: String,
+    /// Statements that run before anything else.
+    pub setup: String,
+    /// New text for the pieces with these indices.
+    pub(super) replacements: FxHashMap<usize, String>,
 }
 
 impl Program {
-    /// The text to compile. With anything `merged`, `gl_InstanceID` reads as 0.
-    pub(crate) fn translate(&self, stage: Stage, dialect: Dialect, merged: &[Merged]) -> String {
+    /// The text to compile.
+    pub(crate) fn translate(&self, stage: Stage, dialect: Dialect, edits: &Edits) -> String {
         let pieces = &self.stage(stage).pieces;
         let is_es = dialect == Dialect::Es300;
         let mut out = String::from(if is_es { "#version 300 es" } else { "#version 330 core" });
+        let mut indices = 0..;
         for line in lines(pieces) {
             out.push('\n');
-            for &Piece { atom, role, .. } in line {
+            for (&Piece { atom, role, .. }, index) in line.iter().zip(&mut indices) {
                 let text = self.atoms.text(atom);
-                match (role, atom) {
-                    (Role::Name, _) => out.extend([names::prefix(text), text]),
-                    (Role::StandIn, _) if !is_es => out.extend([names::PREFIX, text]),
-                    (Role::Uniform(index), _) => self.read(index.into(), stage, merged, &mut out),
-                    (_, t!("@prelude")) => {
+                match (edits.replacements.get(&index), role, atom) {
+                    (Some(replacement), ..) => out.push_str(replacement),
+                    (_, Role::Name | Role::Uniform, _) => out.extend([names::prefix(text), text]),
+                    (_, Role::StandIn, _) if !is_es => out.extend([names::PREFIX, text]),
+                    (.., t!("@prelude")) => {
                         if !is_es && pieces.iter().any(|piece| piece.role == Role::StandIn) {
                             builtins::write_stand_ins(&mut out);
                         }
-                        self.prelude(stage, merged, &mut out);
+                        write_prelude(stage, &mut out);
+                        out.push_str(&edits.declarations);
                     }
-                    (_, t!("@hand-on")) => self.hand_on(merged, &mut out),
-                    // Most samplers have no default precision on ES, and none takes one in 3.30.
-                    (_, t!("@highp")) => out.push_str(if is_es { "highp" } else { "" }),
-                    (_, t!("gl_InstanceID")) if !merged.is_empty() => out.push('0'),
+                    (.., t!("@setup")) => out.push_str(&edits.setup),
+                    (.., t!("@highp")) => out.push_str(sampler_precision(dialect)),
                     _ => out.push_str(text),
                 }
                 out.push(' ');
@@ -73,40 +76,22 @@ impl Program {
         out + "\n"
     }
 
-    fn prelude(&self, stage: Stage, merged: &[Merged], out: &mut String) {
-        out.push_str("precision highp float; precision highp int; layout(std140) uniform;");
-        if stage == Stage::Vertex {
-            // Two passes over one mesh must agree in depth, even if only one of them is merged.
-            out.push_str(" invariant gl_Position;");
-        }
-        for &Merged { uniform: index, location } in merged {
-            let uniform = &self.uniforms()[index];
-            let ty = carrier(uniform.ty);
-            if stage == Stage::Vertex {
-                let _ = write!(out, " layout(location = {location}) in {ty} m3dA{index};");
-            }
-            if uniform.read_by_fragments {
-                let direction = if stage == Stage::Vertex { "out" } else { "in" };
-                let _ = write!(out, " flat {direction} {ty} m3dV{index};");
-            }
-        }
+    /// Whether a stage's own code has this keyword or built-in name.
+    pub(crate) fn mentions(&self, stage: Stage, word: &str) -> bool {
+        let mut pieces = self.stage(stage).pieces.iter();
+        pieces.any(|piece| piece.role == Role::Code && self.atoms.text(piece.atom) == word)
     }
+}
 
-    fn hand_on(&self, merged: &[Merged], out: &mut String) {
-        for &Merged { uniform: index, .. } in merged {
-            if self.uniforms()[index].read_by_fragments {
-                let _ = write!(out, "m3dV{index} = m3dA{index};");
-            }
-        }
-    }
+/// Most samplers have no default precision on ES, and none takes one in GLSL 3.30.
+pub fn sampler_precision(dialect: Dialect) -> &'static str {
+    if dialect == Dialect::Es300 { "highp" } else { "" }
+}
 
-    fn read(&self, index: usize, stage: Stage, merged: &[Merged], out: &mut String) {
-        let uniform = &self.uniforms()[index];
-        let name = if stage == Stage::Vertex { "m3dA" } else { "m3dV" };
-        let _ = match uniform.ty {
-            _ if merged.iter().all(|it| it.uniform != index) => out.write_str(&uniform.gl_name),
-            ty if ty == carrier(ty) => write!(out, "{name}{index}"),
-            ty => write!(out, "{ty}({name}{index})"),
-        };
+fn write_prelude(stage: Stage, out: &mut String) {
+    out.push_str("precision highp float; precision highp int; layout(std140) uniform; ");
+    if stage == Stage::Vertex {
+        // Two passes over one mesh must agree in depth, even if only one of them is merged.
+        out.push_str("invariant gl_Position; ");
     }
 }

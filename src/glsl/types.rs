@@ -69,7 +69,16 @@ impl Type {
         Self::Data { scalar, columns: 1, rows }
     }
 
-    pub(super) fn is_sampler(self) -> bool {
+    /// How many 32-bit words a value takes, tightly packed. A sampler counts as one.
+    #[inline]
+    pub(crate) fn words(self) -> usize {
+        match self {
+            Self::Data { columns, rows, .. } => usize::from(columns * rows),
+            Self::Sampler { .. } => 1,
+        }
+    }
+
+    pub(crate) fn is_sampler(self) -> bool {
         matches!(self, Self::Sampler { .. })
     }
 

@@ -282,7 +282,8 @@ impl Rewriter<'_> {
             let meaning = match storage {
                 Storage::Const => Meaning::Constant(value),
                 Storage::Uniform => {
-                    Meaning::Uniform(self.add_uniform(name, shape, has_initializer)?)
+                    self.add_uniform(name, shape, has_initializer)?;
+                    Meaning::Uniform
                 }
                 _ => Meaning::Variable,
             };

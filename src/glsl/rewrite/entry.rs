@@ -76,10 +76,10 @@ impl Rewriter<'_> {
 
     fn main(&mut self, declarations: &mut String) -> Parsed {
         self.generate(format_args!("void main() {{"))?;
+        self.write(t!("@setup"));
         let mut built_in = Vec::new();
         if self.stage == Stage::Vertex {
-            self.generate(format_args!("gl_Position = vec4(0); gl_PointSize = 1.0;"))?;
-            self.write(t!("@hand-on"));
+            self.generate(format_args!("gl_Position = vec4(0);"))?;
             self.flatten("gl_Position", "gl_Position", VEC4, &mut built_in)?;
             self.flatten("gl_PointSize", "gl_PointSize", FLOAT, &mut built_in)?;
             built_in.into_iter().for_each(|it| self.interface.varyings.push(it));

@@ -180,7 +180,11 @@ impl Rewriter<'_> {
                 self.write_as(name, Role::Name);
                 return Ok(());
             }
-            Meaning::Uniform(index) => return self.uniform(name, shape, index),
+            Meaning::Uniform => {
+                self.seen.variable_reads += 1;
+                self.write_as(name, Role::Uniform);
+                return Ok(());
+            }
             Meaning::VaryingBlock(block) => {
                 self.expect(t!("."))?;
                 self.out.pop();
@@ -201,35 +205,6 @@ impl Rewriter<'_> {
         };
         self.seen.variable_reads += 1;
         self.write_as(name, Role::Name);
-        Ok(())
-    }
-
-    /// Writes a uniform and the members after it: as one piece, if merging could replace them.
-    fn uniform(&mut self, name: Atom, shape: &mut Shape, mut index: usize) -> Parsed {
-        self.seen.variable_reads += 1;
-        let start = self.out.len();
-        self.write_as(name, Role::Name);
-        while shape.len == Len::Single
-            && self.peek() == t!(".")
-            && let Some(&member) = self.member(*shape, self.ahead(1).atom)
-        {
-            self.copy();
-            self.take();
-            self.write_as(member.name, Role::Name);
-            (index, *shape) = (index + member.leaves_before, member.shape);
-        }
-        if shape.basic().is_some() {
-            self.interface.uniforms[index].read_by_fragments |= self.stage == Stage::Fragment;
-            self.out.truncate(start);
-            self.write_as(name, Role::Uniform(index as u16));
-        } else if shape.len == Len::Single {
-            // A struct that is used whole needs all its members where they were declared.
-            let leaves = self.leaves(*shape);
-            self.spend(leaves)?;
-            self.interface.uniforms[index..][..leaves]
-                .iter_mut()
-                .for_each(|it| it.mergeable = false);
-        }
         Ok(())
     }
 

@@ -10,13 +10,12 @@ use crate::glsl::output::Role;
 use crate::glsl::{Block, Stage, Uniform, Variable, limits, names};
 
 impl Rewriter<'_> {
-    /// Returns the index of the first uniform that `name` is flattened into.
     pub(super) fn add_uniform(
         &mut self,
         name: Atom,
         shape: Shape,
         has_initializer: bool,
-    ) -> Parsed<usize> {
+    ) -> Parsed {
         let (text, mut leaves) = (self.atoms.text(name), Vec::new());
         if self.seen.scopes.get(name).is_some() {
             reject!(self.place, "`{text}` is already declared");
@@ -27,11 +26,9 @@ impl Rewriter<'_> {
         let first = known.unwrap_or(uniforms.len());
         self.interface.declared.replace(name, Some(first));
         for (index, Variable { name, gl_name, ty, array_len, .. }) in (first..).zip(leaves) {
-            let mergeable = array_len.is_none() && !ty.is_sampler() && !name.contains('[');
             match uniforms.get_mut(index) {
                 Some(it) if it.name == name && it.ty == ty && it.array_len == array_len => {
                     it.has_initializer |= has_initializer;
-                    it.mergeable &= !has_initializer;
                 }
                 _ if known.is_some() => {
                     reject!(
@@ -44,14 +41,12 @@ impl Rewriter<'_> {
                     gl_name,
                     ty,
                     array_len,
-                    mergeable: mergeable && !has_initializer,
                     has_initializer,
-                    read_by_fragments: false,
+                    initial: None,
                 }),
             }
         }
-        self.place.within(uniforms.len(), limits::UNIFORMS, "uniforms")?;
-        Ok(first)
+        self.place.within(uniforms.len(), limits::UNIFORMS, "uniforms")
     }
 
     pub(super) fn uniform_block(&mut self) -> Parsed {

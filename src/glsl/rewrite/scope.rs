@@ -9,8 +9,7 @@ pub enum Meaning {
     Variable,
     /// With its value, if that could be worked out.
     Constant(Option<Value>),
-    /// With the first of the program's uniforms that it was flattened into.
-    Uniform(usize),
+    Uniform,
     Struct,
     Function,
     /// The instance of the `in` or `out` block with this name.

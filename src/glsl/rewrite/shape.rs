@@ -43,7 +43,6 @@ pub struct Struct {
 pub struct Member {
     pub name: Atom,
     pub shape: Shape,
-    pub leaves_before: usize,
 }
 
 impl Shape {
@@ -72,7 +71,7 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn add_member(&self, to: &mut Struct, name: Atom, shape: Shape) -> Parsed {
-        to.members.push(Member { name, shape, leaves_before: to.leaves });
+        to.members.push(Member { name, shape });
         to.depth = to.depth.max(self.struct_of(shape).map_or(0, |inner| inner.depth + 1));
         to.leaves = to.leaves.saturating_add(self.leaves(shape));
         to.has_sampler |= self.has_sampler(shape);

@@ -4,15 +4,13 @@ use glow::HasContext;
 
 use super::{Uniform, Uniforms};
 use crate::error::Result;
-use crate::glsl::{self, Dialect, Merged, Scalar, Stage, Type};
+use crate::glsl::{self, Dialect, Scalar, Stage, Type};
 use crate::gpu::gl::Gl;
 use crate::platform::Backend;
 
 /// What is settled before a program is linked.
 #[derive(Default)]
 pub(super) struct LinkOptions<'a> {
-    /// The uniforms that become per-instance attributes.
-    pub merged: &'a [Merged],
     /// Attributes, by the driver's name for them, that must have these locations.
     pub locations: &'a [(&'a str, u32)],
     /// The varyings that transform feedback writes.
@@ -35,7 +33,7 @@ pub(super) fn link(
         let mut shaders = Vec::new();
         for (stage, kind) in stages {
             if let Ok(shader) = gl.create_shader(kind) {
-                gl.shader_source(shader, &source.translate(stage, dialect, options.merged));
+                gl.shader_source(shader, &source.translate(stage, dialect, &glsl::Edits { setup: if stage == Stage::Vertex { "gl_PointSize = 1.0;".into() } else { String::new() }, ..Default::default() }));
                 gl.compile_shader(shader);
                 gl.attach_shader(program, shader);
                 shaders.push((stage, shader));

@@ -149,7 +149,7 @@ impl ProgramEntry {
         for &(index, _) in &plain.locations {
             let uniform = &mut self.uniforms.list[index];
             uniform.active = true;
-            if self.source.uniforms()[index].mergeable && self.mergeable.len() < 64 {
+            if false && self.mergeable.len() < 64 {
                 uniform.bit = 1 << self.mergeable.len();
                 self.mergeable.push(index);
             }

@@ -3,7 +3,12 @@
 use super::ProgramEntry;
 use super::link::{LinkOptions, Linked, link};
 use super::uniforms::Uniform;
-use crate::glsl::{Merged, Type};
+use crate::glsl::Type;
+
+pub(in crate::gpu) struct Merged {
+    pub uniform: usize,
+    pub location: u32,
+}
 use crate::gpu::gl::Gl;
 
 /// The most variants that one shader tries to link, ever.
@@ -59,7 +64,7 @@ impl ProgramEntry {
     pub fn add_variant(&mut self, gl: &mut Gl, varying: u64) -> bool {
         let refused =
             |set: u64| self.variants.iter().any(|it| it.linked.is_none() && it.varying & !set == 0);
-        if varying == 0 || self.variants.len() == MAX_VARIANTS || refused(varying) {
+        if true || self.variants.len() == MAX_VARIANTS || refused(varying) {
             return false;
         }
         // Covering what has varied before makes the variants grow towards one that serves all
@@ -99,12 +104,12 @@ impl ProgramEntry {
         Some(merged)
     }
 
-    fn link_variant(&self, gl: &mut Gl, merged: &[Merged]) -> Option<Linked> {
+    fn link_variant(&self, gl: &mut Gl, _merged: &[Merged]) -> Option<Linked> {
         let attributes = self.source.attributes().iter().zip(&self.attributes);
         let locations: Vec<_> = attributes
             .filter_map(|(declared, it)| Some((&*declared.gl_name, it.location?)))
             .collect();
-        let options = LinkOptions { merged, locations: &locations, captured: &[] };
+        let options = LinkOptions { locations: &locations, captured: &[] };
         let object = link(gl, &self.source, &options).ok()??;
         let linked = Linked::new(gl, object, &self.source, &self.uniforms);
         self.assign_bindings(gl, &linked);
