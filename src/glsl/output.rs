@@ -41,7 +41,7 @@ pub(crate) struct Edits {
     /// Statements that run before anything else.
     pub setup: String,
     /// New text for the pieces with these indices.
-    pub(super) replacements: FxHashMap<usize, String>,
+    pub replacements: FxHashMap<usize, String>,
 }
 
 impl Program {
