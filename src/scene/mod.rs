@@ -1,11 +1,14 @@
 //! Cameras, models and terrain, built on the public API alone.
 
 mod camera;
+mod light;
 mod model;
 mod orbit;
 mod terrain;
 
 pub use camera::{Camera, Projection};
+#[allow(unused_imports)]
+pub use light::*;
 pub use model::*;
 pub use orbit::OrbitControls;
 pub use terrain::*;

@@ -84,6 +84,13 @@ impl Vertices {
         }
         Ok(&self.bytes[..first.map_or(0, |(_, count)| count) * self.format.stride()])
     }
+
+    /// Like [`Self::bytes`], without a copy.
+    pub(crate) fn into_bytes(mut self) -> Vec<u8> {
+        let len = self.bytes().map_or(0, <[u8]>::len);
+        self.bytes.truncate(len);
+        self.bytes
+    }
 }
 
 fn check_data<T: Element>(attrib: Attrib, data: &[T]) -> Result<()> {
