@@ -8,14 +8,18 @@ use super::Type;
 /// the end of the shader, and those with `@` are marks that no source can hold.
 const KNOWN: &str = " @directive @line-end @parameters @macro-end @file-end @prelude @setup \
     @highp ( ) [ ] { } . , ; : ? = \\ ## + - * / % ! ~ ++ -- < > <= >= == != << >> & | ^ && || ^^ \
+    += -= *= /= %= <<= >>= &= |= ^= )) \
     if ifdef ifndef elif else endif define undef include version extension pragma error line \
-    defined once es core 0 1 100 110 120 130 140 150 300 330 __LINE__ __FILE__ __VERSION__ \
+    defined once es core compatibility 0 1 100 110 120 130 140 150 300 310 320 330 \
+    400 410 420 430 440 450 460 __LINE__ __FILE__ __VERSION__ \
     GL_ES GL_core_profile GL_FRAGMENT_PRECISION_HIGH GL_OES_standard_derivatives \
     GL_EXT_draw_buffers GL_EXT_frag_depth GL_EXT_shader_texture_lod \
     attribute const uniform varying in out inout struct void precision lowp mediump highp \
     invariant for while do break continue return discard true false float int bool \
     switch case default flat smooth noperspective centroid layout location binding shared packed \
-    std140 main length abs floor ceil sqrt min max pow exp2 \
+    std140 precise main mainImage length abs sign floor ceil trunc round roundEven fract mod min \
+    max clamp mix step sqrt inversesqrt radians degrees sin cos tan atan asin acos pow exp exp2 \
+    log log2 dot distance normalize cross \
     gl_FragColor gl_FragData gl_InstanceID gl_VertexID gl_PerVertex gl_PointCoord";
 
 /// A text in an [`Atoms`] table.

@@ -27,6 +27,19 @@ pub fn limit(name: &str) -> Option<i32> {
     LIMITS.iter().find(|limit| limit.0 == name).map(|limit| limit.1)
 }
 
+/// The type of a built-in variable, or of its elements or members.
+pub fn variable_type(name: &str) -> Option<Type> {
+    let (scalar, rows) = match name.strip_prefix("gl_")? {
+        "Position" | "FragCoord" | "FragColor" | "FragData" => (Scalar::Float, 4),
+        "PointCoord" => (Scalar::Float, 2),
+        "PointSize" | "FragDepth" | "FragDepthEXT" | "DepthRange" => (Scalar::Float, 1),
+        "VertexID" | "InstanceID" => (Scalar::Int, 1),
+        "FrontFacing" => (Scalar::Bool, 1),
+        _ => return None,
+    };
+    Some(Type::vector(scalar, rows))
+}
+
 /// Whether GLSL ES 3.00 has this function and GLSL 3.30 does not.
 pub fn needs_stand_in(name: &str) -> bool {
     let format = name.strip_prefix("un").unwrap_or(name).strip_prefix("pack");

@@ -1,159 +1,17 @@
-//! Evaluates constant expressions: array sizes, locations and the conditions of `#if`.
+//! Arithmetic on constants, for array sizes, the initial values of uniforms, and `#if`.
+//!
+//! A value is a slice of components, column after column. An `f64` holds every `int`, `uint` and
+//! `float` exactly. NaN stands for an undefined result, which `&&`, `||` and `?:` may still skip.
 
-use super::atoms::{Atom, Atoms, Kind, t};
-use super::lexer::Token;
-use super::limits;
-use super::types::{Scalar, Type};
+use std::f64::consts::{E, LN_2, PI};
 
-/// A scalar or a vector, with its last part repeated to make four.
-#[derive(Clone, Copy)]
-pub struct Value {
-    scalar: Scalar,
-    /// An `f64` holds every `int`, `uint` and `float` exactly. NaN is an undefined result, which
-    /// `&&`, `||` and `?:` may still skip.
-    parts: [f64; 4],
-}
+use super::atoms::{Atom, t};
+use super::types::Scalar;
 
-/// The value of a name, or with `true` the length of the array that it names.
-pub type Lookup<'a> = &'a dyn Fn(Atom, bool) -> Option<Value>;
-
-impl Value {
-    pub fn int(value: i32) -> Self {
-        Self { scalar: Scalar::Int, parts: [value.into(); 4] }
-    }
-
-    /// Rounds or wraps each part as GLSL stores it.
-    #[inline(never)]
-    fn new(scalar: Scalar, part: &dyn Fn(usize) -> f64) -> Self {
-        let stored = |i| match (part(i), scalar) {
-            (x, _) if !x.is_finite() => f64::NAN,
-            (x, Scalar::Float) => (x as f32).into(),
-            (x, Scalar::Int) => (x as i64 as i32).into(),
-            (x, Scalar::Uint) => (x as i64 as u32).into(),
-            (x, Scalar::Bool) => (x != 0.0).into(),
-        };
-        Self { scalar, parts: std::array::from_fn(stored) }
-    }
-
-    /// The value of an integer scalar.
-    pub fn integer(self) -> Option<i32> {
-        let x = self.parts[0];
-        (self.scalar != Scalar::Float && self.parts.iter().all(|&y| y == x)).then_some(x as i32)
-    }
-
-    pub fn cast(self, ty: Type) -> Option<Self> {
-        let Type::Data { scalar, columns: 1, rows } = ty else {
-            return None;
-        };
-        Some(Self::new(scalar, &|i| self.parts[i.min(usize::from(rows) - 1)]))
-    }
-}
-
-/// The value of all of `tokens`, if it can be worked out.
-pub fn evaluate(tokens: &[Token], atoms: &Atoms, lookup: Lookup) -> Option<Value> {
-    let mut evaluator = Evaluator { tokens, atoms, lookup };
-    evaluator.expression(0, 0).filter(|_| evaluator.tokens.is_empty())
-}
-
-struct Evaluator<'a> {
-    tokens: &'a [Token],
-    atoms: &'a Atoms,
-    lookup: Lookup<'a>,
-}
-
-impl Evaluator<'_> {
-    fn peek(&self) -> Atom {
-        self.tokens.first().map_or(t!(""), |token| token.atom)
-    }
-
-    fn take(&mut self) -> Atom {
-        self.tokens.split_off_first().map_or(t!(""), |token| token.atom)
-    }
-
-    fn skip(&mut self, atom: Atom) -> Option<Atom> {
-        (self.peek() == atom).then(|| self.take())
-    }
-
-    /// Takes every operator that binds at least as tightly as `weakest`.
-    fn expression(&mut self, weakest: u8, depth: usize) -> Option<Value> {
-        let depth = Some(depth + 1).filter(|&depth| depth <= limits::NESTING)?;
-        let mut left = self.operand(depth)?;
-        while let Some(strength) = strength(self.peek()).filter(|&it| it >= weakest) {
-            let operator = self.take();
-            left = if operator == t!("?") {
-                let yes = self.expression(0, depth)?;
-                self.skip(t!(":"))?;
-                let no = self.expression(0, depth)?;
-                if left.integer()? != 0 { yes } else { no }
-            } else {
-                apply(operator, &left, &self.expression(strength + 1, depth)?)
-            };
-        }
-        Some(left)
-    }
-
-    fn operand(&mut self, depth: usize) -> Option<Value> {
-        let atom = self.take();
-        let value = match atom {
-            t!("+" | "-" | "~" | "!") => {
-                let (operator, left) = match atom {
-                    t!("~") => (t!("-"), -1),
-                    t!("!") => (t!("=="), 0),
-                    sign => (sign, 0),
-                };
-                apply(operator, &Value::int(left), &self.expression(u8::MAX, depth)?)
-            }
-            t!("(") => self.expression(0, depth).filter(|_| self.take() == t!(")"))?,
-            _ if self.atoms.kind(atom) == Kind::Number => number(self.atoms.text(atom))?,
-            _ if self.atoms.kind(atom) != Kind::Word => return None,
-            _ if self.skip(t!("(")).is_some() => self.call(atom, depth)?,
-            _ => match self.tokens {
-                [_, Token { atom: t!("length"), .. }, _, _, rest @ ..]
-                    if self.peek() == t!(".") =>
-                {
-                    self.tokens = rest;
-                    (self.lookup)(atom, true)?
-                }
-                _ => (self.lookup)(atom, false)?,
-            },
-        };
-        let index = if self.skip(t!(".")).is_some() {
-            let letter = self.atoms.text(self.take()).as_bytes();
-            b"xyzwrgbastpq".iter().position(|&b| letter == [b])? % 4
-        } else if self.skip(t!("[")).is_some() {
-            self.expression(0, depth).filter(|_| self.take() == t!("]"))?.integer()? as usize
-        } else {
-            return Some(value);
-        };
-        Some(Value { parts: [*value.parts.get(index)?; 4], ..value })
-    }
-
-    fn call(&mut self, name: Atom, depth: usize) -> Option<Value> {
-        let mut value = self.expression(0, depth)?;
-        let (mut second, mut count) = (value, 1);
-        let ty = self.atoms.ty(name);
-        while self.skip(t!(",")).is_some() {
-            second = self.expression(0, depth)?;
-            if let Some(Type::Data { scalar, .. }) = ty {
-                value.scalar = scalar;
-                value.parts.get_mut(count..)?.fill(second.parts[0]);
-            }
-            count += 1;
-        }
-        self.skip(t!(")"))?;
-        match ty {
-            // Fewer arguments than that would be vectors, whose lengths are not kept.
-            Some(ty @ Type::Data { rows, .. }) if count == 1 || count == usize::from(rows) => {
-                value.cast(ty)
-            }
-            _ => Some(apply(name, &value, &second)),
-        }
-    }
-}
-
-fn strength(operator: Atom) -> Option<u8> {
+/// How tightly an operator binds. Assignments and `?:` are the weakest, and group from the right.
+pub fn precedence(operator: Atom) -> Option<u8> {
     Some(match operator {
-        t!("?") => 0,
+        t!("=" | "+=" | "-=" | "*=" | "/=" | "%=" | "<<=" | ">>=" | "&=" | "|=" | "^=" | "?") => 0,
         t!("||") => 1,
         t!("^^") => 2,
         t!("&&") => 3,
@@ -169,78 +27,183 @@ fn strength(operator: Atom) -> Option<u8> {
     })
 }
 
-/// An operator or a function. Truth values come out as 0 and 1, as `#if` wants them.
-fn apply(operator: Atom, left: &Value, right: &Value) -> Value {
-    let either = |scalar| left.scalar == scalar || right.scalar == scalar;
-    let scalar = match strength(operator) {
-        Some(1..=3 | 7 | 8) => Scalar::Int,
-        _ if either(Scalar::Float) => Scalar::Float,
-        _ if either(Scalar::Uint) => Scalar::Uint,
-        _ => Scalar::Int,
-    };
-    Value::new(scalar, &|i| {
-        let (x, y) = (left.parts[i], right.parts[i]);
-        let (m, n) = (x as i64, y as i64);
-        match operator {
-            t!("&&") if x == 0.0 => 0.0,
-            t!("||") if x.abs() > 0.0 => 1.0,
-            _ if x.is_nan() || y.is_nan() => f64::NAN,
-            t!("&&" | "||") => (y != 0.0).into(),
-            t!("^^") => ((x != 0.0) != (y != 0.0)).into(),
-            t!("==") => (x == y).into(),
-            t!("!=") => (x != y).into(),
-            t!("<") => (x < y).into(),
-            t!(">") => (x > y).into(),
-            t!("<=") => (x <= y).into(),
-            t!(">=") => (x >= y).into(),
-            t!("+") => x + y,
-            t!("-") => x - y,
-            t!("*") if scalar == Scalar::Float => x * y,
-            t!("*") => (m.wrapping_mul(n) as i32).into(),
-            t!("/") => x / y,
-            t!("%") if n != 0 => (m % n) as f64,
-            t!("|") => (m | n) as f64,
-            t!("^") => (m ^ n) as f64,
-            t!("&") => (m & n) as f64,
-            t!("<<") if (0..32).contains(&n) => ((m << n) as i32).into(),
-            t!(">>") if (0..32).contains(&n) => (m >> n) as f64,
-            t!("abs") => x.abs(),
-            t!("floor") => x.floor(),
-            t!("ceil") => x.ceil(),
-            t!("sqrt") => x.sqrt(),
-            t!("min") => x.min(y),
-            t!("max") => x.max(y),
-            t!("pow") if n as f64 == y => x.powi(n as i32),
-            t!("exp2") if m as f64 == x => 2f64.powi(m as i32),
-            _ => f64::NAN,
-        }
-    })
+/// Whether an operator is a comparison or a logical one.
+pub fn gives_bool(operator: Atom) -> bool {
+    matches!(precedence(operator), Some(1..=3 | 7 | 8))
 }
 
-/// `str::parse` would put 10 kB of tables into every page, for digits that `f32` drops.
-fn number(text: &str) -> Option<Value> {
-    let (radix, digits) = match text.as_bytes() {
-        [b'0', b'x' | b'X', digits @ ..] => (16, digits),
-        digits @ [b'0', ..] if !digits.iter().any(|b| b".eE".contains(b)) => (8, digits),
-        digits => (10, digits),
-    };
-    let (mut scalar, mut value, mut exponent) = (Scalar::Int, 0.0, 0i32);
-    for (i, &byte) in digits.iter().enumerate() {
-        match (char::from(byte).to_digit(radix), byte) {
-            (Some(digit), _) => {
-                value = value * f64::from(radix) + f64::from(digit);
-                exponent -= i32::from(scalar == Scalar::Float);
-            }
-            (_, b'u' | b'U') => scalar = Scalar::Uint,
-            (_, b'.' | b'f' | b'F') => scalar = Scalar::Float,
-            (_, b'e' | b'E') => {
-                let written = text.get(i + 1..)?;
-                let written = written.strip_suffix('f').unwrap_or(written).parse().ok()?;
-                (scalar, exponent) = (Scalar::Float, exponent.saturating_add(written));
-                break;
-            }
-            _ => return None,
-        }
+/// Rounds or wraps `x` as GLSL stores it.
+#[inline(never)]
+pub fn stored(scalar: Scalar, x: f64) -> f64 {
+    match scalar {
+        _ if !x.is_finite() => f64::NAN,
+        Scalar::Float => (x as f32).into(),
+        Scalar::Int => (x as i64 as i32).into(),
+        Scalar::Uint => (x as i64 as u32).into(),
+        Scalar::Bool => (x != 0.0).into(),
     }
-    Some(Value::new(scalar, &|_| value * 10f64.powi(exponent)))
+}
+
+/// The 32 bits that GL holds for a component.
+pub fn to_word(scalar: Scalar, x: f64) -> u32 {
+    if scalar == Scalar::Float { (x as f32).to_bits() } else { x as i64 as u32 }
+}
+
+pub fn unary(operator: Atom, x: f64) -> f64 {
+    match operator {
+        t!("+") => x,
+        t!("-") => -x,
+        t!("~") => -1.0 - x,
+        t!("!") if !x.is_nan() => (x == 0.0).into(),
+        _ => f64::NAN,
+    }
+}
+
+/// An operator on two components of type `scalar`. Truth values come out as 0 and 1.
+#[inline(never)]
+pub fn binary(operator: Atom, scalar: Scalar, x: f64, y: f64) -> f64 {
+    let (m, n) = (x as i64, y as i64);
+    match operator {
+        t!("&&") if x == 0.0 => 0.0,
+        t!("||") if x.abs() > 0.0 => 1.0,
+        _ if x.is_nan() || y.is_nan() => f64::NAN,
+        t!("&&" | "||") => (y != 0.0).into(),
+        t!("^^") => ((x != 0.0) != (y != 0.0)).into(),
+        t!("==") => (x == y).into(),
+        t!("!=") => (x != y).into(),
+        t!("<") => (x < y).into(),
+        t!(">") => (x > y).into(),
+        t!("<=") => (x <= y).into(),
+        t!(">=") => (x >= y).into(),
+        t!("+") => x + y,
+        t!("-") => x - y,
+        t!("*") if scalar == Scalar::Float => x * y,
+        t!("*") => (m.wrapping_mul(n) as i32).into(),
+        t!("/") => x / y,
+        t!("%") if n != 0 => (m % n) as f64,
+        t!("|") => (m | n) as f64,
+        t!("^") => (m ^ n) as f64,
+        t!("&") => (m & n) as f64,
+        t!("<<") if (0..32).contains(&n) => ((m << n) as i32).into(),
+        t!(">>") if (0..32).contains(&n) => (m >> n) as f64,
+        _ => f64::NAN,
+    }
+}
+
+/// Component `index` of a value. A scalar stands for a vector of its copies.
+#[inline(never)]
+pub fn component(value: &[f64], index: usize) -> f64 {
+    let index = if value.len() == 1 { 0 } else { index };
+    value.get(index).copied().unwrap_or(f64::NAN)
+}
+
+/// Component `index` of the product of two matrices, or of a matrix and a vector, where `left` has
+/// `inner` columns.
+pub fn product(left: &[f64], right: &[f64], inner: usize, index: usize) -> f64 {
+    let rows = left.len() / inner;
+    let (column, row) = (index / rows, index % rows);
+    (0..inner).map(|k| component(left, k * rows + row) * component(right, column * inner + k)).sum()
+}
+
+/// Component `index` of what a built-in function returns, or NaN if it is not one of those here.
+pub fn function(name: Atom, [a, b, c]: [&[f64]; 3], index: usize) -> f64 {
+    let (x, y, z) = (component(a, index), component(b, index), component(c, index));
+    let dot = |a: &[f64], b: &[f64]| product(a, b, a.len().max(1), 0);
+    let arguments = [a, b, c];
+    if arguments.iter().any(|argument| argument.iter().any(|part| part.is_nan())) {
+        return f64::NAN;
+    }
+    match name {
+        t!("abs") => x.abs(),
+        t!("sign") => f64::from(x > 0.0) - f64::from(x < 0.0),
+        t!("floor") => x.floor(),
+        t!("ceil") => x.ceil(),
+        t!("trunc") => x.trunc(),
+        t!("round" | "roundEven") => x.round_ties_even(),
+        t!("fract") => x - x.floor(),
+        t!("mod") => x - y * (x / y).floor(),
+        t!("min") => x.min(y),
+        t!("max") => x.max(y),
+        t!("clamp") => x.max(y).min(z),
+        t!("mix") => x * (1.0 - z) + y * z,
+        t!("step") => (y >= x).into(),
+        t!("sqrt") => x.sqrt(),
+        t!("inversesqrt") => x.sqrt().recip(),
+        t!("radians") => x.to_radians(),
+        t!("degrees") => x.to_degrees(),
+        t!("sin") => (x as f32).sin().into(),
+        t!("cos") => (x as f32).cos().into(),
+        t!("tan") => (x as f32).tan().into(),
+        t!("atan") => atan2(x, if b.is_empty() { 1.0 } else { y }),
+        t!("asin") => atan2(x, (1.0 - x * x).sqrt()),
+        t!("acos") => PI / 2.0 - atan2(x, (1.0 - x * x).sqrt()),
+        t!("pow") => pow(x, y),
+        t!("exp") => pow(E, x),
+        t!("exp2") => pow(2.0, x),
+        t!("log") => (x as f32).log2() as f64 * LN_2,
+        t!("log2") => (x as f32).log2().into(),
+        t!("dot") => dot(a, b),
+        t!("length") => dot(a, a).sqrt(),
+        t!("distance") => (dot(a, a) - 2.0 * dot(a, b) + dot(b, b)).max(0.0).sqrt(),
+        t!("normalize") => x / dot(a, a).sqrt(),
+        t!("cross") => {
+            let (next, last) = ((index + 1) % 3, (index + 2) % 3);
+            component(a, next) * component(b, last) - component(a, last) * component(b, next)
+        }
+        _ => f64::NAN,
+    }
+}
+
+// Shaders compute in `f32`, whose functions are also half the download.
+fn atan2(y: f64, x: f64) -> f64 {
+    (y as f32).atan2(x as f32).into()
+}
+
+fn pow(x: f64, y: f64) -> f64 {
+    (x as f32).powf(y as f32).into()
+}
+
+/// A number as it is written: `digits` times ten to the power of `exponent`.
+pub struct Literal {
+    pub scalar: Scalar,
+    /// The first 17 that count. `f32` drops far more.
+    pub digits: u64,
+    pub exponent: i32,
+}
+
+impl Literal {
+    /// `str::parse` would put 10 kB of tables into every page.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (radix, bytes) = match text.as_bytes() {
+            [b'0', b'x' | b'X', bytes @ ..] => (16, bytes),
+            bytes @ [b'0', ..] if !bytes.iter().any(|b| b".eE".contains(b)) => (8, bytes),
+            bytes => (10, bytes),
+        };
+        let mut literal = Self { scalar: Scalar::Int, digits: 0, exponent: 0 };
+        for (at, &byte) in bytes.iter().enumerate() {
+            let in_fraction = literal.scalar == Scalar::Float;
+            match (char::from(byte).to_digit(radix), byte) {
+                (Some(digit), _) if literal.digits < 10_u64.pow(16) => {
+                    literal.digits = literal.digits * u64::from(radix) + u64::from(digit);
+                    literal.exponent -= i32::from(in_fraction);
+                }
+                (Some(_), _) => literal.exponent += i32::from(!in_fraction),
+                (_, b'u' | b'U') => literal.scalar = Scalar::Uint,
+                (_, b'.' | b'f' | b'F') => literal.scalar = Scalar::Float,
+                (_, b'e' | b'E') => {
+                    let written = text.get(at + 1..)?;
+                    let written = written.strip_suffix(['f', 'F']).unwrap_or(written);
+                    literal.exponent = literal.exponent.saturating_add(written.parse().ok()?);
+                    literal.scalar = Scalar::Float;
+                    break;
+                }
+                _ => return None,
+            }
+        }
+        Some(literal)
+    }
+
+    pub fn value(&self) -> f64 {
+        stored(self.scalar, self.digits as f64 * 10_f64.powi(self.exponent))
+    }
 }

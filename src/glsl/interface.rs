@@ -1,7 +1,7 @@
 //! What a program declares to the outside.
 
 use super::Type;
-use super::atoms::AtomMap;
+use super::atoms::{Atom, AtomMap};
 
 /// A uniform outside any block. Structs are flattened as GL names them: `lights[1].color`.
 pub(crate) struct Uniform {
@@ -44,5 +44,7 @@ pub(super) struct Interface {
     pub blocks: Vec<Block>,
     pub attributes: Vec<Variable>,
     pub varyings: Vec<Variable>,
+    /// The locations that vertex outputs declare, each with the output's name.
+    pub varying_locations: Vec<(u16, Atom)>,
     pub outputs: Vec<Variable>,
 }

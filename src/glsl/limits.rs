@@ -15,7 +15,8 @@ pub const NESTING: usize = 128;
 pub const CHAIN: usize = 1024;
 /// Structs within structs.
 pub const STRUCT_DEPTH: usize = 8;
-/// Members of a struct or block, parameters of a macro, and a stage's inputs, outputs or blocks.
+/// Members of a struct or block, parameters of a macro, overloads of a function, and
+/// a stage's inputs, outputs or blocks.
 pub const MEMBERS: usize = 256;
 /// Characters in a name, or in the path to a struct's member. WebGL2 stops at 1,024, and
 /// renaming adds a few.
@@ -24,3 +25,5 @@ pub const NAME_LENGTH: usize = 500;
 pub const UNIFORMS: usize = 4096;
 /// Elements in an array.
 pub const ELEMENTS: usize = 1 << 16;
+/// Components of constants that are worked out. Later ones are left to the driver.
+pub const CONSTANTS: usize = 1 << 20;

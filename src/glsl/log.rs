@@ -9,8 +9,7 @@ use crate::Error;
 /// Later errors mostly follow from the first ones.
 const SHOWN: usize = 8;
 
-const HELD_TO_ES: &str = "On OpenGL ES and WebGL2, desktop GLSL must keep to GLSL ES 3.00, which \
-    turns no int into a float (write `2.0` or `float(n)`) and gives uniforms no initial value.";
+const HELD_TO_ES: &str = "Whatever its `#version`, a shader can count only on the functions and features of GLSL ES 3.00.";
 
 impl Program {
     /// The error for a stage that the driver did not compile.
@@ -31,7 +30,7 @@ impl Program {
         if text.is_empty() {
             text = format!("{} does not compile: {}", unit.source.files[0].name, retell(log));
         }
-        if unit.version == Version::Desktop && dialect == Dialect::Es300 {
+        if unit.is_newer || (unit.version == Version::Desktop && dialect == Dialect::Es300) {
             push_line(&mut text, HELD_TO_ES);
         }
         Error::Shader(text)

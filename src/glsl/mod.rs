@@ -17,6 +17,7 @@ mod names;
 mod output;
 mod preprocess;
 mod rewrite;
+mod signature;
 mod source;
 mod types;
 mod usage;
@@ -59,6 +60,8 @@ pub(crate) struct Program {
 struct Unit {
     source: Source,
     version: Version,
+    /// Its version has features that the targets lack.
+    is_newer: bool,
     pieces: Vec<Piece>,
 }
 
@@ -68,7 +71,8 @@ impl Program {
         let mut read = |source: &Source, stage| {
             let unit = preprocess::preprocess(source, &mut atoms).and_then(|input| {
                 let pieces = rewrite::rewrite(&input, stage, &mut interface, &mut atoms)?;
-                Ok(Unit { source: source.clone(), version: input.version, pieces })
+                let (version, is_newer) = (input.version, input.is_newer);
+                Ok(Unit { source: source.clone(), version, is_newer, pieces })
             });
             unit.map_err(|fault| source.error(&fault))
         };

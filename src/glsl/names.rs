@@ -14,9 +14,11 @@ pub const FRAG_DATA: &str = "m3dFragData";
 pub const POINT_COORD: &str = "m3dPointCoord";
 
 /// Built-in names that a source may use, and what they become.
-const ALIASES: [(&str, &str); 16] = [
+const ALIASES: [(&str, &str); 18] = [
     ("texture2D", "texture"),
     ("textureCube", "texture"),
+    ("texture3D", "texture"),
+    ("texture3DLod", "textureLod"),
     ("texture2DProj", "textureProj"),
     ("texture2DLod", "textureLod"),
     ("textureCubeLod", "textureLod"),
@@ -41,9 +43,12 @@ pub fn alias(name: &str) -> Option<&'static str> {
 /// What the driver's name for a declared name starts with.
 pub fn prefix(name: &str) -> &'static str {
     // After a dot these may be a swizzle or a member of `gl_DepthRange`. No GLSL reserves them.
-    let swizzles = |set: &&[u8; 4]| name.len() <= 4 && name.bytes().all(|b| set.contains(&b));
-    let stays = [b"xyzw", b"rgba", b"stpq"].iter().any(swizzles);
-    if stays || matches!(name, "near" | "far" | "diff") { "" } else { PREFIX }
+    if is_swizzle(name) || matches!(name, "near" | "far" | "diff") { "" } else { PREFIX }
+}
+
+pub fn is_swizzle(name: &str) -> bool {
+    let is_made_of = |letters: &&[u8; 4]| name.bytes().all(|byte| letters.contains(&byte));
+    name.len() <= 4 && [b"xyzw", b"rgba", b"stpq"].iter().any(is_made_of)
 }
 
 pub fn gl_name(name: &str) -> String {

@@ -39,6 +39,16 @@ pub(crate) enum Type {
 impl Scalar {
     const ALL: [Self; 4] = [Self::Int, Self::Uint, Self::Bool, Self::Float];
 
+    /// Whether desktop GLSL converts this type to `other` implicitly.
+    pub(super) fn converts_to(self, other: Self) -> bool {
+        matches!((self, other), (Self::Int, Self::Uint) | (Self::Int | Self::Uint, Self::Float))
+    }
+
+    /// The type that an operator works in, given operands of these two.
+    pub(super) fn common(self, other: Self) -> Self {
+        if self.converts_to(other) { other } else { self }
+    }
+
     /// The scalar's name, and what it puts before `vec` or `sampler`.
     fn spelling(self) -> (&'static str, &'static str) {
         match self {
@@ -75,6 +85,20 @@ impl Type {
         match self {
             Self::Data { columns, rows, .. } => usize::from(columns * rows),
             Self::Sampler { .. } => 1,
+        }
+    }
+
+    /// What its components, or a sampler's texels, are.
+    pub(super) fn scalar(self) -> Scalar {
+        let (Self::Data { scalar, .. } | Self::Sampler { scalar, .. }) = self;
+        scalar
+    }
+
+    /// Its columns and rows. A sampler has none.
+    pub(super) fn size(self) -> (u8, u8) {
+        match self {
+            Self::Data { columns, rows, .. } => (columns, rows),
+            Self::Sampler { .. } => (0, 0),
         }
     }
 

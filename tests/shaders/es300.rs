@@ -115,3 +115,23 @@ fn uniform_blocks_are_std140_and_keep_their_names() {
     shader.set_uniform("Tint[1]", buffer(&[Vec4::ONE])).unwrap();
     assert_eq!(painted(&gl, &shader), [51, 255, 0, 255]);
 }
+
+#[test]
+fn rare_corners_of_the_grammar_work() {
+    holds_300("struct Lamp { float tint; }, lamp;", "lamp.tint = one; float, a", "lamp.tint > a");
+    holds_300(
+        "float first(float a, float, int[2]) { return a; }",
+        "",
+        "first(one, 2.0, int[](1, 2)) == 1.0",
+    );
+}
+
+#[test]
+fn numbers_can_have_any_length() {
+    let (threes, zeros) = ("3".repeat(2000), "0".repeat(2000));
+    let condition = format!(
+        "abs(0.{threes} * 3.0 - one) < 1e-6 && 0.{zeros}5e2001 == 5.0 && 2{zeros}.0e-2000 == 2.0
+        && 0x{zeros}1Fu == 31u && {zeros}17 == 15"
+    );
+    holds_300("", "", &condition);
+}

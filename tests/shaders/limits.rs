@@ -29,6 +29,7 @@ fn each_limit_is_named() {
         (in_main(format!("(x{0}){0}", " + x".repeat(600))), "1024 operators"),
         (in_main("if (true) ; else ".repeat(10_000)), "1024 `else if`"),
         (format!("float {};", "a".repeat(501)), "500 characters"),
+        (numbered(257, |i| format!("void f(float[{}]);", i + 1)), "256 overloads"),
         ("float a[65537];".into(), "65536 elements"),
         (structs("a", 9), "8 structs"),
         (structs("a, b, c, d, e, f, g, h", 8) + "uniform S8 u;", "4096 members"),
@@ -73,7 +74,8 @@ fn damaged_shaders_link_or_give_an_error_in_the_users_words() {
         uniform B { mat2 m ; } b ; layout ( location = 0 ) out vec4 c ; \n #endif \n
         float g = s [ 0 ] . at . x , h [ ] = float [ ] ( 1.0 ) ; void f ( out float x [ 2 ] ) { }
         void main ( ) { for ( int i ; i < N ; i ++ ) if ( g > 0.0 ) discard ; else
-        c += F( tex , ture ) ( s [ i ] . map [ i ] , b . m [ 0 ] ) ; }"
+        c += F( tex , ture ) ( s [ i ] . map [ i ] , b . m [ 0 ] * 2 , 1 ) ; }
+        uniform mat2 u [ ] = { mat2 ( 2 ) * mat2 ( max ( 1 , 2.0 ) ) , { vec2 ( 1 ) . yx , { 1 , N } } } ;"
         .split(' ')
         .filter(|word| !word.is_empty())
         .collect();

@@ -1,11 +1,11 @@
 //! Directives, carried out as WebGL would, so that the driver sees neither conditions nor macros.
 
+mod condition;
 mod include;
 mod macros;
 
 use self::macros::Macro;
 use super::atoms::{Atom, AtomMap, Atoms, Kind, t};
-use super::constant::{self, Value};
 use super::fault::{Parsed, Place, reject};
 use super::lexer::Token;
 use super::{Source, limits};
@@ -21,6 +21,8 @@ pub enum Version {
 /// A stage with nothing left to expand.
 pub struct Preprocessed {
     pub version: Version,
+    /// Its `#version` is later than 3.30 or ES 3.00.
+    pub is_newer: bool,
     /// The last one is the only empty one.
     pub tokens: Vec<Token>,
     /// The `#extension` lines that the driver has to see, each as one token.
@@ -66,6 +68,7 @@ pub fn preprocess(source: &Source, atoms: &mut Atoms) -> Parsed<Preprocessed> {
         input: Vec::new(),
         output: Preprocessed {
             version: Version::Es100,
+            is_newer: false,
             tokens: Vec::new(),
             extensions: Vec::new(),
         },
@@ -83,6 +86,10 @@ pub fn preprocess(source: &Source, atoms: &mut Atoms) -> Parsed<Preprocessed> {
     preprocessor.run()?;
     Ok(preprocessor.output)
 }
+
+/// Desktop extensions whose syntax the translation takes care of.
+const TRANSLATED_EXTENSIONS: &str = "GL_ARB_explicit_attrib_location GL_ARB_separate_shader_objects \
+    GL_ARB_explicit_uniform_location GL_ARB_shading_language_420pack GL_GOOGLE_include_directive";
 
 /// WebGL1's extensions that every target has built in.
 fn is_core_extension(name: Atom) -> bool {
@@ -113,8 +120,12 @@ impl Preprocessor<'_> {
     /// Refuses what WebGL takes only in comments.
     fn check(&self, Token { atom, place, .. }: Token) -> Parsed {
         let text = self.atoms.text(atom);
-        if self.atoms.kind(atom) != Kind::Stray {
-            return place.within(text.len(), limits::NAME_LENGTH, "characters in a name or number");
+        match self.atoms.kind(atom) {
+            Kind::Word => {
+                return place.within(text.len(), limits::NAME_LENGTH, "characters in a name");
+            }
+            Kind::Number | Kind::Symbol => return Ok(()),
+            Kind::Stray => {}
         }
         match text.chars().next().unwrap_or_default() {
             '\0' | char::REPLACEMENT_CHARACTER => {
@@ -202,30 +213,42 @@ impl Preprocessor<'_> {
         self.in_condition = true;
         self.expand_all(place, condition, &mut tokens)?;
         self.in_condition = false;
-        let value = constant::evaluate(&tokens, self.atoms, &|_, _| Some(Value::int(0)));
-        match value.and_then(Value::integer) {
-            Some(value) => Ok(value != 0),
+        match condition::evaluate(&tokens, self.atoms) {
+            Some(holds) => Ok(holds),
             None => reject!(place, "this condition needs an integer expression"),
         }
     }
 
     fn version(&mut self, place: Place, arguments: &[Token]) -> Parsed {
         let word = |i: usize| arguments.get(i).map_or(t!(""), |token| token.atom);
+        let is_newer = matches!(
+            word(0),
+            t!("310" | "320" | "400" | "410" | "420" | "430" | "440" | "450" | "460")
+        );
+        let is_desktop = matches!(word(1), t!("" | "core" | "compatibility"));
         let version = match (word(0), word(1), word(2)) {
-            (t!("100"), t!(""), _) => Version::Es100,
-            (t!("300"), t!("es"), t!("")) => Version::Es300,
-            (t!("110" | "120" | "130" | "140" | "150" | "330"), t!("" | "core"), t!("")) => {
-                Version::Desktop
+            (t!("100"), t!(""), _) => Some(Version::Es100),
+            (t!("300" | "310" | "320"), profile, t!("")) => {
+                (profile == t!("es")).then_some(Version::Es300)
             }
-            _ => reject!(
+            (t!("110" | "120" | "130" | "140" | "150" | "330"), _, t!("")) => {
+                is_desktop.then_some(Version::Desktop)
+            }
+            (_, _, t!("")) => (is_newer && is_desktop).then_some(Version::Desktop),
+            _ => None,
+        };
+        let Some(version) = version else {
+            reject!(
                 place,
-                "this version is not supported; use `300 es`, `330 core`, or none for GLSL ES 1.00"
-            ),
+                "this is not a version; use `300 es`, `330 core`, or none for GLSL ES 1.00"
+            );
         };
         if version != self.output.version && !self.output.tokens.is_empty() {
             reject!(place, "`#version` must come before any code");
         }
-        (self.output.version, self.version_number) = (version, word(0));
+        self.output.version = version;
+        self.output.is_newer = is_newer;
+        self.version_number = word(0);
         Ok(())
     }
 
@@ -235,7 +258,9 @@ impl Preprocessor<'_> {
         };
         self.check(name)?;
         self.check(behaviour)?;
-        if !is_core_extension(name.atom) {
+        let is_translated =
+            TRANSLATED_EXTENSIONS.split(' ').any(|it| it == self.atoms.text(name.atom));
+        if !is_core_extension(name.atom) && !is_translated {
             let (name, behaviour) = (self.atoms.text(name.atom), self.atoms.text(behaviour.atom));
             let line = self.atoms.intern(&format!("#extension {name} : {behaviour}"));
             self.output.extensions.push(Token::new(line, place));

@@ -1,15 +1,16 @@
-//! Declarations of variables and structs, and the qualifiers and types that start them all.
+//! Declarations of variables and structs, and the types that start them all.
 
 use super::Rewriter;
+use super::qualifier::Storage;
 use super::scope::Meaning;
 use super::shape::{Element, Len, Shape, Struct};
-use crate::glsl::atoms::{Atom, Kind, t};
-use crate::glsl::constant::Value;
+use super::value::Value;
+use crate::glsl::atoms::{Kind, t};
 use crate::glsl::fault::{Parsed, reject};
 use crate::glsl::lexer::Token;
-use crate::glsl::output::Role;
+use crate::glsl::limits;
+use crate::glsl::output::{Piece, Role};
 use crate::glsl::preprocess::Version;
-use crate::glsl::{Stage, limits};
 
 /// Where a declaration stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,23 +20,6 @@ pub enum Position {
     Block,
     /// At the start of a `for`, or as the whole body of an `if` or a loop.
     Alone,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Storage {
-    #[default]
-    Plain,
-    Const,
-    Uniform,
-    In,
-    Out,
-    InOut,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Qualifiers {
-    pub storage: Storage,
-    pub location: Option<u8>,
 }
 
 impl Rewriter<'_> {
@@ -88,11 +72,17 @@ impl Rewriter<'_> {
                 _ => return self.inputs_or_outputs(start, qualifiers, None),
             }
         }
+        let type_start = self.out.len();
         let base = self.type_specifier()?;
         if position == Position::Global && self.ahead(1).atom == t!("(") {
-            return self.function();
+            return self.function(base);
         }
-        self.variables(base, storage, position)
+        let reads_variables = self.variables(base, storage, position)?;
+        if storage == Storage::Const && reads_variables {
+            // From GLSL 4.20 on, `const` can also mean merely read-only.
+            self.out[type_start - 1].atom = t!("");
+        }
+        Ok(())
     }
 
     fn drop_statement(&mut self, position: Position) -> Parsed {
@@ -113,65 +103,6 @@ impl Rewriter<'_> {
             self.out.pop();
         }
         Ok(())
-    }
-
-    pub(super) fn qualifiers(&mut self) -> Parsed<Qualifiers> {
-        let mut qualifiers = Qualifiers::default();
-        while let Some(keyword) = self.keyword() {
-            let (storage, spelling) = match (keyword, self.stage) {
-                // `smooth` is the default, which desktop linkers want left out on both sides.
-                (t!("lowp" | "mediump" | "highp" | "invariant" | "smooth"), _) => {
-                    (qualifiers.storage, t!(""))
-                }
-                (t!("flat" | "noperspective" | "centroid"), _) => (qualifiers.storage, keyword),
-                (t!("layout"), _) => {
-                    self.layout(&mut qualifiers)?;
-                    continue;
-                }
-                (t!("attribute"), Stage::Fragment) => reject!(
-                    self.ahead(0).place,
-                    "a fragment shader has no attributes; are the two shaders swapped?"
-                ),
-                (t!("const"), _) => (Storage::Const, keyword),
-                (t!("uniform"), _) => (Storage::Uniform, keyword),
-                (t!("in" | "attribute"), _) | (t!("varying"), Stage::Fragment) => {
-                    (Storage::In, t!("in"))
-                }
-                (t!("out" | "varying"), _) => (Storage::Out, t!("out")),
-                (t!("inout"), _) => (Storage::InOut, keyword),
-                _ => break,
-            };
-            self.take();
-            self.write(spelling);
-            qualifiers.storage = storage;
-        }
-        Ok(qualifiers)
-    }
-
-    fn layout(&mut self, qualifiers: &mut Qualifiers) -> Parsed {
-        self.copy();
-        self.expect(t!("("))?;
-        loop {
-            let key = self.take();
-            self.write(if let t!("shared" | "packed") = key { t!("std140") } else { key });
-            if key == t!("binding") {
-                reject!(
-                    self.place,
-                    "WebGL2 has no `binding`; remove it, and set the uniform by its name"
-                );
-            }
-            if self.accept(t!("=")) {
-                let Some(Ok(value)) = self.integer()?.map(u8::try_from) else {
-                    reject!(self.place, "`{}` must be a constant from 0 to 255", self.text(key));
-                };
-                if key == t!("location") {
-                    qualifiers.location = Some(value);
-                }
-            }
-            if !self.accept(t!(",")) {
-                return self.expect(t!(")"));
-            }
-        }
     }
 
     pub(super) fn type_specifier(&mut self) -> Parsed<Shape> {
@@ -210,7 +141,9 @@ impl Rewriter<'_> {
 
     fn struct_definition(&mut self) -> Parsed<Element> {
         let name = if self.peek() == t!("{") { None } else { Some(self.declared_name()?) };
-        let element = Element::Struct(self.members()?);
+        let index = self.members()?;
+        self.seen.structs[index].name = name;
+        let element = Element::Struct(index);
         if let Some(name) = name {
             self.seen.scopes.declare(name, Meaning::Struct, Shape::single(element));
         }
@@ -258,36 +191,25 @@ impl Rewriter<'_> {
         Ok(shape)
     }
 
-    /// The names after a type, up to the semicolon.
-    fn variables(&mut self, base: Shape, storage: Storage, position: Position) -> Parsed {
+    /// The names after a type, up to the semicolon. Returns whether an initial value is not a
+    /// constant.
+    fn variables(&mut self, base: Shape, storage: Storage, position: Position) -> Parsed<bool> {
         // WebGL zeroes every variable. Structs and arrays take statements to do so, which wait
         // in `setup`: a global's for `main`, and a local's for the end of this declaration.
         let waiting = self.seen.setup.len();
         let lacks_semicolon =
             self.tokens[self.next - 1].atom == t!("}") && self.starts_declaration();
+        // In `float[] a = …, b = …` the brackets move behind each name, which has its own length.
+        let has_brackets = matches!(self.out[..], [.., Piece { atom: t!("["), .. }, _]);
+        if has_brackets {
+            self.out.truncate(self.out.len() - 2);
+        }
+        // The grammar lets the first name be left out, as in `struct S { … }, s;`.
+        self.skip(t!(","));
+        let mut reads_variables = false;
         let mut more = self.peek() != t!(";") && !lacks_semicolon;
         while more {
-            let name = self.declared_name()?;
-            let mut shape = self.array_suffix(base)?;
-            let has_initializer = self.accept(t!("="));
-            let mut value = None;
-            if has_initializer {
-                value = self.initializer(name, &mut shape, storage, position)?;
-            } else if storage == Storage::Plain {
-                match shape.basic() {
-                    Some(ty) if !ty.is_sampler() => self.generate(format_args!("= {ty}(0)"))?,
-                    _ => self.zero_in_setup(name, shape)?,
-                }
-            }
-            let meaning = match storage {
-                Storage::Const => Meaning::Constant(value),
-                Storage::Uniform => {
-                    self.add_uniform(name, shape, has_initializer)?;
-                    Meaning::Uniform
-                }
-                _ => Meaning::Variable,
-            };
-            self.seen.scopes.declare(name, meaning, shape);
+            reads_variables |= self.declarator(base, has_brackets, storage, position)?;
             more = self.accept(t!(","));
         }
         self.expect(t!(";"))?;
@@ -297,47 +219,78 @@ impl Rewriter<'_> {
         if position != Position::Global {
             self.seen.setup.truncate(waiting);
         }
-        Ok(())
+        Ok(reads_variables)
     }
 
-    /// What follows the `=`. Returns a constant's value, and gives `float a[] = …` its length.
-    fn initializer(
+    /// One name with its initial value. Returns whether that value is not a constant.
+    fn declarator(
         &mut self,
-        name: Atom,
-        shape: &mut Shape,
+        base: Shape,
+        has_brackets: bool,
         storage: Storage,
         position: Position,
-    ) -> Parsed<Option<Value>> {
-        let (first, start, reads) = (self.next, self.out.len(), self.seen.variable_reads);
-        self.seen.in_constant = storage != Storage::Plain;
-        self.operands()?;
-        self.seen.in_constant = false;
-        if shape.len == Len::Unknown {
-            shape.len = constructed_len(&self.tokens[first..self.next]);
-        } else if (position, storage) == (Position::Global, Storage::Plain)
-            && self.seen.variable_reads > reads
-        {
-            // Browsers let a global of GLSL ES 1.00 start from a uniform or a call.
-            self.assign_in_setup(name, start - 1);
+    ) -> Parsed<bool> {
+        let name = self.declared_name()?;
+        let mut shape = self.array_suffix(base)?;
+        if has_brackets {
+            self.write(t!("["));
+            self.write(t!("]"));
         }
-        let ty = shape.basic().filter(|_| storage == Storage::Const);
-        Ok(ty.and_then(|ty| self.value_since(first)?.cast(ty)))
-    }
-}
+        let (equals_sign, reads) = (self.out.len(), self.seen.variable_reads);
+        let mut initial = None;
+        if self.accept(t!("=")) {
+            initial = Some(self.initializer(&mut shape, storage, equals_sign)?);
+        } else if storage == Storage::Plain {
+            match shape.basic() {
+                Some(ty) if !ty.is_sampler() => self.generate(format_args!("= {ty}(0)"))?,
+                _ => self.zero_in_setup(name, shape)?,
+            }
+        }
+        let constant = initial.filter(|it| it.shape == shape).and_then(|it| it.constant);
+        let reads_variables =
+            self.seen.variable_reads > reads && initial.is_some() && constant.is_none();
 
-/// The number of arguments in an array's constructor, such as `float[](1.0, 2.0)`.
-fn constructed_len(tokens: &[Token]) -> Len {
-    let [_, Token { atom: t!("["), .. }, .., Token { atom: t!(")"), .. }] = tokens else {
-        return Len::Unknown;
-    };
-    let (mut depth, mut len) = (0, 1);
-    for token in tokens {
-        match token.atom {
-            t!("(") => depth += 1,
-            t!(")") => depth -= 1,
-            t!(",") if depth == 1 => len += 1,
-            _ => {}
+        let meaning = match storage {
+            Storage::Uniform => {
+                let first = self.add_uniform(name, shape)?;
+                if let Some(initial) = initial {
+                    self.set_initial_value(name, first, shape, initial)?;
+                }
+                Meaning::Uniform
+            }
+            Storage::Const if !reads_variables => Meaning::Constant(constant),
+            _ => Meaning::Variable,
+        };
+        if position == Position::Global && reads_variables && storage != Storage::Uniform {
+            // Browsers let a global of GLSL ES 1.00 start from a uniform or a call.
+            self.assign_in_setup(name, equals_sign);
         }
+        self.seen.scopes.declare(name, meaning, shape);
+        Ok(reads_variables)
     }
-    Len::Array(len)
+
+    /// What follows the `=`, which is the piece `equals_sign`. It gives `float a[] = …` its length.
+    fn initializer(
+        &mut self,
+        shape: &mut Shape,
+        storage: Storage,
+        equals_sign: usize,
+    ) -> Parsed<Value> {
+        self.seen.in_constant = storage != Storage::Plain;
+        let value = self.initial_value(*shape)?;
+        self.seen.in_constant = false;
+        if let (Len::Unknown, Len::Array(len)) = (shape.len, value.shape.len) {
+            shape.len = value.shape.len;
+            // The declaration may lose its initialiser, and then needs the length in its brackets.
+            let bracket = equals_sign - 1;
+            if self.out[bracket].atom == t!("]") && self.out[bracket - 1].atom == t!("[") {
+                self.out[bracket].atom = self.atoms.intern(&format!("{len}]"));
+            }
+        }
+        if storage == Storage::Uniform {
+            // The library sets the value, since GLSL ES has no initialisers for uniforms.
+            self.out.truncate(equals_sign);
+        }
+        Ok(value)
+    }
 }

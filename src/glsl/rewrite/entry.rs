@@ -5,16 +5,16 @@ use std::fmt::Write;
 
 use super::Rewriter;
 use super::declaration::Position;
-use super::shape::{Element, Len, Shape};
+use super::shape::{Len, Shape};
 use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, Place, reject};
 use crate::glsl::lexer::Token;
 use crate::glsl::names::{self, FRAG_COLOR, FRAG_DATA, POINT_COORD};
 use crate::glsl::output::Role;
-use crate::glsl::{Scalar, Stage, Type, builtins};
+use crate::glsl::{Scalar, Stage, builtins};
 
-const FLOAT: Shape = Shape::single(Element::Basic(Type::vector(Scalar::Float, 1)));
-const VEC4: Shape = Shape::single(Element::Basic(Type::vector(Scalar::Float, 4)));
+const FLOAT: Shape = Shape::vector(Scalar::Float, 1);
+const VEC4: Shape = Shape::vector(Scalar::Float, 4);
 
 impl Rewriter<'_> {
     pub(super) fn shader(&mut self, extensions: &[Token]) -> Parsed {
@@ -35,6 +35,9 @@ impl Rewriter<'_> {
         }
         self.place = Place::default();
         if !self.seen.has_main {
+            if self.seen.scopes.get(t!("mainImage")).is_some() {
+                reject!(self.place, "this is a Shadertoy shader; give it to `Shadertoy::new`");
+            }
             reject!(self.place, "there is no `void main()`");
         }
         let mut declarations = self.forwarders();

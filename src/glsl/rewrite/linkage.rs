@@ -1,21 +1,26 @@
 //! Uniforms, blocks, inputs and outputs: the declarations that are seen from outside a stage.
 
 use super::Rewriter;
-use super::declaration::{Qualifiers, Storage};
+use super::qualifier::{Qualifiers, Storage};
 use super::scope::Meaning;
-use super::shape::{Shape, subscript};
+use super::shape::{Element, Shape, subscript};
+use super::value::Value;
 use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, reject};
 use crate::glsl::output::Role;
-use crate::glsl::{Block, Stage, Uniform, Variable, limits, names};
+use crate::glsl::{Block, Scalar, Stage, Uniform, Variable, constant, limits, names};
+
+/// The `in` or `out` block whose members are being declared.
+#[derive(Clone, Copy)]
+pub struct VaryingBlock {
+    name: Atom,
+    /// If it has, its members are not names of their own.
+    has_instance: bool,
+}
 
 impl Rewriter<'_> {
-    pub(super) fn add_uniform(
-        &mut self,
-        name: Atom,
-        shape: Shape,
-        has_initializer: bool,
-    ) -> Parsed {
+    /// Returns the index of the first uniform that `name` is flattened into.
+    pub(super) fn add_uniform(&mut self, name: Atom, shape: Shape) -> Parsed<usize> {
         let (text, mut leaves) = (self.atoms.text(name), Vec::new());
         if self.seen.scopes.get(name).is_some() {
             reject!(self.place, "`{text}` is already declared");
@@ -27,9 +32,7 @@ impl Rewriter<'_> {
         self.interface.declared.replace(name, Some(first));
         for (index, Variable { name, gl_name, ty, array_len, .. }) in (first..).zip(leaves) {
             match uniforms.get_mut(index) {
-                Some(it) if it.name == name && it.ty == ty && it.array_len == array_len => {
-                    it.has_initializer |= has_initializer;
-                }
+                Some(it) if it.name == name && it.ty == ty && it.array_len == array_len => {}
                 _ if known.is_some() => {
                     reject!(
                         self.place,
@@ -41,12 +44,47 @@ impl Rewriter<'_> {
                     gl_name,
                     ty,
                     array_len,
-                    has_initializer,
+                    has_initializer: false,
                     initial: None,
                 }),
             }
         }
-        self.place.within(uniforms.len(), limits::UNIFORMS, "uniforms")
+        self.place.within(uniforms.len(), limits::UNIFORMS, "uniforms")?;
+        Ok(first)
+    }
+
+    /// Shares out `value` among the uniforms from `first` on, which `name` was flattened into.
+    pub(super) fn set_initial_value(
+        &mut self,
+        name: Atom,
+        first: usize,
+        shape: Shape,
+        value: Value,
+    ) -> Parsed {
+        let (name, components) = (self.atoms.text(name), self.components_of(value).to_vec());
+        if value.shape != shape && value.shape != Shape::VOID {
+            reject!(self.place, "the initial value of `{name}` has another type than the uniform");
+        }
+        if components.is_empty() || components.iter().any(|x| x.is_nan()) {
+            reject!(
+                self.place,
+                "cannot work out the initial value of `{name}`; give it as plain numbers, or \
+                 call `set_uniform`"
+            );
+        }
+        let (leaves, mut rest) = (self.leaves(shape), components.iter());
+        for uniform in &mut self.interface.uniforms[first..][..leaves] {
+            let count = uniform.ty.words() * uniform.array_len.unwrap_or(1);
+            let words =
+                rest.by_ref().take(count).map(|&x| constant::to_word(uniform.ty.scalar(), x));
+            let words: Vec<_> = words.collect();
+            if uniform.initial.as_ref().is_some_and(|other| *other != words) {
+                reject!(self.place, "`{name}` has another initial value in the vertex shader");
+            }
+            uniform.initial = Some(words);
+            uniform.has_initializer = true;
+        }
+        Ok(())
     }
 
     pub(super) fn uniform_block(&mut self) -> Parsed {
@@ -57,7 +95,8 @@ impl Rewriter<'_> {
                 self.seen.scopes.declare(member.name, Meaning::Variable, member.shape);
             }
         } else {
-            let (instance, shape) = (self.declared_name()?, self.array_suffix(Shape::VOID)?);
+            let instance = self.declared_name()?;
+            let shape = self.array_suffix(Shape::single(Element::Struct(members)))?;
             len = self.known_len(shape)?;
             self.seen.scopes.declare(instance, Meaning::Variable, shape);
         }
@@ -78,8 +117,10 @@ impl Rewriter<'_> {
     /// An `in` or `out` block. GLSL ES 3.00 has none, so each member becomes a varying of its own.
     pub(super) fn varying_block(&mut self, start: usize, storage: Storage) -> Parsed {
         self.out.truncate(start);
-        let (block, scope) = (self.take(), self.seen.scopes.open());
+        let block = self.take();
         self.take();
+        let mut after_block = self.tokens[self.next..].iter().skip_while(|it| it.atom != t!("}"));
+        let has_instance = after_block.nth(1).is_some_and(|token| token.atom != t!(";"));
         while !self.skip(t!("}")) {
             if block == t!("gl_PerVertex") && self.take() != t!("") {
                 continue;
@@ -89,11 +130,13 @@ impl Rewriter<'_> {
             if own.storage == Storage::Plain {
                 self.write(if storage == Storage::In { t!("in") } else { t!("out") });
             }
-            self.inputs_or_outputs(start, Qualifiers { storage, ..own }, Some(block))?;
+            self.inputs_or_outputs(
+                start,
+                Qualifiers { storage, ..own },
+                Some(VaryingBlock { name: block, has_instance }),
+            )?;
         }
-        if self.peek() != t!(";") {
-            // With an instance, the members are not names of their own.
-            self.seen.scopes.close(scope);
+        if has_instance {
             let instance = self.new_name()?;
             self.seen.scopes.declare(instance, Meaning::VaryingBlock(block), Shape::VOID);
         }
@@ -114,30 +157,56 @@ impl Rewriter<'_> {
         &mut self,
         start: usize,
         qualifiers: Qualifiers,
-        block: Option<Atom>,
+        block: Option<VaryingBlock>,
     ) -> Parsed {
         let base = self.type_specifier()?;
         let head = self.out.split_off(start);
+        let is_varying = (self.stage == Stage::Vertex) != (qualifiers.storage == Storage::In);
+        let is_integer = Shape::single(base.element).scalar().is_some_and(|it| it != Scalar::Float);
         loop {
             let (start, name) = (self.out.len(), self.new_name()?);
-            let full_name = block.map_or(name, |block| self.varying_name(block, name));
-            // Room for a location.
-            self.write(t!(""));
+            let own_name = block.map_or(name, |block| self.varying_name(block.name, name));
+            let mut shared_name = own_name;
+            match qualifiers.location {
+                Some(location) if !is_varying => {
+                    self.write(t!("layout"));
+                    self.generate(format_args!("(location = {location})"))?;
+                }
+                Some(location) => shared_name = self.name_at_location(location, own_name),
+                // Room for the location that an output will get.
+                None => self.write(t!("")),
+            }
+            if is_varying && is_integer && qualifiers.interpolation.is_none() {
+                // Desktop GLSL asks for this only in the fragment stage.
+                self.write(t!("flat"));
+            }
             self.repeat(&head)?;
-            self.write_as(full_name, Role::Name);
+            self.write_as(shared_name, Role::Name);
             let shape = self.array_suffix(base)?;
             self.write(t!(";"));
-            let meaning = match self.add_variable(full_name, shape, qualifiers, start)? {
-                true => block.map_or(Meaning::Variable, Meaning::VaryingMember),
+            let meaning = match self.add_variable(shared_name, shape, qualifiers, start)? {
+                true => Meaning::Varying(shared_name),
                 false => Meaning::Unconnected,
             };
-            self.seen.scopes.declare(name, meaning, shape);
+            let has_instance = block.is_some_and(|block| block.has_instance);
+            self.seen.scopes.declare(if has_instance { own_name } else { name }, meaning, shape);
             if !self.skip(t!(",")) {
                 self.expect(t!(";"))?;
                 self.out.pop();
                 return Ok(());
             }
         }
+    }
+
+    /// From GLSL 4.10 on, varyings meet by their locations. The targets match them by name, so a
+    /// fragment input takes the name of the vertex output at its location.
+    fn name_at_location(&mut self, location: u16, own_name: Atom) -> Atom {
+        let locations = &mut self.interface.varying_locations;
+        if self.stage == Stage::Vertex {
+            locations.push((location, own_name));
+            return own_name;
+        }
+        locations.iter().find(|output| output.0 == location).map_or(own_name, |output| output.1)
     }
 
     /// Notes an input or output whose declaration was written from piece `start`, unless it is

@@ -1,21 +1,27 @@
 //! One pass over a stage's tokens, which notes its declarations and writes its translation.
 //!
-//! It follows declarations, statements and scopes. Expressions are only scanned for names, and
-//! types are left for the driver to check.
+//! It follows declarations, statements, scopes and the types of expressions, so that it can spell
+//! out implicit conversions. A type that is wrong is left for the driver to report.
 
+mod call;
+mod constructor;
 mod declaration;
 mod entry;
 mod expression;
 mod function;
 mod linkage;
+mod operand;
+mod qualifier;
 mod scope;
 mod shape;
 mod statement;
+mod value;
 
 use std::fmt;
 
+use self::call::{Overload, SamplerIndex};
 use self::scope::Scopes;
-use self::shape::Struct;
+use self::shape::{Shape, Struct};
 use super::atoms::{Atom, AtomMap, Atoms, Kind, t};
 use super::fault::{Fault, Parsed, Place, reject};
 use super::interface::Interface;
@@ -43,13 +49,21 @@ struct Rewriter<'a> {
 struct Seen {
     scopes: Scopes,
     structs: Vec<Struct>,
+    /// The overloads of each function.
+    functions: Vec<Vec<Overload>>,
+    /// What the function that is being read returns.
+    result: Shape,
+    /// The components of every value that has been worked out.
+    constants: Vec<f64>,
+    /// Those in the arguments of the calls that are being read.
+    sampler_indices: Vec<SamplerIndex>,
     /// What runs before the user's `main`.
     setup: Vec<Piece>,
     /// The first piece of the statement that began last.
     statement: usize,
     /// How many names have been read whose value is not a constant.
     variable_reads: usize,
-    /// Within a constant expression, where a call can only mean a built-in.
+    /// Within a constant expression, where a built-in function's name cannot mean an overload.
     in_constant: bool,
     /// The built-in functions that the shader overloads.
     overloaded: Vec<Atom>,

@@ -2,24 +2,25 @@
 
 use super::shape::Shape;
 use crate::glsl::atoms::{Atom, AtomMap};
-use crate::glsl::constant::Value;
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
     Variable,
-    /// With its value, if that could be worked out.
-    Constant(Option<Value>),
+    /// With the place of its value in the stage's constants, if that could be worked out.
+    Constant(Option<usize>),
     Uniform,
     Struct,
-    Function,
+    /// With its index among the stage's functions.
+    Function(usize),
     /// The instance of the `in` or `out` block with this name.
     VaryingBlock(Atom),
-    /// A member of that block, which has no instance.
-    VaryingMember(Atom),
+    /// An input or an output, with the name that it has in both stages.
+    Varying(Atom),
     /// A fragment input that the vertex stage does not have, or has with another type.
     Unconnected,
 }
 
+#[derive(Clone, Copy)]
 pub struct Declared {
     pub meaning: Meaning,
     pub shape: Shape,

@@ -3,27 +3,29 @@
 use super::Rewriter;
 use crate::glsl::atoms::Atom;
 use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::{Type, Variable, limits, names};
+use crate::glsl::{Scalar, Type, Variable, limits, names};
 
 /// Arrays up to this length are zeroed without a loop. Fragment outputs allow no other way.
 const UNROLLED: usize = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Shape {
     pub element: Element,
     pub len: Len,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Element {
+    #[default]
     Void,
     Basic(Type),
     /// An index into the stage's structs.
     Struct(usize),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Len {
+    #[default]
     Single,
     Array(usize),
     /// An array whose size only the driver can work out.
@@ -32,10 +34,12 @@ pub enum Len {
 
 #[derive(Default)]
 pub struct Struct {
+    pub name: Option<Atom>,
     pub members: Vec<Member>,
     /// 0 if no member is a struct.
     depth: usize,
     leaves: usize,
+    components: usize,
     has_sampler: bool,
 }
 
@@ -43,6 +47,7 @@ pub struct Struct {
 pub struct Member {
     pub name: Atom,
     pub shape: Shape,
+    pub components_before: usize,
 }
 
 impl Shape {
@@ -51,6 +56,27 @@ impl Shape {
 
     pub const fn single(element: Element) -> Self {
         Self { element, len: Len::Single }
+    }
+
+    pub const fn of(ty: Type) -> Self {
+        Self::single(Element::Basic(ty))
+    }
+
+    /// A vector, or a scalar if `rows` is 1.
+    pub const fn vector(scalar: Scalar, rows: u8) -> Self {
+        Self::of(Type::vector(scalar, rows))
+    }
+
+    /// What the components of a scalar, a vector or a matrix are.
+    #[inline(never)]
+    pub fn scalar(self) -> Option<Scalar> {
+        self.basic().filter(|ty| !ty.is_sampler()).map(Type::scalar)
+    }
+
+    /// The columns and rows of a scalar, a vector or a matrix. Other shapes have none.
+    #[inline(never)]
+    pub fn size(self) -> (u8, u8) {
+        self.basic().map_or((0, 0), Type::size)
     }
 
     /// The type, unless this is a struct or an array.
@@ -63,7 +89,7 @@ impl Shape {
 }
 
 impl Rewriter<'_> {
-    fn struct_of(&self, shape: Shape) -> Option<&Struct> {
+    pub(super) fn struct_of(&self, shape: Shape) -> Option<&Struct> {
         let Element::Struct(index) = shape.element else {
             return None;
         };
@@ -71,7 +97,8 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn add_member(&self, to: &mut Struct, name: Atom, shape: Shape) -> Parsed {
-        to.members.push(Member { name, shape });
+        to.members.push(Member { name, shape, components_before: to.components });
+        to.components = to.components.saturating_add(self.components(shape));
         to.depth = to.depth.max(self.struct_of(shape).map_or(0, |inner| inner.depth + 1));
         to.leaves = to.leaves.saturating_add(self.leaves(shape));
         to.has_sampler |= self.has_sampler(shape);
@@ -87,6 +114,18 @@ impl Rewriter<'_> {
         match shape.element {
             Element::Basic(ty) => ty.is_sampler(),
             _ => self.struct_of(shape).is_some_and(|inner| inner.has_sampler),
+        }
+    }
+
+    /// How many numbers a value holds.
+    #[inline(never)]
+    pub(super) fn components(&self, shape: Shape) -> usize {
+        let (columns, rows) = Shape::single(shape.element).size();
+        let each = self.struct_of(shape).map_or(usize::from(columns * rows), |it| it.components);
+        match shape.len {
+            Len::Single => each,
+            Len::Array(len) => each.saturating_mul(len),
+            Len::Unknown => 0,
         }
     }
 

@@ -65,7 +65,8 @@ impl Rewriter<'_> {
             }
             Some(t!("return")) => {
                 self.copy();
-                self.expression_until(t!(";"))?;
+                let value = self.expression_until(t!(";"))?;
+                self.convert(value, self.out.len() - 1, self.seen.result.scalar())?;
             }
             Some(t!("break" | "continue" | "discard")) => {
                 self.copy();
@@ -107,12 +108,12 @@ impl Rewriter<'_> {
     /// A loop's condition may declare a variable: `while (bool more = next())`.
     fn condition(&mut self, end: Atom) -> Parsed {
         if !self.starts_declaration() {
-            return self.expression_until(end);
+            return self.expression_until(end).map(drop);
         }
         self.qualifiers()?;
         let (shape, name) = (self.type_specifier()?, self.declared_name()?);
         self.expect(t!("="))?;
-        self.operands()?;
+        self.expression()?;
         self.seen.scopes.declare(name, Meaning::Variable, shape);
         self.expect(end)
     }
@@ -121,7 +122,7 @@ impl Rewriter<'_> {
         if self.starts_declaration() {
             self.declaration(position)
         } else {
-            self.expression_until(t!(";"))
+            self.expression_until(t!(";")).map(drop)
         }
     }
 }
