@@ -1,8 +1,10 @@
 //! `cargo xtask`: the commands that cargo lacks.
 
 use anyhow::{Result, bail};
+use xtask::engine::Engine;
 use xtask::examples::Example;
 use xtask::server::Server;
+use xtask::wine::Wine;
 use xtask::{site, steps};
 
 const USAGE: &str = "\
@@ -10,7 +12,8 @@ Usage: cargo xtask COMMAND
 
   test [STEP...]  Set up what is missing, then run the lints and every test, or some steps
   web EXAMPLE     Build an example for the browser and serve it on loopback
-  site            Write every example and a gallery to target/site";
+  site            Write every example and a gallery to target/site
+  wine ARGS...    Run cargo for Windows under Wine, as in `wine test --test render`";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -27,8 +30,12 @@ fn main() -> Result<()> {
             }
         }
         ["site"] => println!("Wrote {}", site::write()?.join("index.html").display()),
+        ["wine", subcommand, ref options @ ..] => {
+            xtask::run(Wine::start()?.cargo(subcommand).args(options))?;
+        }
         // Cargo calls this, as .cargo/config.toml tells it to.
-        ["wasm-runner", ..] => {
+        ["wasm-runner", ref arguments @ ..] => Engine::chosen()?.run_tests(arguments)?,
+        ["wasm-bindgen-test-runner", ..] => {
             wasm_bindgen_cli::wasm_bindgen_test_runner::run_cli_with_args(arguments)?;
         }
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}\n\nSteps: {}", steps::names()),

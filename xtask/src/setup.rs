@@ -1,11 +1,51 @@
 //! Gets the Rust targets and system packages that the other commands need.
 
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::process::find_program;
 use crate::{output, run};
+
+/// The context of an error which means that this machine lacks a tool, not that a test failed.
+#[derive(Debug)]
+pub struct Unavailable(pub String);
+
+impl std::fmt::Display for Unavailable {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// Finds the program `name`, or names the Debian `package` that has it.
+pub fn program(name: &str, package: &str) -> Result<PathBuf> {
+    find_program(name).context(Unavailable(format!("no {name} on PATH (Debian: {package})")))
+}
+
+/// Finds geckodriver. Debian 12 has none, so it comes from conda-forge if need be.
+pub fn geckodriver() -> Result<PathBuf> {
+    if let Some(path) = find_program("geckodriver") {
+        return Ok(path);
+    }
+    let folder = conda_package("geckodriver");
+    let folder =
+        folder.context(Unavailable("no geckodriver on PATH, nor from micromamba".into()))?;
+    Ok(folder.join("geckodriver"))
+}
+
+/// Installs a conda-forge `package` in the user's cache, and returns the folder of its programs.
+fn conda_package(package: &str) -> Result<PathBuf> {
+    let home = env::home_dir().context("no home folder")?;
+    let cache = env::var_os("XDG_CACHE_HOME").map_or(home.join(".cache"), PathBuf::from);
+    let prefix = cache.join("mini3d").join(package.replace('=', "-"));
+    if !prefix.join("bin").is_dir() {
+        let options = ["create", "--quiet", "--yes", "--channel", "conda-forge", package];
+        run(Command::new("micromamba").args(options).arg("--prefix").arg(&prefix))?;
+    }
+    Ok(prefix.join("bin"))
+}
 
 /// Adds the standard library of `target`, if the toolchain lacks it.
 pub fn target(target: &str) -> Result<()> {

@@ -45,7 +45,7 @@ const STEPS: [Step; 13] = [
         test(cargo("test --no-fail-fast --tests --target").arg(WASM))
     }),
     ("window", || outside_test("--test screenshots --test window")),
-    ("site", || outside_test("--test site")),
+    ("site", || outside_test("--test site --test canvas")),
     ("install", || outside_test("--test install")),
     ("egui", || test(linting(&mut in_egui_host("test")))),
 ];

@@ -1,4 +1,4 @@
-//! The built site, and the probe's programs, in Chromium.
+//! The built site in Chromium.
 
 mod support;
 
@@ -11,11 +11,11 @@ use anyhow::Result;
 use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
 use support::browser::Browser;
+use support::page::expect_no_errors;
 use support::*;
-use xtask::cargo::{self, cargo};
 use xtask::examples::Example;
 use xtask::server::Server;
-use xtask::{WASM, site};
+use xtask::site;
 
 /// A folder, and a server of it.
 type Served = LazyLock<(PathBuf, Server)>;
@@ -27,37 +27,6 @@ fn serve(folder: Result<PathBuf>) -> (PathBuf, Server) {
 }
 
 static SITE: Served = LazyLock::new(|| serve(site::write()));
-static PROBE: Served = LazyLock::new(|| serve(write_probe()));
-
-fn write_probe() -> Result<PathBuf> {
-    xtask::setup::target(WASM)?;
-    let wasm = cargo::program(cargo("build --test probe --target").arg(WASM))?;
-    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("probe");
-    site::write_page(&wasm, "probe", &folder)?;
-    Ok(folder)
-}
-
-/// Runs the probe's program `name`, in a page whose body starts with `html`.
-fn open_probe(browser: &Browser, name: &str, html: &str) -> Result<()> {
-    let (folder, server) = &*PROBE;
-    let page = fs::read_to_string(folder.join("index.html"))?
-        .replace("<script", &format!("{html}<script"));
-    let file = tempfile::Builder::new().suffix(".html").tempfile_in(folder)?;
-    fs::write(&file, page)?;
-    browser.open(&server.url(&format!("{}#{name}", file.path().strip_prefix(folder)?.display())))
-}
-
-fn probe(name: &str, html: &str) -> Result<Browser> {
-    LazyLock::force(&PROBE);
-    let browser = Browser::start()?;
-    open_probe(&browser, name, html)?;
-    Ok(browser)
-}
-
-fn expect_no_errors(browser: &Browser) -> Result<()> {
-    assert_eq!(browser.errors()?, [""; 0]);
-    Ok(())
-}
 
 #[test]
 fn the_gallery_leads_to_a_cube_that_is_dragged_and_resized() -> Result<()> {
@@ -143,205 +112,5 @@ fn the_server_gives_nothing_outside_its_folder() -> Result<()> {
     for path in ["../outside", "%2e%2e/outside", "..%2foutside"] {
         assert!(matches!(agent.get(server.url(path)).call(), Err(ureq::Error::StatusCode(404))));
     }
-    Ok(())
-}
-
-#[test]
-fn input_arrives_and_the_page_stays_still() -> Result<()> {
-    let page =
-        "<canvas id=view style='width: 600px; height: 400px'></canvas><p style='height: 9999px'>";
-    let browser = probe("embedded", page)?;
-    browser.resize((800, 500), 2.0)?;
-    browser.expect("size", "(1200, 800)")?;
-    browser.expect("scale", "2")?;
-
-    browser.drag(0, (100, 100), (700, 80))?;
-    browser.expect("drag", "[600, -20]")?;
-    browser.drag(2, (100, 100), (110, 130))?;
-    browser.expect("pan", "[10, 30]")?;
-    let wheel = |modifiers, step| {
-        let event = json!({ "type": "mouseWheel", "x": 50, "y": 50, "deltaX": 0, "deltaY": step, "modifiers": modifiers });
-        browser.devtools("Input.dispatchMouseEvent", event)
-    };
-    // An emulated ratio divides the step.
-    wheel(0, 400)?;
-    browser.expect("wheel", "[0, -2]")?;
-    let press = |key| {
-        [json!({ "type": "keyDown", "value": key }), json!({ "type": "keyUp", "value": key })]
-    };
-    browser.act("key", json!([press("w"), press(" ")].concat()))?;
-    browser.expect("keys", "[W, Space]")?;
-    browser.expect("text", "w ")?;
-
-    browser.touch(&[(300, 300)], &[(300, 200)])?;
-    browser.expect("drag", "[600, -120]")?;
-    browser.touch(&[(250, 200), (350, 200)], &[(200, 240), (400, 240)])?;
-    browser.expect("pinch", "2.0")?;
-    browser.expect("pan", "[10, 70]")?;
-    // A trackpad's pinch: the wheel with Control.
-    wheel(2, -100)?;
-    browser.expect("pinch", "2.4")?;
-    browser.expect("wheel", "[0, -2]")?;
-
-    assert_eq!(browser.run("return [scrollY, visualViewport.scale]")?, json!([0, 1]));
-    let reload_is_allowed =
-        "return view.dispatchEvent(new KeyboardEvent('keydown', { code: 'F5', cancelable: true }))";
-    assert_eq!(browser.run(reload_is_allowed)?, true);
-    browser.run("view.blur()")?;
-    until_equal(|| browser.frames_in_a_while(), 0)?;
-    expect_no_errors(&browser)
-}
-
-#[test]
-fn the_pointer_counts_from_the_picture_and_buttons_can_overlap() -> Result<()> {
-    let page =
-        "<canvas id=view style='margin: 10px; border: 5px solid; padding: 2px 3px'></canvas>";
-    let browser = probe("embedded", page)?;
-    browser.expect("pointer", "[-1, -1]")?;
-    let to = |x| json!({ "type": "pointerMove", "x": x, "y": 57 });
-    let button = |kind, button| json!({ "type": kind, "button": button });
-    let (down, up) = ("pointerDown", "pointerUp");
-    let chord = [to(100), button(down, 0), button(down, 2), to(110), button(up, 2), to(130)];
-    browser.act("pointer", json!(chord))?;
-    browser.expect("pointer", "[112, 40]")?;
-    browser.expect("pan", "[10, 0]")?;
-    browser.expect("drag", "[20, 0]")?;
-    browser.act("pointer", json!([button(up, 0), to(700)]))?;
-    browser.expect("pointer", "[-1, -1]")?;
-    browser.expect("drag", "[20, 0]")
-}
-
-#[test]
-fn two_programs_share_a_page() -> Result<()> {
-    let browser = probe("two", "<canvas id=view style='position: relative'></canvas>")?;
-    browser.expect_colours((800, 600), &[GREEN, [0, 0, 255, 255]])?;
-    expect_no_errors(&browser)
-}
-
-#[test]
-fn a_download_reports_its_progress_and_meets_its_limit() -> Result<()> {
-    let in_two_parts = "<script>
-        const real = fetch;
-        const body = () => new ReadableStream({ start(stream) {
-            [1, 3].forEach(length => stream.enqueue(new Uint8Array(length)));
-            stream.close();
-        } });
-        window.fetch = async url =>
-            url == './file' ? new Response(body(), { headers: { 'content-length': 4 } }) : real(url)
-        </script>";
-    let browser = probe("download", in_two_parts)?;
-    browser.expect("shares", "[0.25, 1.0, 1.0]")?;
-    browser.expect("refused", "true")
-}
-
-#[test]
-fn files_dropped_together_are_siblings() -> Result<()> {
-    let browser = probe("input", "")?;
-    browser.expect("files", "")?;
-    browser.run(
-        "const dataTransfer = new DataTransfer();
-         dataTransfer.items.add(new File(['one '], 'häuschen #1.obj'));
-         dataTransfer.items.add(new File(['two'], 'sibling.TXT'));
-         document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer }))",
-    )?;
-    browser.expect("files", "one two")?;
-    browser.expect_colours((800, 600), &[GREEN])?;
-    expect_no_errors(&browser)
-}
-
-#[test]
-fn css_decides_the_size_and_the_canvas_never_grows() -> Result<()> {
-    let browser = probe("input", "")?;
-    for (attributes, css_size) in [
-        ("", (320, 240)),
-        ("width=200 height=100", (200, 100)),
-        ("width=400 height=100 style='width: 100%'", (800, 200)),
-        ("style='width: 300px; aspect-ratio: 3'", (300, 100)),
-        (
-            "style='box-sizing: border-box; width: 230px; height: 130px; padding: 10px; border: 5px solid'",
-            (200, 100),
-        ),
-    ] {
-        open_probe(&browser, "embedded", &format!("<canvas id=view {attributes}></canvas>"))?;
-        for ratio in [2, 3, 1] {
-            // Chromium tells the page of an emulated ratio only if the size changes too.
-            browser.resize((800, 600 + ratio), ratio.into())?;
-            browser.expect("size", &format!("{:?}", (css_size.0 * ratio, css_size.1 * ratio)))?;
-        }
-        until_equal(|| browser.frames_in_a_while(), 0)?;
-    }
-    expect_no_errors(&browser)
-}
-
-#[test]
-fn a_hidden_or_empty_canvas_rests_and_comes_back() -> Result<()> {
-    let browser = probe("continuous", "")?;
-    for style in ["display: none", "height: 0", "top: 5000px"] {
-        until(|| browser.frames_in_a_while(), |&frames| frames > 0)?;
-        let canvas = "const { style } = document.querySelector('canvas');";
-        browser
-            .run(&format!("{canvas} window.before = style.cssText; style.cssText += '{style}'"))?;
-        until_equal(|| browser.frames_in_a_while(), 0)?;
-        browser.run(&format!("{canvas} style.cssText = before"))?;
-    }
-    browser.expect_colours((800, 600), &[GREEN])?;
-    expect_no_errors(&browser)
-}
-
-#[test]
-fn the_page_shows_through_only_a_transparent_canvas() -> Result<()> {
-    let page = "<style>body { background: #f00 !important }</style>";
-    let browser = probe("translucent", page)?;
-    browser.expect_colours((800, 600), &[[0, 51, 0, 255]])?;
-    open_probe(&browser, "transparent", page)?;
-    browser.expect_colours((800, 600), &[[204, 51, 0, 255]])
-}
-
-#[test]
-fn a_program_survives_twenty_lost_contexts_even_after_it_returned() -> Result<()> {
-    let lose_and_restore = "
-        const canvas = document.querySelector('canvas');
-        const switches = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
-        return new Promise(restored => {
-            const once = { once: true };
-            canvas.addEventListener('webglcontextlost', () => setTimeout(() => switches.restoreContext(), 30), once);
-            canvas.addEventListener('webglcontextrestored', () => restored(), once);
-            switches.loseContext();
-        })";
-    for name in ["textured", "once"] {
-        let browser = probe(name, "")?;
-        browser.expect("restored", "0")?;
-        for count in 1..=20 {
-            browser.run(lose_and_restore)?;
-            browser.expect("restored", &if name == "once" { 0 } else { count }.to_string())?;
-            browser.expect_colours((800, 600), &[GREEN])?;
-        }
-        expect_no_errors(&browser)?;
-    }
-    Ok(())
-}
-
-#[test]
-fn each_mistake_is_a_message_on_the_page() -> Result<()> {
-    let no_webgl2 = "<script>HTMLCanvasElement.prototype.getContext = () => null</script>";
-    let index_page_for_all = "<script>
-        const real = fetch;
-        window.fetch = url => real(String(url).endsWith('.png') ? 'index.html' : url)</script>";
-    let browser = probe("input", "")?;
-    for (name, html, expected) in [
-        ("input", no_webgl2, "no WebGL2"),
-        ("embedded", "", "no element with the id `view`"),
-        ("embedded", "<div id=view></div>", "is a <div>, not a <canvas>"),
-        ("missing", "", "/no%20such%20%231.png: the server answered 404"),
-        ("missing", index_page_for_all, "the server sent a web page"),
-        ("bad_shader", "", "<b>bold</b>;"),
-        ("panic", "", "<b>on purpose</b>"),
-    ] {
-        open_probe(&browser, name, html)?;
-        let banner = browser.banner()?;
-        assert!(banner.contains(expected), "{banner}");
-    }
-    browser.open(&PROBE.1.url("?mini3d_frames=<i>#input"))?;
-    assert!(browser.banner()?.contains("mini3d_frames is `<i>`"));
     Ok(())
 }

@@ -1,52 +1,106 @@
-//! Chromium, driven through chromedriver.
+//! A browser of any of the three engines, driven through WebDriver.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::cell::{Cell, RefCell};
+use std::fs::File;
+use std::io::Read;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use base64::prelude::*;
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
 use image::RgbaImage;
 use serde_json::{Value, json};
+use tempfile::TempDir;
+pub use xtask::engine::Engine;
+use xtask::screen::Screen;
 
-use super::{Probe, Process, until};
+use super::x11::screen_picture;
+use super::{Probe, Process, until, until_equal};
 
 pub struct Browser {
+    pub engine: Engine,
     agent: ureq::Agent,
     session: String,
+    /// What the driver and the browser print, which includes the console except in Chromium.
+    log: RefCell<File>,
+    /// Where the page's corner is on the screen.
+    corner: Cell<(i16, i16)>,
+    /// Device pixels per CSS pixel at the start.
+    ratio: u32,
     _driver: Process,
+    /// Chromium is headless, and has none.
+    screen: Option<Screen>,
+    _home: TempDir,
 }
 
 impl Browser {
-    /// Starts a browser with the flags in `webdriver.json`, and a page of 800 × 600.
+    /// Starts the engine that `MINI3D_BROWSER` names, with a page of 800 × 600.
     pub fn start() -> Result<Self> {
-        let program = std::env::var_os("CHROMEDRIVER").unwrap_or_else(|| "chromedriver".into());
-        let driver = Command::new(program).arg("--port=0").stdout(Stdio::piped()).spawn();
-        let mut driver =
-            Process(driver.context("cannot start chromedriver (Debian: chromium-driver)")?);
-        let lines = BufReader::new(driver.0.stdout.as_mut().context("no output")?).lines();
-        let port = lines
-            .map_while(Result::ok)
-            .find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")))
-            .context("chromedriver did not start")?;
+        Self::start_with(Engine::chosen()?, 1)
+    }
 
-        let mut capabilities: Value =
-            serde_json::from_str(include_str!("../../../webdriver.json"))?;
-        capabilities["goog:loggingPrefs"] = json!({ "browser": "ALL" });
-        if xtask::setup::is_root() {
-            let flags = capabilities["goog:chromeOptions"]["args"].as_array_mut();
-            flags.context("webdriver.json has no args")?.push("--no-sandbox".into());
+    /// Starts `engine`, with a page of 800 × 600 CSS pixels of `ratio` device pixels each.
+    pub fn start_with(engine: Engine, ratio: u32) -> Result<Self> {
+        let home = tempfile::tempdir()?;
+        let log_path = home.path().join("driver.log");
+        let log = File::create(&log_path)?;
+        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+        let mut driver = Command::new(engine.driver()?);
+        driver.arg(format!("--port={}", address.port())).stdout(log.try_clone()?).stderr(log);
+        let screen = engine.isolate(&mut driver, home.path())?;
+
+        let mut capabilities = engine.capabilities()?;
+        match engine {
+            Engine::Chromium => capabilities["goog:loggingPrefs"] = json!({ "browser": "ALL" }),
+            Engine::Firefox => {
+                let preferences = &mut capabilities[engine.options_key()]["prefs"];
+                preferences["layout.css.devPixelsPerPx"] = ratio.to_string().into();
+                // Its default port would collide with that of another test's Firefox.
+                driver.arg("--websocket-port=0");
+            }
+            Engine::WebKit => _ = driver.env("GDK_SCALE", ratio.to_string()),
         }
+        let driver = Process::start(&mut driver)?;
+        until(|| Ok(TcpStream::connect(address)?), |_| true).context("the driver is silent")?;
+
         let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
         let mut browser = Self {
+            engine,
             agent: config.build().into(),
-            session: format!("http://127.0.0.1:{port}/session"),
+            session: format!("http://{address}/session"),
+            log: File::open(log_path)?.into(),
+            corner: Cell::default(),
+            ratio,
             _driver: driver,
+            screen,
+            _home: home,
         };
         let session =
             browser.post("", json!({ "capabilities": { "alwaysMatch": capabilities } }))?;
         browser.session += &format!("/{}", session["sessionId"].as_str().context("no session")?);
-        browser.resize((800, 600), 1.0)?;
+        browser.resize((800, 600), ratio.into())?;
+        browser.find_page_on_screen()?;
+        // What a browser says while it starts is no page's fault.
+        browser.errors()?;
         Ok(browser)
+    }
+
+    /// Paints the page magenta to see where the window's toolbars end.
+    fn find_page_on_screen(&self) -> Result<()> {
+        let Some(screen) = &self.screen else {
+            return Ok(());
+        };
+        self.open("data:text/html,<body style='background: magenta'>")?;
+        let corner = || {
+            let picture = screen_picture(screen, (0, 0), (400, 400))?;
+            let mut pixels = picture.enumerate_pixels();
+            let first = pixels.find(|(_, _, pixel)| pixel.0 == [255, 0, 255, 255]);
+            let (x, y, _) = first.context("the page is not on the screen")?;
+            Ok((x as i16, y as i16))
+        };
+        self.corner.set(until(corner, |_| true)?);
+        Ok(())
     }
 
     pub fn open(&self, url: &str) -> Result<()> {
@@ -60,14 +114,35 @@ impl Browser {
         self.post("/execute/sync", json!({ "script": script, "args": [] }))
     }
 
-    /// Sends a command of the DevTools protocol.
+    /// Sends a command of the DevTools protocol, which only Chromium has.
     pub fn devtools(&self, command: &str, parameters: Value) -> Result<Value> {
         self.post("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
     }
 
+    /// Sets the page's size in CSS pixels. Only Chromium can change the `ratio` as it runs.
     pub fn resize(&self, (width, height): (u32, u32), ratio: f64) -> Result<()> {
-        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": ratio, "mobile": false });
-        self.devtools("Emulation.setDeviceMetricsOverride", metrics).map(drop)
+        if self.engine == Engine::Chromium {
+            let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": ratio, "mobile": false });
+            return self.devtools("Emulation.setDeviceMetricsOverride", metrics).map(drop);
+        }
+        ensure!(ratio == f64::from(self.ratio), "{:?} keeps its first pixel ratio", self.engine);
+        // WebDriver sets the size of the whole window, toolbars included.
+        let window = format!(
+            "return {{ x: 0, y: 0, width: {width} + outerWidth - innerWidth,
+                       height: {height} + outerHeight - innerHeight }}"
+        );
+        let resized = || {
+            self.post("/window/rect", self.run(&window)?)?;
+            self.run("return [innerWidth, innerHeight]")
+        };
+        until_equal(resized, json!([width, height]))
+    }
+
+    /// Runs xdotool with the pointer at `(x, y)` of the page: real input, not in Chromium.
+    pub fn xdotool(&self, (x, y): (i16, i16), script: &str) -> Result<()> {
+        let screen = self.screen.as_ref().context("headless Chromium has no screen")?;
+        let (left, top) = self.corner.get();
+        screen.xdotool(&format!("mousemove {} {} {script}", left + x, top + y))
     }
 
     /// Performs WebDriver `actions` with a "pointer", "key" or "wheel".
@@ -87,7 +162,7 @@ impl Browser {
         self.act("pointer", actions)
     }
 
-    /// Puts fingers down at `from`, moves them to `to`, and lifts them.
+    /// Puts fingers down at `from`, moves them to `to`, and lifts them. Only in Chromium.
     pub fn touch(&self, from: &[(i32, i32)], to: &[(i32, i32)]) -> Result<()> {
         for (kind, fingers) in [("touchStart", from), ("touchMove", to), ("touchEnd", &[])] {
             let point = |(id, (x, y))| json!({ "id": id, "x": x, "y": y });
@@ -102,12 +177,30 @@ impl Browser {
 
     /// The errors in the console since this was last called. WebGL logs its own as warnings.
     pub fn errors(&self) -> Result<Vec<String>> {
+        if self.engine != Engine::Chromium {
+            return self.printed_errors();
+        }
         let log = self.post("/se/log", json!({ "type": "browser" }))?;
         let error = |entry: &Value| {
             let text = entry["message"].as_str()?;
             (entry["level"] == "SEVERE" || text.contains("INVALID_")).then(|| text.to_owned())
         };
         Ok(log.as_array().into_iter().flatten().filter_map(error).collect())
+    }
+
+    fn printed_errors(&self) -> Result<Vec<String>> {
+        let mut log = Vec::new();
+        self.log.borrow_mut().read_to_end(&mut log)?;
+        let is_error = |line: &&str| match self.engine {
+            // A page's own `console.error` prints its text in quotes, and Firefox's parts do not.
+            Engine::Firefox => {
+                line.starts_with("console.error: \"")
+                    || line.starts_with("JavaScript error: http:")
+                    || line.contains("WebGL warning")
+            }
+            _ => line.contains("CONSOLE") && (line.contains("ERROR") || line.contains("INVALID_")),
+        };
+        Ok(String::from_utf8_lossy(&log).lines().filter(is_error).map(Into::into).collect())
     }
 
     /// Waits for a message on the page, and checks that it is plain text and in the console too.
@@ -135,8 +228,13 @@ impl Probe for Browser {
         Ok(self.run("return document.title")?.as_str().unwrap_or_default().into())
     }
 
-    /// The page as the user sees it.
+    /// The page as the user sees it. WebDriver's own screenshot would paint the page afresh.
     fn picture(&self) -> Result<RgbaImage> {
+        if let Some(screen) = &self.screen {
+            let size = "return [innerWidth, innerHeight].map(length => length * devicePixelRatio)";
+            let size = serde_json::from_value(self.run(size)?)?;
+            return screen_picture(screen, self.corner.get(), size);
+        }
         let shot = self.devtools("Page.captureScreenshot", json!({ "optimizeForSpeed": true }))?;
         let png = BASE64_STANDARD.decode(shot["data"].as_str().context("no screenshot")?)?;
         Ok(image::load_from_memory(&png)?.into())
@@ -145,7 +243,7 @@ impl Probe for Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        // Ending the session is what closes Chromium.
+        // Ending the session is what closes the browser.
         _ = self.agent.delete(&self.session).call();
     }
 }

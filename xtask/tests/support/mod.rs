@@ -3,20 +3,22 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 pub mod browser;
-#[cfg(target_os = "linux")]
+pub mod page;
 pub mod x11;
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::fmt::Debug;
 use std::path::PathBuf;
-use std::process::{Child, Command, Output};
-use std::sync::LazyLock;
+use std::process::{Command, Output};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use image::RgbaImage;
-use xtask::cargo::{self, cargo};
+pub use xtask::platform::Platform;
+pub use xtask::process::Process;
 
 pub const GREEN: [u8; 4] = [0, 255, 0, 255];
 
@@ -28,10 +30,19 @@ pub const LEFT: [u8; 4] = [51, 204, 153, 255];
 
 /// An example or the probe, built for the desktop and [`alone`].
 pub fn program(name: &str) -> Command {
-    static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
-        cargo::programs(&mut cargo("build --examples --test probe")).expect("the programs build")
-    });
-    alone(&PROGRAMS[name])
+    alone(built(name, Platform::Desktop).expect("the program builds"))
+}
+
+/// The path of an example or the probe, which is built on first use.
+pub fn built(name: &str, platform: Platform) -> Result<PathBuf> {
+    type Paths = HashMap<(String, Platform), PathBuf>;
+    static PATHS: LazyLock<Mutex<Paths>> = LazyLock::new(Mutex::default);
+
+    let mut paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(match paths.entry((name.into(), platform)) {
+        Entry::Occupied(entry) => entry.get().clone(),
+        Entry::Vacant(entry) => entry.insert(platform.build_program(name)?).clone(),
+    })
 }
 
 /// The program at `path`, with no display and no settings.
@@ -58,16 +69,6 @@ pub fn complaint(command: &mut Command) -> Result<String> {
     let text = String::from_utf8(stderr)?;
     assert_eq!(status.code(), Some(1), "{text}");
     Ok(text)
-}
-
-/// A process that ends with the test.
-pub struct Process(pub Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
 }
 
 /// Looks again and again until it sees what is `wanted`, for a minute at most.

@@ -1,6 +1,6 @@
 //! A program's window on an X server of its own.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -11,32 +11,47 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
+use xtask::screen::Screen;
+use xtask::wine::Wine;
 
 use super::{Probe, Process, until};
 
+/// The screen that a window is on, with the Wine session that it belongs to.
+enum Host {
+    Linux(Screen),
+    Wine(Wine),
+}
+
+impl Host {
+    fn screen(&self) -> &Screen {
+        match self {
+            Self::Linux(screen) => screen,
+            Self::Wine(wine) => wine.screen(),
+        }
+    }
+}
+
 pub struct Window {
     id: u32,
-    display: String,
     connection: RustConnection,
     program: Process,
-    _server: Process,
+    host: Host,
 }
 
 impl Window {
     /// Starts Xvfb, and `program` on it.
     pub fn open(program: &mut Command) -> Result<Self> {
-        let server = Command::new("Xvfb")
-            .args("-displayfd 1 -screen 0 1400x1000x24 -nolisten tcp -noreset".split(' '))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn();
-        let mut server = Process(server.context("cannot start Xvfb (Debian: xvfb)")?);
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.take().context("no output")?).read_line(&mut number)?;
-        let display = format!(":{}", number.trim());
-        let (connection, screen) = x11rb::connect(Some(&display))?;
+        Self::open_on(Host::Linux(Screen::start()?), program)
+    }
 
-        let program = Process(program.env("DISPLAY", &display).stdout(Stdio::piped()).spawn()?);
+    /// Starts `program`, which [`Wine::command`] made.
+    pub fn open_in_wine(wine: Wine, program: &mut Command) -> Result<Self> {
+        Self::open_on(Host::Wine(wine), program)
+    }
+
+    fn open_on(host: Host, program: &mut Command) -> Result<Self> {
+        let (connection, screen) = x11rb::connect(Some(host.screen().display()))?;
+        let program = Process::start(host.screen().host(program).stdout(Stdio::piped()))?;
         let root = connection.setup().roots[screen].root;
         let shown = || {
             for id in connection.query_tree(root)?.reply()?.children {
@@ -47,20 +62,17 @@ impl Window {
             Ok(0)
         };
         let id = until(shown, |&id| id != 0).context("no window opened")?;
-        Ok(Self { id, display, connection, program, _server: server })
+        Ok(Self { id, connection, program, host })
     }
 
     /// The value of `DISPLAY` that names the server.
     pub fn display(&self) -> &str {
-        &self.display
+        self.host.screen().display()
     }
 
     /// Runs xdotool, with `$W` standing for the window.
     pub fn xdotool(&self, script: &str) -> Result<()> {
-        let script = script.replace("$W", &self.id.to_string());
-        xtask::run(
-            Command::new("xdotool").args(script.split_whitespace()).env("DISPLAY", &self.display),
-        )
+        self.host.screen().xdotool(&script.replace("$W", &self.id.to_string()))
     }
 
     /// Does what a window manager does to minimise a window, or to bring it back.
@@ -127,14 +139,27 @@ impl Probe for Window {
 
     fn picture(&self) -> Result<RgbaImage> {
         let size = self.connection.get_geometry(self.id)?.reply()?;
-        let (width, height) = (size.width, size.height);
-        let image =
-            self.connection.get_image(ImageFormat::Z_PIXMAP, self.id, 0, 0, width, height, !0)?;
-        let mut pixels = image.reply()?.data;
-        for pixel in pixels.chunks_exact_mut(4) {
-            pixel.swap(0, 2);
-            pixel[3] = u8::MAX;
-        }
-        RgbaImage::from_raw(width.into(), height.into(), pixels).context("not 32 bits per pixel")
+        read_pixels(&self.connection, self.id, (0, 0), (size.width, size.height))
     }
+}
+
+/// The part of `screen` that has this `corner` and `size`.
+pub fn screen_picture(screen: &Screen, corner: (i16, i16), size: (u16, u16)) -> Result<RgbaImage> {
+    let (connection, number) = x11rb::connect(Some(screen.display()))?;
+    read_pixels(&connection, connection.setup().roots[number].root, corner, size)
+}
+
+fn read_pixels(
+    connection: &RustConnection,
+    window: u32,
+    (x, y): (i16, i16),
+    (width, height): (u16, u16),
+) -> Result<RgbaImage> {
+    let image = connection.get_image(ImageFormat::Z_PIXMAP, window, x, y, width, height, !0)?;
+    let mut pixels = image.reply()?.data;
+    for pixel in pixels.chunks_exact_mut(4) {
+        pixel.swap(0, 2);
+        pixel[3] = u8::MAX;
+    }
+    RgbaImage::from_raw(width.into(), height.into(), pixels).context("not 32 bits per pixel")
 }
