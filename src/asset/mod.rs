@@ -7,6 +7,7 @@ mod options;
 mod progress;
 pub(crate) mod warning;
 
+pub(crate) use self::image::{decode_at_most, into_rgba8};
 pub use self::image::{Image, ImageSource};
 pub use model::{
     AlphaMode, Clip, Interpolation, Material, ModelData, MorphTarget, Node, NodeCamera, NodeLens,

@@ -31,6 +31,7 @@ impl Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
+            _ if self.file.is_empty() => write!(f, "{}", self.message)?,
             0 => write!(f, "{}: {}", self.file, self.message)?,
             line => write!(f, "{}:{line}: {}", self.file, self.message)?,
         }

@@ -35,11 +35,14 @@ impl Assets {
 
     /// Starts reading a file, and gives its bytes when awaited.
     ///
-    /// `path` is a file's name, not a URL: `#`, `?` and `%` stand for themselves. An absolute path
-    /// is used as it is; in the browser it starts at the site's root.
+    /// In a file's name, `#`, `?` and `%` stand for themselves. An absolute path is used as it is;
+    /// in the browser it starts at the site's root. There, `path` may also be a URL that starts
+    /// with `https://`, `http://`, `blob:` or `data:`, which is fetched as it is.
+    ///
+    /// Dropping the future stops the reading.
     #[doc(alias = "fetch")]
     pub fn load(&self, path: impl AsRef<Path>) -> Load {
-        self.load_watched(path, |_| {})
+        self.load_at_most(path, Self::MAX_FILE_BYTES)
     }
 
     /// Like [`load`](Self::load), and tells `watch` what share has arrived, from 0 to 1.
@@ -47,26 +50,46 @@ impl Assets {
     /// Only a browser reports shares on the way. A load that succeeds always ends with 1.
     #[doc(alias = "onprogress")]
     pub fn load_watched(&self, path: impl AsRef<Path>, watch: impl Fn(f32) + 'static) -> Load {
-        self.start(path.as_ref(), Self::MAX_FILE_BYTES, Rc::new(watch))
+        let watch = Rc::new(watch);
+        let read = Self::read_watched(self.resolve(path), watch.clone());
+        Load(Box::pin(async move { read.await.inspect(|_| watch(1.0)) }))
     }
 
     /// Like [`load`](Self::load), and refuses a file of more than `limit` bytes before reading it.
     pub fn load_at_most(&self, path: impl AsRef<Path>, limit: u64) -> Load {
-        self.start(path.as_ref(), limit.min(Self::MAX_FILE_BYTES), Rc::new(|_| {}))
+        Load(Box::pin(super::read(self.resolve(path), limit.min(Self::MAX_FILE_BYTES))))
     }
 
-    fn start(&self, path: &Path, limit: u64, watch: Watch) -> Load {
-        let read = super::read(self.resolve(path), limit, watch.clone());
-        Load(Box::pin(async move { read.await.inspect(|_| watch(1.0)) }))
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub(crate) fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.folder.join(path)
+        let path = path.as_ref();
+        if Self::is_url(path) { path.into() } else { self.folder.join(path) }
+    }
+
+    /// Refuses the file at `path` if its `length` passes the `limit`.
+    pub(crate) fn check_length(path: &Path, length: u64, limit: u64) -> Result<()> {
+        if length > limit {
+            let (count, unit) = match limit.trailing_zeros() {
+                30.. => (limit >> 30, "GiB"),
+                20.. => (limit >> 20, "MiB"),
+                _ => (limit, "bytes"),
+            };
+            fail!(Limit, "{} is larger than the limit of {count} {unit}", path.display());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_url(path: &Path) -> bool {
+        let text = path.as_os_str().as_encoded_bytes();
+        ["https://", "http://", "blob:", "data:"].iter().any(|scheme| {
+            text.get(..scheme.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(scheme.as_bytes()))
+        })
     }
 }
-
-/// Hears what share of a file has arrived.
-pub(super) type Watch = Rc<dyn Fn(f32)>;
 
 /// A file on its way, from [`Assets::load`]. It borrows nothing.
 #[must_use = "await it to get the bytes"]
@@ -88,14 +111,7 @@ impl fmt::Debug for Load {
 
 /// Makes room for `more` bytes of the file at `path`, unless that passes the `limit`.
 pub(super) fn reserve(bytes: &mut Vec<u8>, more: u64, limit: u64, path: &Path) -> Result<()> {
-    if more.saturating_add(bytes.len() as u64) > limit {
-        let (count, unit) = match limit.trailing_zeros() {
-            30.. => (limit >> 30, "GiB"),
-            20.. => (limit >> 20, "MiB"),
-            _ => (limit, "bytes"),
-        };
-        fail!(Limit, "{} is larger than the limit of {count} {unit}", path.display());
-    }
+    Assets::check_length(path, more.saturating_add(bytes.len() as u64), limit)?;
     bytes
         .try_reserve(more as usize)
         .map_err(|error| Error::File { path: path.into(), source: error.into() })

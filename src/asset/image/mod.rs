@@ -1,5 +1,13 @@
 //! Image files, and the images of a model.
 
+mod complete;
+mod decode;
+mod format;
+#[cfg(feature = "ktx2")]
+mod ktx2;
+mod size;
 mod source;
 
+pub use decode::decode_image;
+pub(crate) use decode::{decode_at_most, into_rgba8, may_have_alpha};
 pub use source::{Image, ImageSource};

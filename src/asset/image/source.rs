@@ -7,8 +7,8 @@ use std::sync::Arc;
 use futures_util::future::LocalBoxFuture;
 use image::{DynamicImage, RgbaImage};
 
+use super::decode::{decode_named, into_rgba8};
 use crate::asset::warning::Warning;
-use crate::decode_image;
 use crate::error::{Error, Result};
 use crate::platform::{Assets, background};
 
@@ -37,23 +37,19 @@ impl Image {
     /// Gives the pixels, with the top row first, while frames go on. An image with a side longer
     /// than `max_side` is scaled down. The future borrows nothing.
     pub fn decode(&self, max_side: u32) -> LocalBoxFuture<'static, Result<Arc<RgbaImage>>> {
-        let fit = move |image: DynamicImage| {
-            let fits = image.width().max(image.height()) <= max_side;
-            Arc::new(if fits { image } else { image.thumbnail(max_side, max_side) }.into_rgba8())
-        };
         match self.source.clone() {
             ImageSource::Path(path) => Box::pin(async move {
                 let bytes = Assets::default().load(path).await?;
-                background(move || decode_image(&bytes).map(fit)).await
+                background(move || fit(decode_named(&bytes)?, max_side)).await
             }),
             ImageSource::Bytes(bytes) => {
-                Box::pin(background(move || decode_image(&bytes).map(fit)))
+                Box::pin(background(move || fit(decode_named(&bytes)?, max_side)))
             }
             ImageSource::Pixels(pixels) if pixels.width().max(pixels.height()) <= max_side => {
                 Box::pin(std::future::ready(Ok(pixels)))
             }
             ImageSource::Pixels(pixels) => {
-                Box::pin(background(move || Ok(fit(Arc::unwrap_or_clone(pixels).into()))))
+                Box::pin(background(move || fit(Arc::unwrap_or_clone(pixels).into(), max_side)))
             }
         }
     }
@@ -67,6 +63,13 @@ impl Image {
         let cause = cause.trim_end_matches('.');
         Warning::new(&self.name, format!("the texture cannot be loaded ({cause}); it is left out"))
     }
+}
+
+fn fit(mut image: DynamicImage, max_side: u32) -> Result<Arc<RgbaImage>> {
+    if image.width().max(image.height()) > max_side {
+        image = image.thumbnail(max_side, max_side);
+    }
+    into_rgba8(image).map(Arc::new)
 }
 
 impl From<RgbaImage> for Image {

@@ -1,19 +1,24 @@
 //! Fetching a file, or reading one that was dropped on the page.
 
+mod progress;
+
 use std::cell::RefCell;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    File, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, Response,
+    AbortController, File, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult,
+    RequestInit, Response,
 };
 
-use super::{page, thrown_text};
+use super::{dom_error, page, thrown_text};
 use crate::error::{Error, Result};
-use crate::platform::assets::{Watch, reserve};
+use crate::platform::assets::{Assets, reserve};
+use progress::{Length, Meter};
 
 /// The files of drop number N have the paths `DROPPED/N/name`.
 const DROPPED: &str = "/dropped files/";
@@ -38,26 +43,66 @@ pub(crate) fn keep_dropped(files: Vec<File>) -> Vec<PathBuf> {
 pub(in crate::platform) fn read(
     path: PathBuf,
     limit: u64,
-    watch: Watch,
+) -> impl Future<Output = Result<Vec<u8>>> {
+    read_with(path, limit, None)
+}
+
+impl Assets {
+    pub(in crate::platform) fn read_watched(
+        path: PathBuf,
+        watch: Rc<dyn Fn(f32)>,
+    ) -> impl Future<Output = Result<Vec<u8>>> {
+        read_with(path, Self::MAX_FILE_BYTES, Some(progress::meter(watch)))
+    }
+}
+
+fn read_with(
+    path: PathBuf,
+    limit: u64,
+    meter: Option<Box<dyn Meter>>,
 ) -> impl Future<Output = Result<Vec<u8>>> {
     let text = path.to_string_lossy();
-    let dropped = text.strip_prefix(DROPPED).map(find_dropped);
-    let request =
-        dropped.ok_or_else(|| page().map(|(window, _)| window.fetch_with_str(&url(&text))));
-    // Handling the promise now keeps an early failure from being reported as unhandled.
-    let request = request.map_err(|fetch| fetch.map(JsFuture::from));
+    let source = match text.strip_prefix(DROPPED).map(find_dropped) {
+        Some(Some(file)) => Ok(Source::Dropped(file)),
+        Some(None) => Err(missing(&path, "drop this file too, with the others".into())),
+        None if Assets::is_url(&path) => fetch(&text),
+        None => fetch(&url(&text)),
+    };
     async move {
-        match request {
-            Ok(Some(file)) => {
-                read_stream(&file.stream(), file.size() as u64, &path, limit, &watch).await
+        match source? {
+            Source::Dropped(file) => {
+                let length = Length { stated: file.size() as u64, is_compressed: false };
+                read_stream(&file.stream(), length, &path, limit, meter).await
             }
-            Ok(None) => Err(missing(&path, "drop this file too, with the others".into())),
-            Err(fetch) => {
-                let response = fetch?.await.map_err(|thrown| failed(&path, &thrown))?;
-                read_response(response.unchecked_into(), &path, limit, &watch).await
+            Source::Fetched(response, _request) => {
+                let response = response.await.map_err(|thrown| failed(&path, &thrown))?;
+                read_response(response.unchecked_into(), &path, limit, meter).await
             }
         }
     }
+}
+
+enum Source {
+    Dropped(File),
+    Fetched(JsFuture, Request),
+}
+
+/// Ends a download when it is dropped.
+struct Request(AbortController);
+
+impl Drop for Request {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+fn fetch(url: &str) -> Result<Source> {
+    let controller = AbortController::new().map_err(dom_error)?;
+    let options = RequestInit::new();
+    options.set_signal(Some(&controller.signal()));
+    // Handling the promise now keeps an early failure from being reported as unhandled.
+    let response = JsFuture::from(page()?.0.fetch_with_str_and_init(url, &options));
+    Ok(Source::Fetched(response, Request(controller)))
 }
 
 /// A drop has no folders, so a file is found by its name alone, in any case if need be.
@@ -85,7 +130,7 @@ async fn read_response(
     response: Response,
     path: &Path,
     limit: u64,
-    watch: &Watch,
+    meter: Option<Box<dyn Meter>>,
 ) -> Result<Vec<u8>> {
     let url = PathBuf::from(response.url());
     let header = |name| response.headers().get(name).ok().flatten();
@@ -105,9 +150,12 @@ async fn read_response(
         let cause = "not found: the server sent a web page in its place";
         return Err(missing(&url, cause.into()));
     }
-    let length = header("content-length").and_then(|length| length.parse().ok());
+    let length = Length {
+        stated: header("content-length").and_then(|length| length.parse().ok()).unwrap_or(0),
+        is_compressed: header("content-encoding").is_some_and(|coding| coding != "identity"),
+    };
     match response.body() {
-        Some(body) => read_stream(&body, length.unwrap_or(0), &url, limit, watch).await,
+        Some(body) => read_stream(&body, length, &url, limit, meter).await,
         None => Ok(Vec::new()),
     }
 }
@@ -115,15 +163,15 @@ async fn read_response(
 /// Copies chunk by chunk, so that the file is in memory once and an endless one meets the limit.
 async fn read_stream(
     stream: &ReadableStream,
-    expected: u64,
+    length: Length,
     path: &Path,
     limit: u64,
-    watch: &Watch,
+    mut meter: Option<Box<dyn Meter>>,
 ) -> Result<Vec<u8>> {
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
     let read = async {
         let mut bytes = Vec::new();
-        reserve(&mut bytes, expected, limit, path)?;
+        reserve(&mut bytes, length.stated, limit, path)?;
         loop {
             let next: ReadableStreamReadResult = settle(reader.read(), path).await?;
             if next.get_done() == Some(true) {
@@ -134,9 +182,8 @@ async fn read_stream(
             reserve(&mut bytes, chunk.length().into(), limit, path)?;
             bytes.resize(start + chunk.length() as usize, 0);
             chunk.copy_to(&mut bytes[start..]);
-            // A compressed response states its length on the wire, which the file outgrows.
-            if expected > 0 {
-                watch((bytes.len() as f32 / expected as f32).min(1.0));
+            if let Some(meter) = &mut meter {
+                meter.add(&bytes, length).await;
             }
         }
     };
