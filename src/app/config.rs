@@ -29,11 +29,18 @@ pub struct Config {
     /// Whether the desktop or page shows through the picture's (premultiplied) alpha: false.
     #[doc(alias = "alpha")]
     pub transparent: bool,
+    /// Whether a frame starts with the picture of the frame before, and not cleared: false.
+    /// A change of size still clears it.
+    #[doc(alias = "preserveDrawingBuffer")]
+    pub preserve_frame: bool,
     /// Where [`App::load`](crate::App::load) looks: the working directory. In a browser it is
     /// always the page's folder.
     pub assets: PathBuf,
     /// The id of the `<canvas>` to draw on. By default a new one fills the page.
     pub canvas: Option<String>,
+    /// Whether the wheel over a canvas goes to the program: true. With false it scrolls the page,
+    /// and the program still gets a trackpad's pinch and the wheel with Control.
+    pub capture_wheel: bool,
 }
 
 /// When [`App::next_frame`](crate::App::next_frame) gives a frame.
@@ -60,8 +67,10 @@ impl Config {
             redraw: Redraw::default(),
             vsync: true,
             transparent: false,
+            preserve_frame: false,
             assets: PathBuf::new(),
             canvas: None,
+            capture_wheel: true,
         }
     }
 

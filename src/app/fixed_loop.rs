@@ -53,7 +53,8 @@ mod tests {
     use glam::Vec4;
 
     use super::*;
-    use crate::app::{App, Config, Redraw};
+    use crate::app::shared::Shared;
+    use crate::app::{App, Config, Redraw, Window};
     use crate::platform::{Driver, block_on};
 
     /// Runs `function` to its end, and returns the red of frame number `frames`.
@@ -65,7 +66,8 @@ mod tests {
         let assets = env!("CARGO_MANIFEST_DIR").into();
         let config = Config { redraw, assets, ..Config::default() };
         let start = Box::new(|app| async { function(app).await }.boxed_local());
-        let mut program = Program::new(Driver::headless()?, (8, 4), &config, start)?;
+        let window = Window { shared: Rc::new(Shared::new()), native: None };
+        let mut program = Program::new(Driver::headless()?, (8, 4), window, &config, start)?;
         block_on(draw(&mut program, frame_count("frames", &frames.to_string())?))?;
         let red = program.gl.read_screen()?[(0, 0)][0];
         block_on(finish(&mut program)).map(|()| red)

@@ -1,5 +1,7 @@
 //! What a program is told at the start of each frame.
 
+use glam::{UVec2, Vec2};
+
 use crate::gpu::FrameStats;
 use crate::input::Input;
 
@@ -23,6 +25,12 @@ impl Frame {
         self.index
     }
 
+    /// The [`index`](Self::index) as the value of an `int` uniform, such as Shadertoy's `iFrame`.
+    #[doc(alias("iFrame", "u_frame"))]
+    pub fn number(&self) -> i32 {
+        self.index as i32 & i32::MAX
+    }
+
     /// Seconds since the first frame.
     pub fn time(&self) -> f32 {
         self.time
@@ -38,6 +46,12 @@ impl Frame {
     #[doc(alias = "drawingBufferWidth")]
     pub fn size(&self) -> (u32, u32) {
         self.size
+    }
+
+    /// The [`size`](Self::size) as the value of a `vec2` uniform.
+    #[doc(alias("u_resolution", "iResolution"))]
+    pub fn resolution(&self) -> Vec2 {
+        UVec2::from(self.size).as_vec2()
     }
 
     /// Width over height.

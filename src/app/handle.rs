@@ -1,26 +1,25 @@
-//! `App`, and the state that it shares with the loop that drives it.
+//! `App`, which `run` passes to a program.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::fmt;
 use std::future::poll_fn;
 use std::path::Path;
-use std::rc::Rc;
-use std::task::{Poll, Waker};
+use std::task::Poll;
 
-use futures_util::future::LocalBoxFuture;
-
-use super::{Frame, Task};
+use super::frame::Frame;
+use super::redraw::RedrawHandle;
+use super::shared::NextFrame;
+use super::task::Task;
+use super::window::Window;
 use crate::error::Result;
 use crate::gpu::Context;
-use crate::input::Input;
-use crate::input::tracker::Event;
 use crate::platform::Assets;
 
-/// A program's way to its context, files and frames. [`run`](crate::run) passes it in.
+/// Gives a program its context, window, files and frames. [`run`](crate::run) passes it in.
 pub struct App {
     pub(super) gl: Context,
     pub(super) assets: Assets,
-    pub(super) shared: Rc<Shared>,
+    pub(super) window: Window,
 }
 
 impl App {
@@ -30,16 +29,22 @@ impl App {
         self.gl.clone()
     }
 
+    /// The window or canvas: its cursor, pointer lock, fullscreen and file picker.
+    pub fn window(&self) -> Window {
+        self.window.clone()
+    }
+
     /// Shows what has been drawn and waits for the next frame. `None` means that there are no
     /// more: the window is closing, or the program asked for just one.
     #[doc(alias = "requestAnimationFrame")]
     pub async fn next_frame(&mut self) -> Option<Frame> {
-        self.shared.picture_ready.set(true);
-        let turn = BackToWork(&self.shared.turn);
+        let shared = &self.window.shared;
+        shared.picture_ready.set(true);
+        let _reset = ResetOnDrop(&shared.next_frame);
         poll_fn(|context| {
-            let waiting = Turn::Waiting(context.waker().clone());
-            match turn.0.replace(waiting) {
-                Turn::Answered(frame) => Poll::Ready(frame),
+            let waiting = NextFrame::Waiting(context.waker().clone());
+            match shared.next_frame.replace(waiting) {
+                NextFrame::Answered(frame) => Poll::Ready(frame),
                 _ => Poll::Pending,
             }
         })
@@ -64,25 +69,31 @@ impl App {
     /// depend on the speed of the disk or the network.
     pub fn spawn<T: 'static>(&self, future: impl Future<Output = T> + 'static) -> Task<T> {
         let (task, work) = Task::new(future);
-        self.shared.spawned.borrow_mut().push(work);
-        self.shared.wake_loop();
+        self.window.shared.spawn(work);
         task
     }
 
     /// Changes the title of the window or the page.
     pub fn set_title(&self, title: impl Into<String>) {
-        self.shared.title.set(Some(title.into()));
+        if let Some(native) = &self.window.native {
+            native.set_title(&title.into());
+        }
     }
 
     /// Asks an on-demand loop for one more frame.
     pub fn request_redraw(&self) {
-        self.shared.request_redraw();
+        self.window.shared.redraw.request_redraw();
+    }
+
+    /// A handle with which another thread, or a page's callback, can ask for a frame.
+    pub fn redraw_handle(&self) -> RedrawHandle {
+        self.window.shared.redraw.clone()
     }
 
     /// Closes the window. [`next_frame`](Self::next_frame) gives `None` from now on.
     #[doc(alias("exit", "close"))]
     pub fn quit(&self) {
-        self.shared.closing.set(true);
+        self.window.shared.closing.set(true);
     }
 }
 
@@ -92,59 +103,11 @@ impl fmt::Debug for App {
     }
 }
 
-/// Notes that the program and its loop leave for each other.
-#[derive(Default)]
-pub(super) struct Shared {
-    pub(super) turn: RefCell<Turn>,
-    /// The program has finished a picture that is not shown yet.
-    pub(super) picture_ready: Cell<bool>,
-    pub(super) redraw_requested: Cell<bool>,
-    pub(super) closing: Cell<bool>,
-    /// Nobody is left to read the input.
-    pub(super) returned: Cell<bool>,
-    pub(super) title: Cell<Option<String>>,
-    pub(super) input: RefCell<Input>,
-    pub(super) spawned: RefCell<Vec<LocalBoxFuture<'static, ()>>>,
-    pub(super) loop_waker: RefCell<Option<Waker>>,
-}
+/// Marks the program as outside `next_frame` when the call ends, also if it is dropped unfinished.
+struct ResetOnDrop<'a>(&'a RefCell<NextFrame>);
 
-impl Shared {
-    pub(super) fn record(&self, event: Event) {
-        if !self.returned.get() {
-            self.input.borrow_mut().record(event);
-            self.request_redraw();
-        }
-    }
-
-    pub(super) fn request_redraw(&self) {
-        if !self.redraw_requested.replace(true) {
-            self.wake_loop();
-        }
-    }
-
-    pub(super) fn wake_loop(&self) {
-        if let Some(waker) = &*self.loop_waker.borrow() {
-            waker.wake_by_ref();
-        }
-    }
-}
-
-/// Where the program stands with `next_frame`.
-#[derive(Default)]
-#[allow(clippy::large_enum_variant, reason = "there is one, and a box would allocate each frame")]
-pub(super) enum Turn {
-    /// Outside it: drawing, or awaiting something else.
-    #[default]
-    Working,
-    Waiting(Waker),
-    Answered(Option<Frame>),
-}
-
-/// Marks the program as working when `next_frame` ends, also if it is dropped unfinished.
-struct BackToWork<'a>(&'a RefCell<Turn>);
-
-impl Drop for BackToWork<'_> {
+impl Drop for ResetOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.take();
+        self.0.replace(NextFrame::NotAsked);
     }
 }

@@ -4,20 +4,29 @@
 //! canvas, and `fixed_loop` on a fixed clock. `host` is what the desktop and a page each add.
 
 mod config;
+mod cursor;
 mod fixed_loop;
+mod folder_limit;
 mod frame;
 mod handle;
 #[cfg_attr(not(target_arch = "wasm32"), path = "desktop/mod.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "web/mod.rs")]
 mod host;
 mod program;
+mod redraw;
+mod shared;
 mod task;
+mod view;
+mod window;
 mod window_loop;
 
 pub use config::{Config, Redraw};
+pub use cursor::CursorShape;
 pub use frame::Frame;
 pub use handle::App;
+pub use redraw::RedrawHandle;
 pub use task::Task;
+pub use window::Window;
 
 use crate::error::Result;
 

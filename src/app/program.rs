@@ -7,8 +7,11 @@ use futures_util::future::LocalBoxFuture;
 use futures_util::stream::{FuturesUnordered, StreamExt};
 use glam::UVec2;
 
-use super::handle::{Shared, Turn};
-use super::{App, Config, Frame, Redraw};
+use super::config::{Config, Redraw};
+use super::frame::Frame;
+use super::handle::App;
+use super::shared::{NextFrame, Shared};
+use super::window::Window;
 use crate::error::Result;
 use crate::gpu::{Context, FrameStats};
 use crate::platform::{Assets, Driver};
@@ -27,47 +30,50 @@ pub(super) struct Program {
     /// `None` once the function has returned.
     main: Option<LocalBoxFuture<'static, Result<()>>>,
     tasks: FuturesUnordered<LocalBoxFuture<'static, ()>>,
-    pub(super) gl: Context,
-    pub(super) shared: Rc<Shared>,
+    pub gl: Context,
+    pub shared: Rc<Shared>,
     redraw: Redraw,
+    preserve_frame: bool,
     frames: u64,
     refusals: u32,
-    /// The size and statistics of the last frame.
-    size: (u32, u32),
-    stats: FrameStats,
+    /// The function has been refused a frame because the window is closing.
+    pub knows_of_closing: bool,
+    last_size: (u32, u32),
+    last_stats: FrameStats,
 }
 
 impl Program {
-    pub(super) fn new(
+    pub fn new(
         driver: Driver,
         (width, height): (u32, u32),
+        window: Window,
         config: &Config,
         start: Start,
     ) -> Result<Self> {
         let gl = Context::on_driver(Rc::new(driver), width, height, config.samples)?;
-        let shared = Rc::new(Shared::default());
-        shared.request_redraw();
-        let app =
-            App { gl: gl.clone(), assets: Assets::new(&config.assets), shared: shared.clone() };
+        let shared = window.shared.clone();
+        let app = App { gl: gl.clone(), assets: Assets::new(&config.assets), window };
         Ok(Self {
             main: Some(start(app)),
             tasks: FuturesUnordered::new(),
             gl,
             shared,
             redraw: config.redraw,
+            preserve_frame: config.preserve_frame,
             frames: 0,
             refusals: 0,
-            size: (0, 0),
-            stats: FrameStats::default(),
+            knows_of_closing: false,
+            last_size: (0, 0),
+            last_stats: FrameStats::default(),
         })
     }
 
     /// Runs the tasks and the function as far as they get. An error is the function's own.
-    pub(super) fn poll(&mut self, context: &mut task::Context<'_>) -> Result<()> {
-        self.shared.loop_waker.replace(Some(context.waker().clone()));
+    pub fn poll(&mut self, context: &mut task::Context<'_>) -> Result<()> {
+        self.shared.redraw.register_loop(context.waker());
         self.tasks.extend(self.shared.spawned.take());
         while let Poll::Ready(Some(())) = self.tasks.poll_next_unpin(context) {
-            self.shared.redraw_requested.set(true);
+            self.shared.redraw.request_redraw();
         }
         let Some(main) = &mut self.main else {
             return Ok(());
@@ -76,20 +82,30 @@ impl Program {
             outcome?;
             self.stop();
         } else if self.is_waiting() && self.is_out_of_frames() {
-            self.refusals += 1;
-            self.answer(None);
-            if self.refusals > MOST_REFUSALS {
-                self.stop();
-            }
+            self.refuse_frame();
         }
         Ok(())
     }
 
+    fn refuse_frame(&mut self) {
+        self.refusals += 1;
+        self.knows_of_closing = self.shared.closing.get();
+        self.answer(None);
+        if self.refusals > MOST_REFUSALS {
+            self.stop();
+        }
+    }
+
     fn stop(&mut self) {
-        self.main = None;
-        self.shared.returned.set(true);
+        self.cancel();
         self.gl.keep_picture();
         self.shared.picture_ready.set(true);
+    }
+
+    /// Drops the function wherever it is.
+    pub fn cancel(&mut self) {
+        self.main = None;
+        self.shared.returned.set(true);
     }
 
     fn is_out_of_frames(&self) -> bool {
@@ -97,64 +113,72 @@ impl Program {
     }
 
     /// Ends the frames. A program that has had none is still loading, and is not waited for.
-    pub(super) fn close(&mut self) {
+    pub fn close(&mut self) {
         self.shared.closing.set(true);
         if self.frames == 0 {
-            self.main = None;
+            self.cancel();
         }
     }
 
-    pub(super) fn has_returned(&self) -> bool {
+    pub fn has_returned(&self) -> bool {
         self.main.is_none()
     }
 
     /// Whether the function is in `next_frame`.
-    pub(super) fn is_waiting(&self) -> bool {
-        matches!(*self.shared.turn.borrow(), Turn::Waiting(_))
+    pub fn is_waiting(&self) -> bool {
+        matches!(*self.shared.next_frame.borrow(), NextFrame::Waiting(_))
     }
 
-    pub(super) fn has_tasks(&self) -> bool {
+    pub fn has_tasks(&self) -> bool {
         !self.tasks.is_empty() || !self.shared.spawned.borrow().is_empty()
     }
 
     /// Whether the window has reason to be drawn again.
-    pub(super) fn wants_redraw(&self) -> bool {
-        let requested = self.shared.redraw_requested.get();
-        if self.is_waiting() {
-            requested || self.redraw != Redraw::OnDemand || self.shared.input.borrow().is_steering()
-        } else {
-            requested && self.has_returned()
+    pub fn wants_redraw(&self) -> bool {
+        let is_requested = self.shared.redraw.is_requested();
+        if !self.is_waiting() {
+            return is_requested && self.has_returned();
         }
+        is_requested || self.redraw != Redraw::OnDemand || self.shared.input.borrow().is_steering()
     }
 
-    /// Closes the books on a picture.
-    pub(super) fn end_frame(&mut self) {
-        self.stats = self.gl.end_frame();
+    /// Collects the statistics of the picture that was shown, and has the next one start cleared.
+    pub fn end_frame(&mut self) {
+        self.last_stats =
+            if self.preserve_frame { self.gl.take_stats() } else { self.gl.end_frame() };
     }
 
     /// Answers `next_frame`. The function goes on at the next `poll`.
-    pub(super) fn start_frame(&mut self, time: f64, delta: f64, scale: f64) {
-        let (size, scale) = (self.gl.size(), scale as f32);
-        let logical_size = UVec2::from(size).as_vec2() / scale;
+    pub fn start_frame(&mut self, time: f64, delta: f64, scale: f64) {
+        let size = self.gl.size();
+        let logical_size = UVec2::from(size).as_vec2() / scale as f32;
         let frame = Frame {
             index: self.frames,
             time: time as f32,
             delta: if self.frames == 0 { 0.0 } else { delta as f32 },
             size,
-            resized: size != self.size,
-            scale,
+            resized: size != self.last_size,
+            scale: scale as f32,
             input: self.shared.input.borrow_mut().take_frame(logical_size),
-            stats: self.stats,
+            stats: self.last_stats,
             context_restored: self.gl.take_restored(),
         };
         self.frames += 1;
-        self.size = size;
+        self.last_size = size;
         self.answer(Some(frame));
     }
 
     fn answer(&self, frame: Option<Frame>) {
-        if let Turn::Waiting(waker) = self.shared.turn.replace(Turn::Answered(frame)) {
+        let before = self.shared.next_frame.replace(NextFrame::Answered(frame));
+        if let NextFrame::Waiting(waker) = before {
             waker.wake();
         }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        // A task that was never polled may hold a `Window`, and so keep itself alive.
+        self.shared.spawned.take();
     }
 }

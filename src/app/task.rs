@@ -5,7 +5,7 @@ use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
 
 use futures_channel::oneshot;
-use futures_util::future::{Either, FutureExt, LocalBoxFuture, select};
+use futures_util::future::{Either, FutureExt, select};
 
 /// A future that runs beside the frame loop, from [`App::spawn`](crate::App::spawn) or
 /// [`App::load`](crate::App::load).
@@ -18,7 +18,7 @@ impl<T: 'static> Task<T> {
     /// The handle, and the work for the frame loop to poll.
     pub(super) fn new(
         future: impl Future<Output = T> + 'static,
-    ) -> (Self, LocalBoxFuture<'static, ()>) {
+    ) -> (Self, impl Future<Output = ()> + 'static) {
         let (mut sender, receiver) = oneshot::channel();
         let work = async move {
             let value = match select(sender.cancellation(), pin!(future)).await {
@@ -27,7 +27,7 @@ impl<T: 'static> Task<T> {
             };
             _ = sender.send(value);
         };
-        (Self(receiver), work.boxed_local())
+        (Self(receiver), work)
     }
 }
 

@@ -1,215 +1,390 @@
-//! Folds a stream of events into one [`Input`] per frame.
+//! Turns what a window or canvas reports into one [`Input`] per frame.
+//!
+//! Each event is given to the user interface or to the scene as it arrives, by the current
+//! [`Claim`]. Only the scene's events reach the summary.
 
 use std::mem;
 use std::path::PathBuf;
 
 use glam::Vec2;
 
-use super::{Button, Input, Key, Touch};
+use super::claim::Claim;
+use super::event::{InputEvent, TouchPhase};
+use super::key::{Button, Key, Modifiers};
+use super::summary::{Input, Touch};
 
-/// How far browsers scroll for one notch of a wheel, in logical pixels.
+/// How many logical pixels of smooth scrolling count as one notch of a wheel.
 pub(crate) const PIXELS_PER_NOTCH: f32 = 100.0;
+/// A mouse that moves further than this from its press, in logical pixels, is dragging.
+const MOUSE_SLOP: f32 = 4.0;
+/// The same for a finger, which is less steady.
+const FINGER_SLOP: f32 = 10.0;
+/// The most events kept for a program that takes no frames. Older ones are forgotten.
+const MOST_EVENTS: usize = 32_768;
 
-/// Something that the user did. Positions are in logical pixels, and `true` means down.
-#[derive(Debug)]
-pub(crate) enum Event {
-    PointerMoved(Vec2),
-    PointerLeft,
-    Button(Button, bool),
-    Wheel(Vec2),
-    Pinch(f32),
-    /// A finger landed or moved.
-    Touch(Touch),
-    TouchEnded(u64),
-    Key(Key, bool),
-    Text(String),
-    Dropped(PathBuf),
-    FocusLost,
+/// Who gets an event.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Scene,
+    Ui,
 }
 
-impl Input {
-    pub(crate) fn record(&mut self, event: Event) {
-        match event {
-            Event::PointerMoved(position) => self.move_pointer(position),
-            // A drag goes on outside the window.
-            Event::PointerLeft if !self.buttons_down.is_empty() => {}
-            Event::PointerLeft => self.pointer = None,
-            Event::Button(button, down) => self.set_button(button, down),
-            Event::Wheel(notches) => self.wheel += notches,
-            // macOS documents that a pinch may be NaN.
-            Event::Pinch(factor) if factor > 0.0 => self.pinch *= factor,
-            Event::Pinch(_) => {}
-            Event::Touch(touch) => self.touch(touch),
-            Event::TouchEnded(id) => {
-                self.touches.retain(|touch| touch.id != id);
-                // The last position stays, so that a tap within one frame has a place.
-                self.pointer = self.first_finger().or(self.pointer);
-                self.set_button(Button::Left, !self.touches.is_empty());
-            }
-            Event::Key(key, down) => {
-                let changes = [&mut self.keys_released, &mut self.keys_pressed];
-                switch(&mut self.keys_down, changes, key, down);
-            }
-            Event::Text(text) => self.text.extend(text.chars().filter(|c| !c.is_control())),
-            Event::Dropped(path) => self.dropped_files.push(path),
-            // The releases will go to another window.
-            Event::FocusLost => {
-                self.keys_released.append(&mut self.keys_down);
-                self.buttons_released.append(&mut self.buttons_down);
-            }
-        }
-    }
+#[derive(Default)]
+pub(crate) struct Tracker {
+    /// The next frame's input so far.
+    input: Input,
+    pub claim: Claim,
+    /// The mouse or the scene's first finger, even over the user interface.
+    pointer: Option<Vec2>,
+    ui_buttons: Vec<Button>,
+    ui_fingers: Vec<u64>,
+    /// A press that is a click unless it moves, and its position.
+    possible_click: Option<(Button, Vec2)>,
+    /// Every key that is down, with its character. Shortcuts and claimed keys are among them.
+    held_keys: Vec<(Key, Option<char>)>,
+}
 
+impl Tracker {
     /// Hands over this frame's input, and keeps only what is still held.
-    pub(crate) fn take_frame(&mut self, size: Vec2) -> Input {
-        let held = Input {
-            pointer: self.pointer,
-            touches: self.touches.clone(),
-            buttons_down: self.buttons_down.clone(),
-            keys_down: self.keys_down.clone(),
+    pub fn take_frame(&mut self, size: Vec2) -> Input {
+        let next = Input {
+            size,
+            pointer_locked: self.input.pointer_locked,
+            touches: self.input.touches.clone(),
+            buttons_down: self.input.buttons_down.clone(),
+            modifiers: self.input.modifiers,
+            keys_down: self.input.keys_down.clone(),
             ..Input::default()
         };
-        Input { size, ..mem::replace(self, held) }
+        let mut input = mem::replace(&mut self.input, next);
+        input.size = size;
+        if self.pointer_owner() == Owner::Scene {
+            input.pointer = self.position();
+        }
+        for &(key, character) in &self.held_keys {
+            if input.key_down(key) {
+                input.characters_down.extend(character);
+            }
+        }
+        input
     }
 
     /// Whether a held key may be moving something, which a modifier alone does not.
-    pub(crate) fn is_steering(&self) -> bool {
-        use Key::{AltLeft, AltRight, ControlLeft, ControlRight, ShiftLeft, ShiftRight};
-        self.keys_down.iter().any(|key| {
-            !matches!(key, ShiftLeft | ShiftRight | ControlLeft | ControlRight | AltLeft | AltRight)
-        })
+    pub fn is_steering(&self) -> bool {
+        self.input.keys_down.iter().any(|key| !key.is_modifier())
     }
 
-    fn move_pointer(&mut self, position: Vec2) {
+    pub fn set_focus(&mut self, focused: bool) {
+        // The releases will go to another window.
+        if !focused {
+            self.input.modifiers = Modifiers::default();
+            self.release_keys(|_| true);
+            self.release_buttons();
+        }
+        self.emit(InputEvent::Focus(focused), Owner::Scene);
+    }
+
+    pub fn drop_file(&mut self, path: PathBuf) {
+        self.input.dropped_files.push(path.clone());
+        self.emit(InputEvent::Dropped(path), Owner::Scene);
+    }
+
+    fn emit(&mut self, event: InputEvent, owner: Owner) {
+        if owner == Owner::Scene {
+            push_bounded(&mut self.input.events, event.clone());
+        }
+        push_bounded(&mut self.input.all_events, event);
+    }
+}
+
+/// The mouse.
+impl Tracker {
+    pub fn is_pointer_locked(&self) -> bool {
+        self.input.pointer_locked
+    }
+
+    pub fn set_pointer_locked(&mut self, locked: bool) {
+        self.input.pointer_locked = locked;
+    }
+
+    pub fn move_pointer(&mut self, position: Vec2) {
         // X11 moves the pointer along with a finger, whose movement is already counted.
-        if !self.touches.is_empty() {
+        let is_touching = !self.input.touches.is_empty() || !self.ui_fingers.is_empty();
+        if is_touching || self.is_pointer_locked() {
             return;
         }
-        let step = position - self.pointer.replace(position).unwrap_or(position);
-        if self.button_down(Button::Right) || self.button_down(Button::Middle) {
-            self.pan += step;
-        } else if self.button_down(Button::Left) {
-            self.drag += step;
+        let step = position - self.pointer.unwrap_or(position);
+        self.pointer = Some(position);
+        let owner = self.pointer_owner();
+        self.emit(InputEvent::PointerMoved(position), owner);
+        if owner == Owner::Ui {
+            return;
+        }
+        self.cancel_click_if_far(position, MOUSE_SLOP);
+        let input = &mut self.input;
+        input.motion += step;
+        if input.button_down(Button::Right) || input.button_down(Button::Middle) {
+            input.pan += step;
+        } else if input.button_down(Button::Left) {
+            input.drag += step;
         }
     }
 
-    fn set_button(&mut self, button: Button, down: bool) {
-        let changes = [&mut self.buttons_released, &mut self.buttons_pressed];
-        switch(&mut self.buttons_down, changes, button, down);
+    /// Movement of the mouse itself, which counts only while the pointer is locked.
+    pub fn move_locked_pointer(&mut self, step: Vec2) {
+        if self.is_pointer_locked() {
+            self.input.motion += step;
+            self.emit(InputEvent::Motion(step), Owner::Scene);
+        }
     }
 
-    fn touch(&mut self, touch: Touch) {
-        if let Some(index) = self.touches.iter().position(|old| old.id == touch.id) {
-            let from = mem::replace(&mut self.touches[index], touch).position;
-            match (self.touches.len(), index) {
-                (1, _) => self.drag += touch.position - from,
-                (_, 0 | 1) => {
-                    let other = self.touches[1 - index].position;
-                    self.pan += (touch.position - from) / 2.0;
-                    self.pinch *= touch.position.distance(other).max(1.0);
-                    self.pinch /= from.distance(other).max(1.0);
-                }
-                _ => {}
+    pub fn leave(&mut self) {
+        // A drag goes on outside the window.
+        if self.input.buttons_down.is_empty() && self.ui_buttons.is_empty() {
+            self.pointer = None;
+            self.emit(InputEvent::PointerLeft, Owner::Scene);
+        }
+    }
+
+    pub fn set_button(&mut self, button: Button, down: bool) {
+        let was_down = self.input.button_down(button) || self.ui_buttons.contains(&button);
+        if down == was_down {
+            return;
+        }
+        let owner = self.pointer_owner();
+        let position = self.position().unwrap_or_default();
+        let modifiers = self.input.modifiers;
+        self.emit(InputEvent::Button { button, down, position, modifiers }, owner);
+        match (owner, down) {
+            (Owner::Ui, true) => self.ui_buttons.push(button),
+            (Owner::Ui, false) => self.ui_buttons.retain(|&held| held != button),
+            (Owner::Scene, true) => self.press(button, position),
+            (Owner::Scene, false) => self.release(button),
+        }
+    }
+
+    /// Lets go of every button, with no click.
+    pub fn release_buttons(&mut self) {
+        self.possible_click = None;
+        for button in [Button::Left, Button::Middle, Button::Right] {
+            self.set_button(button, false);
+        }
+    }
+
+    pub fn turn_wheel(&mut self, notches: Vec2) {
+        let owner = self.pointer_owner();
+        self.emit(InputEvent::Wheel { notches, modifiers: self.input.modifiers }, owner);
+        if owner == Owner::Scene {
+            self.input.wheel += notches;
+        }
+    }
+
+    pub fn pinch(&mut self, factor: f32) {
+        // macOS documents that a pinch may be NaN.
+        if factor.is_nan() || factor <= 0.0 {
+            return;
+        }
+        let owner = self.pointer_owner();
+        self.emit(InputEvent::Pinch(factor), owner);
+        if owner == Owner::Scene {
+            self.input.pinch *= factor;
+        }
+    }
+
+    fn position(&self) -> Option<Vec2> {
+        if self.is_pointer_locked() { Some(self.input.size / 2.0) } else { self.pointer }
+    }
+
+    /// Whoever got a press keeps the pointer until all buttons are up.
+    fn pointer_owner(&self) -> Owner {
+        if !self.ui_buttons.is_empty() {
+            return Owner::Ui;
+        }
+        let is_free = self.input.buttons_down.is_empty() && !self.is_pointer_locked();
+        let is_covered = self.pointer.is_some_and(|position| self.claim.covers(position));
+        if is_free && is_covered { Owner::Ui } else { Owner::Scene }
+    }
+
+    fn press(&mut self, button: Button, position: Vec2) {
+        self.possible_click = Some((button, position));
+        if !self.input.button_down(button) {
+            self.input.buttons_down.push(button);
+            self.input.buttons_pressed.push(button);
+        }
+    }
+
+    fn release(&mut self, button: Button) {
+        self.input.buttons_down.retain(|&held| held != button);
+        self.input.buttons_released.push(button);
+        if let Some((pressed, position)) = self.possible_click.take()
+            && pressed == button
+        {
+            let modifiers = self.input.modifiers;
+            self.emit(InputEvent::Click { button, position, modifiers }, Owner::Scene);
+        }
+    }
+
+    fn cancel_click_if_far(&mut self, position: Vec2, slop: f32) {
+        self.possible_click.take_if(|(_, start)| start.distance(position) > slop);
+    }
+}
+
+/// Fingers.
+impl Tracker {
+    pub fn touch(&mut self, id: u64, phase: TouchPhase, position: Vec2) {
+        // Further fingers go where the first one went.
+        let is_claimed = !self.ui_fingers.is_empty() || self.claim.covers(position);
+        if phase == TouchPhase::Started && self.input.touches.is_empty() && is_claimed {
+            self.ui_fingers.push(id);
+        }
+        let owner = if self.ui_fingers.contains(&id) { Owner::Ui } else { Owner::Scene };
+        self.emit(InputEvent::Touch { id, phase, position }, owner);
+
+        let index = self.input.touches.iter().position(|touch| touch.id == id);
+        match (phase, index) {
+            (TouchPhase::Started, None) if owner == Owner::Scene => self.add_finger(id, position),
+            (TouchPhase::Started | TouchPhase::Moved, Some(index)) => {
+                self.move_finger(index, position);
             }
-        } else {
-            self.touches.push(touch);
-            self.set_button(Button::Left, true);
+            (TouchPhase::Started | TouchPhase::Moved, None) => {}
+            (_, Some(index)) => self.remove_finger(index, phase),
+            (_, None) => self.ui_fingers.retain(|&finger| finger != id),
         }
-        self.pointer = self.first_finger();
+        // The last position stays, so that a tap within one frame has a place.
+        if let Some(first) = self.input.touches.first() {
+            self.pointer = Some(first.position);
+        }
     }
 
-    fn first_finger(&self) -> Option<Vec2> {
-        self.touches.first().map(|touch| touch.position)
+    fn add_finger(&mut self, id: u64, position: Vec2) {
+        self.input.touches.push(Touch { id, position });
+        if self.input.touches.len() == 1 {
+            self.press(Button::Left, position);
+        } else {
+            self.possible_click = None;
+        }
+    }
+
+    fn move_finger(&mut self, index: usize, to: Vec2) {
+        self.cancel_click_if_far(to, FINGER_SLOP);
+        let input = &mut self.input;
+        let from = mem::replace(&mut input.touches[index].position, to);
+        if input.touches.len() == 1 {
+            input.drag += to - from;
+        } else if index < 2 {
+            let other = input.touches[1 - index].position;
+            input.pan += (to - from) / 2.0;
+            input.pinch *= to.distance(other).max(1.0) / from.distance(other).max(1.0);
+        }
+    }
+
+    fn remove_finger(&mut self, index: usize, phase: TouchPhase) {
+        self.input.touches.remove(index);
+        if phase == TouchPhase::Cancelled {
+            self.possible_click = None;
+        }
+        if self.input.touches.is_empty() && self.input.button_down(Button::Left) {
+            self.release(Button::Left);
+        }
     }
 }
 
-/// Moves `item` in or out of `held`, and notes a change in `[released, pressed]`.
-fn switch<T: Copy + PartialEq>(held: &mut Vec<T>, changes: [&mut Vec<T>; 2], item: T, down: bool) {
-    if held.contains(&item) == down {
-        return;
+/// Keys and text.
+impl Tracker {
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn modifiers(&self) -> Modifiers {
+        self.input.modifiers
     }
-    held.retain(|&other| other != item);
-    held.extend(down.then_some(item));
-    changes[usize::from(down)].push(item);
+
+    pub fn set_modifiers(&mut self, modifiers: Modifiers) {
+        self.input.modifiers = modifiers;
+    }
+
+    /// Returns the character of the shortcut that the key completes, if it does.
+    pub fn press_key(&mut self, key: Key, character: Option<char>, repeat: bool) -> Option<char> {
+        let modifiers = self.input.modifiers;
+        let event = InputEvent::Key { key, character, down: true, repeat, modifiers };
+        let shortcut = event.shortcut();
+        let owner = self.key_owner();
+        self.emit(event, owner);
+        match shortcut {
+            Some('c') => self.emit(InputEvent::Copy, owner),
+            Some('x') => self.emit(InputEvent::Cut, owner),
+            _ => {}
+        }
+        if !self.held_keys.iter().any(|&(held, _)| held == key) {
+            self.held_keys.push((key, character));
+        }
+
+        // A browser acts on its own shortcuts. In a game, Control is a key like any other.
+        let is_shortcut =
+            modifiers.is_shortcut() && !key.is_modifier() && !self.is_pointer_locked();
+        if owner == Owner::Scene && !is_shortcut {
+            self.summarise_key_press(key, repeat);
+        }
+        shortcut
+    }
+
+    fn summarise_key_press(&mut self, key: Key, repeat: bool) {
+        if repeat {
+            self.input.keys_repeated.push(key);
+        } else {
+            self.input.keys_pressed.push(key);
+        }
+        if !self.input.key_down(key) {
+            self.input.keys_down.push(key);
+        }
+    }
+
+    /// Lets go of the held keys that `is_released` chooses.
+    pub fn release_keys(&mut self, is_released: impl Fn(Key) -> bool) {
+        while let Some(index) = self.held_keys.iter().position(|&(key, _)| is_released(key)) {
+            self.release_held_key(index);
+        }
+    }
+
+    fn release_held_key(&mut self, index: usize) {
+        let (key, character) = self.held_keys.remove(index);
+        let mut owner = self.key_owner();
+        if self.input.key_down(key) {
+            self.input.keys_down.retain(|&held| held != key);
+            self.input.keys_released.push(key);
+            owner = Owner::Scene;
+        }
+        let modifiers = self.input.modifiers;
+        self.emit(InputEvent::Key { key, character, down: false, repeat: false, modifiers }, owner);
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        let text: String = text.chars().filter(|character| !character.is_control()).collect();
+        if text.is_empty() {
+            return;
+        }
+        if self.key_owner() == Owner::Scene {
+            self.input.text += &text;
+        }
+        self.edit_text(InputEvent::Text(text));
+    }
+
+    /// Passes on a composition or a paste, which have no summary.
+    pub fn edit_text(&mut self, event: InputEvent) {
+        self.emit(event, self.key_owner());
+    }
+
+    fn key_owner(&self) -> Owner {
+        if self.claim.keys { Owner::Ui } else { Owner::Scene }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use glam::vec2;
-
-    use super::*;
-
-    fn frame(input: &mut Input, events: impl IntoIterator<Item = Event>) -> Input {
-        events.into_iter().for_each(|event| input.record(event));
-        input.take_frame(vec2(200.0, 100.0))
+fn push_bounded(events: &mut Vec<InputEvent>, event: InputEvent) {
+    if events.len() == MOST_EVENTS {
+        events.clear();
     }
+    events.push(event);
+}
 
-    fn pointer(x: f32, y: f32) -> Event {
-        Event::PointerMoved(vec2(x, y))
-    }
-
-    fn finger(id: u64, x: f32, y: f32) -> Event {
-        let position = vec2(x, y);
-        Event::Touch(Touch { id, position })
-    }
-
-    #[test]
-    fn only_movement_with_a_button_down_drags_even_outside_the_window() {
-        let events = [
-            pointer(0.0, 0.0),
-            pointer(10.0, 10.0),
-            Event::Button(Button::Left, true),
-            pointer(30.0, 15.0),
-            Event::PointerLeft,
-            pointer(230.0, 15.0),
-            Event::Button(Button::Left, false),
-            Event::Button(Button::Right, true),
-            pointer(150.0, 25.0),
-        ];
-        let input = frame(&mut Input::default(), events);
-        assert_eq!((input.drag, input.pan), (vec2(220.0, 5.0), vec2(-80.0, 10.0)));
-        assert!(input.button_pressed(Button::Left) && !input.button_down(Button::Left));
-        assert_eq!(input.pointer_ndc(), Some(vec2(0.5, 0.5)));
-    }
-
-    #[test]
-    fn keys_are_found_by_their_dom_codes() {
-        let codes = ["KeyA", "KeyF", "F1", "AltRight", "NumpadEnter", "Numpad1", ""];
-        let keys = [Key::A, Key::F, Key::F1, Key::AltRight, Key::Enter];
-        assert!(codes.into_iter().filter_map(Key::from_code).eq(keys));
-    }
-
-    #[test]
-    fn a_key_is_pressed_once_and_held_until_focus_leaves() {
-        let mut input = Input::default();
-        assert!(frame(&mut input, [Event::Key(Key::W, true)]).key_pressed(Key::W));
-        let repeated = frame(&mut input, [Event::Key(Key::W, true)]);
-        assert!(repeated.key_down(Key::W) && !repeated.key_pressed(Key::W));
-        assert!(input.is_steering());
-        assert_eq!(frame(&mut input, [Event::FocusLost]).keys_released, [Key::W]);
-        assert!(!frame(&mut input, [Event::Key(Key::ShiftLeft, true)]).is_steering());
-    }
-
-    #[test]
-    fn one_finger_drags_and_two_pan_and_pinch_without_a_jump_between() {
-        let mut input = Input::default();
-        let one = frame(&mut input, [finger(7, 40.0, 50.0), finger(7, 50.0, 50.0)]);
-        assert_eq!((one.drag, one.pinch), (vec2(10.0, 0.0), 1.0));
-
-        let spread = [finger(8, 70.0, 50.0), finger(7, 40.0, 60.0), finger(8, 80.0, 60.0)];
-        let two = frame(&mut input, spread);
-        assert_eq!((two.drag, two.pan), (Vec2::ZERO, vec2(0.0, 10.0)));
-        assert!((two.pinch - 2.0).abs() < 1e-5);
-
-        let last = frame(&mut input, [Event::TouchEnded(7), finger(8, 81.0, 60.0)]);
-        assert_eq!((last.drag, last.pan), (vec2(1.0, 0.0), Vec2::ZERO));
-        assert_eq!(frame(&mut input, [Event::TouchEnded(8)]).buttons_released, [Button::Left]);
-    }
-
-    #[test]
-    fn fingers_that_meet_and_a_nan_from_the_trackpad_leave_the_pinch_usable() {
-        let events =
-            [finger(1, 5.0, 5.0), finger(2, 5.0, 5.0), finger(2, 9.0, 5.0), Event::Pinch(f32::NAN)];
-        assert_eq!(frame(&mut Input::default(), events).pinch, 4.0);
-    }
+/// The one character of `text`. Anything longer is the name of a key, such as "Enter".
+pub(crate) fn single_character(text: &str) -> Option<char> {
+    let mut characters = text.chars();
+    characters.next().filter(|_| characters.next().is_none())
 }

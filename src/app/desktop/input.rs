@@ -1,19 +1,26 @@
 //! winit's events, in the library's own terms.
 
+use std::rc::Rc;
+
 use glam::{Vec2, vec2};
 use winit::dpi::PhysicalPosition;
-use winit::event::{MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::PhysicalKey;
+use winit::event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{ModifiersState, PhysicalKey};
 
-use crate::input::tracker::{Event, PIXELS_PER_NOTCH};
-use crate::input::{Button, Key, Touch};
+use super::files;
+use super::native::NativeWindow;
+use crate::app::shared::Shared;
+use crate::input::tracker::{PIXELS_PER_NOTCH, single_character};
+use crate::input::{Button, InputEvent, Key, Modifiers, TouchPhase};
 
-/// Passes the input that `event` holds, if any, to `record`.
-pub(super) fn translate(event: WindowEvent, scale: f64, mut record: impl FnMut(Event)) {
+/// Records the input that `event` holds, if any.
+pub(super) fn record(event: WindowEvent, scale: f64, window: &NativeWindow, shared: &Rc<Shared>) {
     let logical = |at: PhysicalPosition<f64>| vec2(at.x as f32, at.y as f32) / scale as f32;
     match event {
-        WindowEvent::CursorMoved { position, .. } => record(Event::PointerMoved(logical(position))),
-        WindowEvent::CursorLeft { .. } => record(Event::PointerLeft),
+        WindowEvent::CursorMoved { position, .. } => {
+            shared.record().move_pointer(logical(position));
+        }
+        WindowEvent::CursorLeft { .. } => shared.record().leave(),
         WindowEvent::MouseInput { state, button, .. } => {
             let button = match button {
                 MouseButton::Left => Button::Left,
@@ -21,34 +28,95 @@ pub(super) fn translate(event: WindowEvent, scale: f64, mut record: impl FnMut(E
                 MouseButton::Right => Button::Right,
                 _ => return,
             };
-            record(Event::Button(button, state.is_pressed()));
-        }
-        WindowEvent::MouseWheel { delta, .. } => record(Event::Wheel(match delta {
-            MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
-            MouseScrollDelta::PixelDelta(pixels) => logical(pixels) / PIXELS_PER_NOTCH,
-        })),
-        WindowEvent::PinchGesture { delta, .. } => record(Event::Pinch(1.0 + delta as f32)),
-        WindowEvent::Touch(touch) => record(match touch.phase {
-            TouchPhase::Started | TouchPhase::Moved => {
-                Event::Touch(Touch { id: touch.id, position: logical(touch.location) })
+            shared.record().set_button(button, state.is_pressed());
+            if !state.is_pressed() && window.lock_at_next_click.get() {
+                window.set_pointer_lock(true);
             }
-            TouchPhase::Ended | TouchPhase::Cancelled => Event::TouchEnded(touch.id),
-        }),
+        }
+        WindowEvent::MouseWheel { delta, .. } => {
+            let notches = match delta {
+                MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
+                MouseScrollDelta::PixelDelta(pixels) => logical(pixels) / PIXELS_PER_NOTCH,
+            };
+            shared.record().turn_wheel(notches);
+        }
+        WindowEvent::PinchGesture { delta, .. } => shared.record().pinch(1.0 + delta as f32),
+        WindowEvent::Touch(touch) => {
+            shared.record().touch(touch.id, touch_phase(touch.phase), logical(touch.location));
+        }
+        WindowEvent::ModifiersChanged(new) => shared.record().set_modifiers(modifiers(new.state())),
         // Synthetic presses are the keys that were already down when the window took focus.
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-            let down = event.state.is_pressed();
-            // winit names its codes as the DOM does.
-            if let PhysicalKey::Code(code) = event.physical_key
-                && let Some(key) = Key::from_code(&format!("{code:?}"))
-            {
-                record(Event::Key(key, down));
-            }
-            if let Some(text) = event.text.filter(|_| down) {
-                record(Event::Text(text.into()));
-            }
+            record_key(&event, window, shared);
         }
-        WindowEvent::DroppedFile(path) => record(Event::Dropped(path)),
-        WindowEvent::Focused(false) => record(Event::FocusLost),
+        WindowEvent::Ime(Ime::Preedit(text, _)) => {
+            shared.record().edit_text(InputEvent::Composition(text));
+        }
+        WindowEvent::Ime(Ime::Commit(text)) => shared.record().type_text(&text),
+        WindowEvent::DroppedFile(path) if path.is_dir() => {
+            let receiver = shared.clone();
+            shared.spawn(async move { files::deliver_folder(path, &receiver).await });
+        }
+        WindowEvent::DroppedFile(path) => shared.record().drop_file(path),
+        WindowEvent::Focused(focused) => {
+            if !focused && window.is_pointer_locked() {
+                window.set_pointer_lock(false);
+            }
+            shared.record().set_focus(focused);
+        }
         _ => {}
+    }
+}
+
+fn record_key(event: &KeyEvent, window: &NativeWindow, shared: &Shared) {
+    let key = match event.physical_key {
+        // winit names its codes as the DOM does.
+        PhysicalKey::Code(code) => Key::from_code(&format!("{code:?}")),
+        PhysicalKey::Unidentified(_) => Key::Unidentified,
+    };
+    if !event.state.is_pressed() {
+        return shared.record().release_keys(|held| held == key);
+    }
+    // As in a browser, the Escape that frees the user does not reach the program.
+    if key == Key::Escape && (window.is_pointer_locked() || window.is_fullscreen()) {
+        window.set_pointer_lock(false);
+        window.set_fullscreen(false);
+        return;
+    }
+    let character = event.logical_key.to_text().and_then(single_character);
+    let character = character.filter(|character| !character.is_control());
+    let mut input = shared.record();
+    let shortcut = input.press_key(key, character, event.repeat);
+    if let Some(text) = &event.text
+        && !input.modifiers().is_shortcut()
+    {
+        input.type_text(text);
+    }
+
+    let is_paste = shortcut == Some('v') || (key == Key::Insert && input.modifiers().shift);
+    if is_paste
+        && window.text_caret.get().is_some()
+        && let Some(text) = window.clipboard_text()
+    {
+        input.edit_text(InputEvent::Paste(text));
+    }
+}
+
+fn modifiers(state: ModifiersState) -> Modifiers {
+    Modifiers {
+        shift: state.shift_key(),
+        control: state.control_key(),
+        alt: state.alt_key(),
+        super_key: state.super_key(),
+        command: if cfg!(target_os = "macos") { state.super_key() } else { state.control_key() },
+    }
+}
+
+fn touch_phase(phase: winit::event::TouchPhase) -> TouchPhase {
+    match phase {
+        winit::event::TouchPhase::Started => TouchPhase::Started,
+        winit::event::TouchPhase::Moved => TouchPhase::Moved,
+        winit::event::TouchPhase::Ended => TouchPhase::Ended,
+        winit::event::TouchPhase::Cancelled => TouchPhase::Cancelled,
     }
 }

@@ -2,13 +2,18 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use image::{DynamicImage, ImageError, Rgba, RgbaImage};
 
-use super::variable;
+use super::environment::variable;
+use crate::app::config::Config;
+use crate::app::fixed_loop;
 use crate::app::program::{Program, Start};
-use crate::app::{Config, fixed_loop};
+use crate::app::shared::Shared;
+use crate::app::window::Window;
 use crate::error::{Error, Result};
+use crate::gpu::unpremultiply;
 use crate::platform::{Driver, block_on};
 
 /// With no `path`, saves to a new temporary file and says so.
@@ -17,9 +22,18 @@ pub(super) fn take(config: &Config, start: Start, path: Option<PathBuf>) -> Resu
         Some(text) => fixed_loop::frame_count("MINI3D_FRAMES", &text.to_string_lossy())?,
         None => NonZeroU32::MIN,
     };
-    let mut program = Program::new(Driver::headless()?, config.size, config, start)?;
+    let window = Window { shared: Rc::new(Shared::new()), native: None };
+    let mut program = Program::new(Driver::headless()?, config.size, window, config, start)?;
     block_on(fixed_loop::draw(&mut program, frames))?;
-    let picture = as_shown(program.gl.read_screen()?, config.transparent);
+    let mut picture = program.gl.read_screen()?;
+    if config.transparent {
+        // A window takes the colours as premultiplied, which a file's are not.
+        unpremultiply(&mut picture);
+    } else {
+        for Rgba([.., alpha]) in picture.pixels_mut() {
+            *alpha = u8::MAX;
+        }
+    }
     if let Some(path) = path {
         save(picture, &path)?;
     } else {
@@ -31,19 +45,6 @@ pub(super) fn take(config: &Config, start: Start, path: Option<PathBuf>) -> Resu
         );
     }
     block_on(fixed_loop::finish(&mut program))
-}
-
-/// A window is opaque, or else takes the colours as premultiplied, which a file's are not.
-fn as_shown(mut picture: RgbaImage, transparent: bool) -> RgbaImage {
-    for Rgba([colour @ .., alpha]) in picture.pixels_mut() {
-        if transparent {
-            let cover = f32::from(*alpha) / 255.0;
-            *colour = colour.map(|channel| (f32::from(channel) / cover).round() as u8);
-        } else {
-            *alpha = u8::MAX;
-        }
-    }
-    picture
 }
 
 fn save(picture: RgbaImage, path: &Path) -> Result<()> {

@@ -1,11 +1,13 @@
 //! The canvas element: CSS decides its size, and its pixels follow.
 
+use std::cell::{Cell, RefCell};
+
 use glam::Vec2;
 use wasm_bindgen::JsCast;
-use web_sys::{CssStyleDeclaration, HtmlCanvasElement};
+use web_sys::{CssStyleDeclaration, HtmlCanvasElement, HtmlElement};
 
-use crate::app::Config;
-use crate::app::window_loop::View;
+use crate::app::config::Config;
+use crate::app::view::View;
 use crate::error::{Error, Result, fail};
 use crate::gpu::Context;
 use crate::platform::{dom_error, page};
@@ -15,8 +17,15 @@ const FILL_THE_PAGE: &str = "position:fixed;left:0;top:0;width:100%;height:100%;
 pub(in crate::app) struct Canvas {
     pub element: HtmlCanvasElement,
     /// Whether the canvas was made here, and is not one of the page's own.
-    fills_page: bool,
-    window: web_sys::Window,
+    pub fills_page: bool,
+    pub window: web_sys::Window,
+    pub document: web_sys::Document,
+    /// Whether shortcuts are pressed with Command.
+    pub is_apple: bool,
+    /// The element that takes the keys: the canvas, or a hidden field during text input.
+    pub keyboard_target: RefCell<HtmlElement>,
+    /// The focus is passing between those two, and so is not being lost.
+    pub is_moving_focus: Cell<bool>,
     /// The computed style, which the browser keeps up to date.
     computed: CssStyleDeclaration,
     transparent: bool,
@@ -52,15 +61,23 @@ impl Canvas {
         let Ok(Some(computed)) = window.get_computed_style(&element) else {
             fail!(Context, "The canvas has no style: is its frame hidden?");
         };
+        let platform = window.navigator().platform().unwrap_or_default();
         let canvas = Self {
+            keyboard_target: RefCell::new(element.clone().into()),
+            is_moving_focus: Cell::new(false),
+            is_apple: platform.starts_with("Mac") || platform.starts_with("iP"),
             element,
+            document,
             fills_page: config.canvas.is_none(),
             window,
             computed,
             transparent: config.transparent,
         };
-        canvas.cut_layout_from_pixels(config.size);
-        canvas.set_style("touch-action", "none");
+        canvas.pin_intrinsic_size(config.size);
+        // The page's own style may leave some gestures to the browser, such as `pan-y`.
+        if canvas.computed("touch-action") == "auto" {
+            canvas.set_style("touch-action", "none");
+        }
         if !canvas.element.has_attribute("tabindex") {
             canvas.element.set_tab_index(0);
         }
@@ -74,12 +91,16 @@ impl Canvas {
     pub fn focus(&self) {
         let options = web_sys::FocusOptions::new();
         options.set_prevent_scroll(true);
-        _ = self.element.focus_with_options(&options);
+        // The page's own listeners run during the call, so nothing stays borrowed.
+        let target = self.keyboard_target.borrow().clone();
+        self.is_moving_focus.set(true);
+        _ = target.focus_with_options(&options);
+        self.is_moving_focus.set(false);
     }
 
     /// A canvas with no CSS size is laid out by its pixel count, which follows the layout times
     /// the pixel ratio, and so would grow for ever. This pins what the page first gave it.
-    fn cut_layout_from_pixels(&self, default_size: (u32, u32)) {
+    fn pin_intrinsic_size(&self, default_size: (u32, u32)) {
         let element = &self.element;
         let (width, height) = if element.has_attribute("width") || element.has_attribute("height") {
             (element.width(), element.height())
@@ -105,6 +126,14 @@ impl Canvas {
         View { size, scale, hidden: false }
     }
 
+    /// Where the picture's top left corner is in the browser's window.
+    pub fn corner(&self) -> Vec2 {
+        let bounds = self.element.get_bounding_client_rect();
+        let outer = Vec2::new(bounds.left() as f32, bounds.top() as f32);
+        let border = Vec2::new(self.element.client_left() as f32, self.element.client_top() as f32);
+        outer + border + self.padding()
+    }
+
     /// How far the picture lies from the corner that pointer offsets count from.
     pub fn padding(&self) -> Vec2 {
         ["padding-left", "padding-top"].map(|side| self.css_pixels(side) as f32).into()
@@ -115,14 +144,19 @@ impl Canvas {
         if self.element.client_width() == 0 {
             return [0.0; 2];
         }
-        let pixels = |property: &str| self.css_pixels(property);
-        let border_box = self.computed("box-sizing") == "border-box";
-        let edge =
-            |side| pixels(&format!("padding-{side}")) + pixels(&format!("border-{side}-width"));
-        [("width", ["left", "right"]), ("height", ["top", "bottom"])].map(|(length, sides)| {
-            let edges = sides.into_iter().filter(|_| border_box).map(edge);
-            pixels(length) - edges.sum::<f64>()
-        })
+        let mut width = self.css_pixels("width");
+        let mut height = self.css_pixels("height");
+        if self.computed("box-sizing") == "border-box" {
+            width -= self.edge_width("left") + self.edge_width("right");
+            height -= self.edge_width("top") + self.edge_width("bottom");
+        }
+        [width, height]
+    }
+
+    /// The padding and border on one side.
+    fn edge_width(&self, side: &str) -> f64 {
+        let padding = self.css_pixels(&format!("padding-{side}"));
+        padding + self.css_pixels(&format!("border-{side}-width"))
     }
 
     pub fn present(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
@@ -143,12 +177,6 @@ impl Canvas {
         (size.0 > 0 && size.1 > 0).then_some((size.0 as u32, size.1 as u32))
     }
 
-    pub fn set_title(&self, title: &str) {
-        if let Some(document) = self.element.owner_document() {
-            document.set_title(title);
-        }
-    }
-
     fn css_pixels(&self, property: &str) -> f64 {
         // The browser's parser, because Rust's would add its tables to every program.
         js_sys::parse_float(&self.computed(property))
@@ -158,7 +186,7 @@ impl Canvas {
         self.computed.get_property_value(property).unwrap_or_default()
     }
 
-    fn set_style(&self, property: &str, value: &str) {
+    pub fn set_style(&self, property: &str, value: &str) {
         // This fails only on a read-only style, which an element's own is not.
         _ = self.element.style().set_property(property, value);
     }

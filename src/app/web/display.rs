@@ -1,5 +1,5 @@
 //! What the browser says of a canvas: its size, its pixel ratio, whether it can be seen, and when
-//! to draw. Each piece of news wakes the frame loop, which then comes to ask.
+//! to draw. Each change wakes the frame loop, which then reads it here.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -13,13 +13,13 @@ use web_sys::{
 };
 
 use super::canvas::Canvas;
-use crate::app::handle::Shared;
-use crate::app::window_loop::View;
+use crate::app::redraw::RedrawHandle;
+use crate::app::view::View;
 use crate::error::Result;
 use crate::platform::{dom_error, page};
 
 #[derive(Default)]
-struct News {
+struct Observed {
     view_changed: Cell<bool>,
     device_pixels: Cell<Option<(u32, u32)>>,
     hidden: Cell<bool>,
@@ -29,8 +29,8 @@ struct News {
 
 pub(super) struct Display {
     window: web_sys::Window,
-    news: Rc<News>,
-    shared: Rc<Shared>,
+    observed: Rc<Observed>,
+    redraw: RedrawHandle,
     resizes: ResizeObserver,
     intersections: IntersectionObserver,
     _observer_callbacks: [Closure<dyn Fn(Array)>; 2],
@@ -42,17 +42,19 @@ pub(super) struct Display {
 }
 
 impl Display {
-    pub fn watch(canvas: &Canvas, shared: &Rc<Shared>) -> Result<Self> {
-        let news = Rc::new(News::default());
-        let observer = |note: fn(&News, JsValue)| {
-            let (news, shared) = (news.clone(), shared.clone());
+    pub fn watch(canvas: &Canvas, redraw: &RedrawHandle) -> Result<Self> {
+        let observed = Rc::new(Observed::default());
+        let observer = |note: fn(&Observed, JsValue)| {
+            let observed = observed.clone();
+            let redraw = redraw.clone();
             Closure::<dyn Fn(Array)>::new(move |entries: Array| {
-                note(&news, entries.pop());
-                news.view_changed.set(true);
-                shared.wake_loop();
+                note(&observed, entries.pop());
+                observed.view_changed.set(true);
+                redraw.wake_loop();
             })
         };
-        let on_resize = observer(|news, entry| news.device_pixels.set(device_pixels(entry)));
+        let on_resize =
+            observer(|observed, entry| observed.device_pixels.set(device_pixels(entry)));
         let resizes = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).map_err(dom_error)?;
         let options = ResizeObserverOptions::new();
         if counts_device_pixels().unwrap_or(false) {
@@ -60,24 +62,27 @@ impl Display {
         }
         resizes.observe_with_options(&canvas.element, &options);
 
-        let on_intersection = observer(|news, entry| {
-            news.hidden.set(!entry.unchecked_ref::<IntersectionObserverEntry>().is_intersecting());
+        let on_intersection = observer(|observed, entry| {
+            observed
+                .hidden
+                .set(!entry.unchecked_ref::<IntersectionObserverEntry>().is_intersecting());
         });
         let intersections = IntersectionObserver::new(on_intersection.as_ref().unchecked_ref())
             .map_err(dom_error)?;
         intersections.observe(&canvas.element);
 
         let on_frame = Closure::new({
-            let (news, shared) = (news.clone(), shared.clone());
+            let observed = observed.clone();
+            let redraw = redraw.clone();
             move |milliseconds: f64| {
-                news.frame.set(Some(milliseconds / 1000.0));
-                shared.wake_loop();
+                observed.frame.set(Some(milliseconds / 1000.0));
+                redraw.wake_loop();
             }
         });
         Ok(Self {
             window: page()?.0,
-            news,
-            shared: shared.clone(),
+            observed,
+            redraw: redraw.clone(),
             resizes,
             intersections,
             _observer_callbacks: [on_resize, on_intersection],
@@ -91,19 +96,24 @@ impl Display {
     /// The view of the canvas, if it may have changed since this was last asked.
     pub fn take_view(&mut self, canvas: &Canvas) -> Option<View> {
         let ratio = self.window.device_pixel_ratio();
-        if std::mem::replace(&mut self.ratio, ratio) != ratio {
+        if self.ratio != ratio {
+            self.ratio = ratio;
             self._on_new_ratio = self.listen_for_ratio_other_than(ratio);
-            self.news.view_changed.set(true);
+            self.observed.view_changed.set(true);
         }
-        self.news.view_changed.take().then(|| {
-            let mut view = canvas.view();
-            // The browser's own count is exact, but ignores a ratio that developer tools emulate.
-            let near = |&(width, height): &(u32, u32)| {
-                width.abs_diff(view.size.0) <= 1 && height.abs_diff(view.size.1) <= 1
-            };
-            view.size = self.news.device_pixels.get().filter(near).unwrap_or(view.size);
-            View { hidden: self.news.hidden.get(), ..view }
-        })
+        if !self.observed.view_changed.take() {
+            return None;
+        }
+        let mut view = canvas.view();
+        view.hidden = self.observed.hidden.get();
+        // The browser's own count is exact, but ignores a ratio that developer tools emulate.
+        if let Some((width, height)) = self.observed.device_pixels.get()
+            && width.abs_diff(view.size.0) <= 1
+            && height.abs_diff(view.size.1) <= 1
+        {
+            view.size = (width, height);
+        }
+        Some(view)
     }
 
     /// There is no event for the pixel ratio, but there is one when a media query stops matching.
@@ -111,8 +121,8 @@ impl Display {
         // The browser writes the number, because Rust would add its tables to every program.
         let ratio = String::from(js_sys::JSON::stringify(&ratio.into()).ok()?);
         let query = self.window.match_media(&format!("(resolution: {ratio}dppx)")).ok()??;
-        let shared = self.shared.clone();
-        Some(EventListener::new(&query, "change", move |_| shared.wake_loop()))
+        let redraw = self.redraw.clone();
+        Some(EventListener::new(&query, "change", move |_| redraw.wake_loop()))
     }
 
     pub fn request_frame(&mut self) -> Result<()> {
@@ -126,7 +136,9 @@ impl Display {
 
     /// The time of the requested frame in seconds, once it has come.
     pub fn take_frame(&mut self) -> Option<f64> {
-        self.news.frame.take().inspect(|_| self.frame_request = None)
+        let time = self.observed.frame.take()?;
+        self.frame_request = None;
+        Some(time)
     }
 }
 

@@ -4,8 +4,13 @@
 
 mod canvas;
 mod display;
-mod input;
+mod drop;
+mod keyboard;
+mod listen;
+pub(super) mod native;
+mod pointer;
 mod report;
+mod text_field;
 
 use std::future::poll_fn;
 use std::num::NonZeroU32;
@@ -14,14 +19,17 @@ use std::task::Poll;
 
 use canvas::Canvas;
 use display::Display;
+use listen::Listeners;
+use native::NativeWindow;
 
+use super::config::Config;
+use super::fixed_loop;
 use super::program::{Program, Start};
+use super::shared::Shared;
+use super::window::Window;
 use super::window_loop::WindowLoop;
-use super::{Config, fixed_loop};
 use crate::error::Result;
 use crate::platform::{Driver, dom_error, page};
-
-pub(super) type Window = Rc<Canvas>;
 
 /// What `main` returns is lost in a browser, so errors go to the page instead.
 pub(super) fn run(config: Config, start: Start) -> Result<()> {
@@ -47,16 +55,26 @@ async fn launch(config: &Config, start: Start) -> Result<()> {
 async fn draw_frames(config: &Config, start: Start) -> Result<()> {
     let canvas = Rc::new(Canvas::new(config)?);
     let driver = Driver::on_canvas(&canvas.element, config.transparent, false)?;
-    let mut frames = WindowLoop::new(canvas.clone(), driver, canvas.view(), config, start)?;
-    let mut display = Display::watch(&canvas, &frames.program.shared)?;
-    let _listeners = input::listen(&canvas, &frames.program.shared);
+    let shared = Rc::new(Shared::new());
+    let native = Rc::new(NativeWindow::new(&canvas, &shared));
+    let mut frames = WindowLoop::new(native, shared.clone(), driver, canvas.view(), config, start)?;
+    let mut display = Display::watch(&canvas, &shared.redraw)?;
+
+    let mut listeners = Listeners::new(&canvas, &shared);
+    pointer::listen(&mut listeners, &canvas.element, config.capture_wheel);
+    keyboard::listen(&mut listeners, &canvas.element);
+    drop::listen(&mut listeners, &canvas.element);
+    listeners.add(&canvas.element, "webglcontextrestored", |_, _, shared| {
+        shared.redraw.request_redraw();
+    });
+
     // A task that an animation frame wakes still runs before that frame is painted.
     poll_fn(|context| {
         if let Some(view) = display.take_view(&canvas) {
             frames.set_view(view);
         }
         if let Some(now) = display.take_frame() {
-            frames.redraw(now)?;
+            frames.start_frame(now)?;
         }
         frames.advance(context)?;
         if frames.wants_redraw() {
@@ -69,15 +87,15 @@ async fn draw_frames(config: &Config, start: Start) -> Result<()> {
 
 /// Shows the frame that a desktop screenshot would save, and marks the canvas when it is there.
 async fn draw_still(config: &Config, start: Start, frames: NonZeroU32) -> Result<()> {
-    let canvas = Canvas::new(config)?;
+    let canvas = Rc::new(Canvas::new(config)?);
     canvas.fix_css_size(config.size);
     let driver = Driver::on_canvas(&canvas.element, config.transparent, true)?;
-    let mut program = Program::new(driver, config.size, config, start)?;
+    let shared = Rc::new(Shared::new());
+    let native = Rc::new(NativeWindow::new(&canvas, &shared));
+    let window = Window { shared, native: Some(native) };
+    let mut program = Program::new(driver, config.size, window, config, start)?;
     fixed_loop::draw(&mut program, frames).await?;
     canvas.present(&program.gl, config.size)?;
-    if let Some(title) = program.shared.title.take() {
-        canvas.set_title(&title);
-    }
     fixed_loop::finish(&mut program).await?;
     let marked = canvas.element.set_attribute("data-mini3d", "done");
     // Dropping them would take the picture off the page.

@@ -93,8 +93,12 @@ pub(super) fn no_driver(backends: &[Backend], cause: impl Display) -> Error {
         [Backend::Gles] => "OpenGL ES 3.0",
         _ => "OpenGL 3.3 or OpenGL ES 3.0",
     };
-    let advice = if cfg!(target_os = "macos") {
-        "macOS has OpenGL but no OpenGL ES: leave MINI3D_BACKEND unset."
+    // The other back end may well work, and macOS and most Windows drivers have no OpenGL ES.
+    let is_forced = wanted_backends().is_ok_and(|wanted| wanted.len() == 1);
+    let advice = if is_forced {
+        "MINI3D_BACKEND asks for it: unset that variable to use what this machine has."
+    } else if cfg!(target_os = "macos") {
+        "Every Mac has OpenGL, but a virtual machine may need its graphics acceleration turned on."
     } else if cfg!(windows) {
         "Install the graphics card's driver, or put Mesa's opengl32.dll beside the program."
     } else {

@@ -2,7 +2,6 @@
 
 mod progress;
 
-use std::cell::RefCell;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -19,25 +18,6 @@ use super::{dom_error, page, thrown_text};
 use crate::error::{Error, Result};
 use crate::platform::assets::{Assets, reserve};
 use progress::{Length, Meter};
-
-/// The files of drop number N have the paths `DROPPED/N/name`.
-const DROPPED: &str = "/dropped files/";
-
-thread_local! {
-    /// A `File` is only a handle, so keeping every drop costs next to nothing.
-    static DROPS: RefCell<Vec<Vec<File>>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Gives files that were dropped together paths in one folder, which `read` understands.
-#[cfg(feature = "window")]
-pub(crate) fn keep_dropped(files: Vec<File>) -> Vec<PathBuf> {
-    DROPS.with_borrow_mut(|drops| {
-        let path = |file: &File| format!("{DROPPED}{}/{}", drops.len(), file.name()).into();
-        let paths = files.iter().map(path).collect();
-        drops.push(files);
-        paths
-    })
-}
 
 /// Starts fetching `path`.
 pub(in crate::platform) fn read(
@@ -62,9 +42,9 @@ fn read_with(
     meter: Option<Box<dyn Meter>>,
 ) -> impl Future<Output = Result<Vec<u8>>> {
     let text = path.to_string_lossy();
-    let source = match text.strip_prefix(DROPPED).map(find_dropped) {
+    let source = match super::dropped::find(&text) {
         Some(Some(file)) => Ok(Source::Dropped(file)),
-        Some(None) => Err(missing(&path, "drop this file too, with the others".into())),
+        Some(None) => Err(missing(&path, "drop this file too".into())),
         None if Assets::is_url(&path) => fetch(&text),
         None => fetch(&url(&text)),
     };
@@ -103,17 +83,6 @@ fn fetch(url: &str) -> Result<Source> {
     // Handling the promise now keeps an early failure from being reported as unhandled.
     let response = JsFuture::from(page()?.0.fetch_with_str_and_init(url, &options));
     Ok(Source::Fetched(response, Request(controller)))
-}
-
-/// A drop has no folders, so a file is found by its name alone, in any case if need be.
-fn find_dropped(path: &str) -> Option<File> {
-    let number: usize = path.split('/').next()?.parse().ok()?;
-    let name = path.rsplit(['/', '\\']).next()?;
-    DROPS.with_borrow(|drops| {
-        let named = |file: &&File| file.name().eq_ignore_ascii_case(name);
-        let files = drops.get(number)?.iter().filter(named);
-        files.min_by_key(|file| file.name() != name).cloned()
-    })
 }
 
 /// The URL of `path` on the page's own site, whatever characters it holds.

@@ -1,13 +1,14 @@
 //! The browser.
 
 mod driver;
+mod dropped;
 mod files;
 
 use wasm_bindgen::{JsCast, JsValue};
 
 pub(crate) use driver::Driver;
 #[cfg(feature = "window")]
-pub(crate) use files::keep_dropped;
+pub(crate) use dropped::keep as keep_dropped;
 pub(super) use files::read;
 
 use crate::error::{Error, Result};
