@@ -113,7 +113,7 @@ mod tests {
 
     /// `{N}` in the log stands for the driver's number for line 6.
     fn explain(log: &str) -> String {
-        let text = program().translate(Stage::Fragment, Dialect::Gl330, &[]);
+        let text = program().translate(Stage::Fragment, Dialect::Gl330, &Default::default());
         let number = 1 + text.lines().position(|line| line.contains("texture (")).unwrap();
         let log = log.replace("{N}", &number.to_string());
         program().compile_error(Stage::Fragment, Dialect::Gl330, &log).to_string()
