@@ -12,7 +12,7 @@ const KNOWN: &str = " @directive @line-end @parameters @macro-end @file-end @pre
     if ifdef ifndef elif else endif define undef include version extension pragma error line \
     defined once es core compatibility 0 1 100 110 120 130 140 150 300 310 320 330 \
     400 410 420 430 440 450 460 __LINE__ __FILE__ __VERSION__ \
-    GL_ES GL_core_profile GL_FRAGMENT_PRECISION_HIGH GL_OES_standard_derivatives \
+    HW_PERFORMANCE GL_ES GL_core_profile GL_FRAGMENT_PRECISION_HIGH GL_OES_standard_derivatives \
     GL_EXT_draw_buffers GL_EXT_frag_depth GL_EXT_shader_texture_lod \
     attribute const uniform varying in out inout struct void precision lowp mediump highp \
     invariant for while do break continue return discard true false float int bool \

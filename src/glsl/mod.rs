@@ -69,7 +69,7 @@ impl Program {
     pub(crate) fn new(vertex: &Source, fragment: &Source) -> Result<Self> {
         let (mut atoms, mut interface) = (Atoms::new(), Interface::default());
         let mut read = |source: &Source, stage| {
-            let unit = preprocess::preprocess(source, &mut atoms).and_then(|input| {
+            let unit = preprocess::preprocess(source, stage, &mut atoms).and_then(|input| {
                 let pieces = rewrite::rewrite(&input, stage, &mut interface, &mut atoms)?;
                 let (version, is_newer) = (input.version, input.is_newer);
                 Ok(Unit { source: source.clone(), version, is_newer, pieces })

@@ -4,6 +4,7 @@ mod camera;
 mod light;
 mod model;
 mod orbit;
+mod shadertoy;
 mod terrain;
 
 pub use camera::{Camera, Projection};
@@ -11,6 +12,7 @@ pub use camera::{Camera, Projection};
 pub use light::*;
 pub use model::*;
 pub use orbit::OrbitControls;
+pub use shadertoy::Shadertoy;
 pub use terrain::*;
 
 use crate::geometry::transform;

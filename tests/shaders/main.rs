@@ -8,6 +8,7 @@ mod files;
 mod limits;
 mod merged;
 mod preprocessor;
+mod shadertoy;
 #[path = "../render/support.rs"]
 mod support;
 

@@ -68,6 +68,7 @@ impl Preprocessor<'_> {
             (t!("GL_ES"), Version::Es100 | Version::Es300)
             | (t!("GL_core_profile"), Version::Desktop)
             | (t!("GL_FRAGMENT_PRECISION_HIGH"), _) => Some(t!("1")),
+            (t!("HW_PERFORMANCE"), _) if self.is_shadertoy => Some(t!("1")),
             (_, Version::Es100) if is_core_extension(name) => Some(t!("1")),
             _ => None,
         }

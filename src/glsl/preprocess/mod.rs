@@ -3,12 +3,13 @@
 mod condition;
 mod include;
 mod macros;
+mod shadertoy;
 
 use self::macros::Macro;
 use super::atoms::{Atom, AtomMap, Atoms, Kind, t};
 use super::fault::{Parsed, Place, reject};
 use super::lexer::Token;
-use super::{Source, limits};
+use super::{Source, Stage, limits};
 
 /// The language that a source is written in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,36 +56,30 @@ struct Preprocessor<'a> {
     macros: Vec<Macro>,
     /// One index into `macros` for each `@macro-end` in `input`.
     expanding: Vec<usize>,
+    is_shadertoy: bool,
     in_condition: bool,
     depth: usize,
     expanded_bytes: usize,
 }
 
-pub fn preprocess(source: &Source, atoms: &mut Atoms) -> Parsed<Preprocessed> {
+pub fn preprocess(source: &Source, stage: Stage, atoms: &mut Atoms) -> Parsed<Preprocessed> {
     source.check_size()?;
-    let mut preprocessor = Preprocessor {
-        source,
-        atoms,
-        input: Vec::new(),
-        output: Preprocessed {
-            version: Version::Es100,
-            is_newer: false,
-            tokens: Vec::new(),
-            extensions: Vec::new(),
-        },
-        version_number: t!("100"),
-        conditions: Vec::new(),
-        includers: Vec::new(),
-        once: [false; limits::INCLUDES + 1],
-        defined: AtomMap::default(),
-        macros: Vec::new(),
-        expanding: Vec::new(),
-        in_condition: false,
-        depth: 0,
-        expanded_bytes: 0,
-    };
-    preprocessor.run()?;
-    Ok(preprocessor.output)
+    let mut first_pass = Preprocessor::new(source, atoms, false);
+    first_pass.run()?;
+    let has_main_image =
+        first_pass.wrote(t!("mainImage")) || first_pass.is_defined(t!("mainImage"));
+    if stage == Stage::Vertex || first_pass.wrote(t!("main")) || !has_main_image {
+        return Ok(first_pass.output);
+    }
+
+    // Shadertoy has another default version, so conditions may come out differently.
+    let mut second_pass = Preprocessor::new(source, atoms, true);
+    second_pass.input = shadertoy::generated(shadertoy::MAIN, second_pass.atoms)?;
+    second_pass.input.reverse();
+    second_pass.run()?;
+    let mut output = second_pass.output;
+    output.tokens = shadertoy::declare_inputs(&output.tokens, atoms)?;
+    Ok(output)
 }
 
 /// Desktop extensions whose syntax the translation takes care of.
@@ -100,7 +95,38 @@ fn is_core_extension(name: Atom) -> bool {
     )
 }
 
-impl Preprocessor<'_> {
+impl<'a> Preprocessor<'a> {
+    fn new(source: &'a Source, atoms: &'a mut Atoms, is_shadertoy: bool) -> Self {
+        let (version, version_number) =
+            if is_shadertoy { (Version::Es300, t!("300")) } else { (Version::Es100, t!("100")) };
+        Self {
+            source,
+            atoms,
+            input: Vec::new(),
+            output: Preprocessed {
+                version,
+                is_newer: false,
+                tokens: Vec::new(),
+                extensions: Vec::new(),
+            },
+            version_number,
+            conditions: Vec::new(),
+            includers: Vec::new(),
+            once: [false; limits::INCLUDES + 1],
+            defined: AtomMap::default(),
+            macros: Vec::new(),
+            expanding: Vec::new(),
+            is_shadertoy,
+            in_condition: false,
+            depth: 0,
+            expanded_bytes: 0,
+        }
+    }
+
+    fn wrote(&self, word: Atom) -> bool {
+        self.output.tokens.iter().any(|token| token.atom == word)
+    }
+
     fn run(&mut self) -> Parsed {
         self.open(0)?;
         loop {

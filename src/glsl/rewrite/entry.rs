@@ -35,9 +35,6 @@ impl Rewriter<'_> {
         }
         self.place = Place::default();
         if !self.seen.has_main {
-            if self.seen.scopes.get(t!("mainImage")).is_some() {
-                reject!(self.place, "this is a Shadertoy shader; give it to `Shadertoy::new`");
-            }
             reject!(self.place, "there is no `void main()`");
         }
         let mut declarations = self.forwarders();
