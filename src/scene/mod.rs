@@ -1,6 +1,7 @@
 //! Cameras, models and terrain, built on the public API alone.
 
 mod camera;
+mod fly;
 mod light;
 mod model;
 mod orbit;
@@ -8,6 +9,7 @@ mod shadertoy;
 mod terrain;
 
 pub use camera::{Camera, Projection};
+pub use fly::FlyControls;
 #[allow(unused_imports)]
 pub use light::*;
 pub use model::*;

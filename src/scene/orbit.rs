@@ -1,4 +1,4 @@
-//! Turning a camera around a point, by mouse, fingers and keys.
+//! Rotating a camera around a point, by mouse, fingers and keys.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::RangeInclusive;
@@ -11,8 +11,8 @@ use crate::{Bounds, Camera, Input, Key, Projection};
 const ZOOM_PER_NOTCH: f32 = 1.15;
 /// A held key acts as a drag of this many window heights a second.
 const KEY_DRAG: f32 = 0.5;
-/// A typed `+` or `-` acts as this many notches. A held key repeats about 30 times a second.
-const NOTCHES_PER_CHARACTER: f32 = 0.5;
+/// A held key acts as this many notches a second.
+const KEY_NOTCHES: f32 = 8.0;
 /// How far the user can zoom in and out, as a share of the bounds' radius.
 const ZOOM_RANGE: RangeInclusive<f32> = 1e-4..=1e3;
 /// The near plane is at least this share of the distance to the target, to keep depth precise.
@@ -24,7 +24,7 @@ const FILL: f32 = 0.9;
 ///
 /// | To | Mouse | Fingers | Keys |
 /// |---|---|---|---|
-/// | turn | left drag | one | arrows |
+/// | rotate | left drag | one | arrows |
 /// | pan | right or middle drag, or Shift and drag | two | Shift and arrows |
 /// | zoom | wheel | pinch | `+` and `-` |
 ///
@@ -46,7 +46,7 @@ const FILL: f32 = 0.9;
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias("arcball", "trackball"))]
 pub struct OrbitControls {
-    /// The point that the camera looks at and turns around.
+    /// The point that the camera looks at and rotates around.
     pub target: Vec3,
     /// The zoom: a ball of this radius around the target just fits the picture.
     #[doc(alias = "distance")]
@@ -95,7 +95,7 @@ impl OrbitControls {
     }
 
     /// Pans and zooms until `points` nearly fill what `camera` sees from the present angles.
-    /// That is closer than [`frame`](Self::frame), which leaves room to turn.
+    /// That is closer than [`frame`](Self::frame), which leaves room to rotate.
     pub fn close_in(&mut self, camera: &Camera, points: impl IntoIterator<Item = Vec3>) {
         let is_flat = matches!(camera.lens, Projection::Orthographic { .. });
         let slope = if is_flat { Vec2::ZERO } else { camera.half_view() * FILL };
@@ -118,7 +118,7 @@ impl OrbitControls {
     /// Follows `delta` seconds of `input`, then places `camera` and gives it the window's aspect.
     ///
     /// Returns whether the user moved it. An on-demand loop should then ask for another frame,
-    /// so that a held key keeps turning.
+    /// so that a held key keeps working.
     pub fn update(&mut self, camera: &mut Camera, input: &Input, delta: f32) -> bool {
         let before = (self.target, self.radius, self.yaw, self.pitch);
         let size = input.size.max(Vec2::ONE);
@@ -143,14 +143,16 @@ impl OrbitControls {
         let focus = zoom_focus(input);
         let from_centre = focus.map_or(Vec2::ZERO, |focus| (focus - size / 2.0) / size.y);
         self.zoom(camera, input.pinch * ZOOM_PER_NOTCH.powf(input.wheel.y), from_centre);
-        self.zoom(camera, ZOOM_PER_NOTCH.powf(typed_notches(&input.text)), Vec2::ZERO);
+        self.zoom(camera, ZOOM_PER_NOTCH.powf(key_notches(input, delta)), Vec2::ZERO);
 
         // What is at the target's depth stays under the pointer.
         let (_, height) = self.distance_and_height(camera);
         self.target += self.rotation(camera) * Vec3::new(-pan.x, pan.y, 0.0) * height;
 
         self.place(camera);
-        before != (self.target, self.radius, self.yaw, self.pitch)
+        let is_held =
+            arrows != Vec2::ZERO || ['+', '=', '-'].iter().any(|&it| input.character_down(it));
+        is_held || before != (self.target, self.radius, self.yaw, self.pitch)
     }
 
     /// Sets the position, rotation, near and far planes of `camera`, and an orthographic one's
@@ -222,13 +224,16 @@ fn zoom_focus(input: &Input) -> Option<Vec2> {
     }
 }
 
-/// Goes by the characters typed, because `+` and `-` are on different keys in each layout.
-fn typed_notches(text: &str) -> f32 {
-    let steps = text.chars().map(|character| match character {
+/// Goes by characters, because `+` and `-` are on different keys in each layout.
+fn key_notches(input: &Input, delta: f32) -> f32 {
+    let direction = |character: char| match character {
         // On many layouts `=` is the `+` key without Shift.
         '+' | '=' => 1.0,
         '-' => -1.0,
         _ => 0.0,
-    });
-    steps.sum::<f32>() * NOTCHES_PER_CHARACTER
+    };
+    let held: f32 = input.characters_down.iter().copied().map(direction).sum();
+    // A tap can be over before the frame begins.
+    let tapped = input.text.chars().filter(|&character| !input.character_down(character));
+    held * KEY_NOTCHES * delta + tapped.map(direction).sum::<f32>()
 }

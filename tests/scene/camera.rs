@@ -127,7 +127,7 @@ fn the_wheel_a_pinch_and_keys_zoom_and_turn() {
     assert!(after(Input { wheel: Vec2::Y * 1e6, ..Default::default() }).1.near > 0.0);
     let (orbit, _) = after(Input {
         keys_down: vec![Key::ArrowLeft],
-        text: "+".repeat(12),
+        characters_down: vec!['+'],
         ..Default::default()
     });
     assert!(orbit.radius < 0.5 && orbit.yaw == OrbitControls::default().yaw + FRAC_PI_2);
@@ -227,4 +227,54 @@ fn boxes_and_spheres_are_in_view_if_any_part_is() {
     assert!(!frustum.intersects(Bounds::EMPTY));
     assert!(frustum.intersects_sphere(Vec3::X * 6.4, 1.0));
     assert!(!frustum.intersects_sphere(Vec3::X * 6.5, 1.0));
+}
+
+fn holding(keys: &[Key]) -> Input {
+    Input { keys_down: keys.into(), ..Default::default() }
+}
+
+#[test]
+fn keys_fly_at_one_speed_in_any_direction() {
+    let fly = FlyControls { speed: 2.0, ..Default::default() };
+    for (keys, step) in [
+        (&[Key::W][..], Vec3::NEG_Z),
+        (&[Key::S, Key::D], vec3(1.0, 0.0, 1.0).normalize()),
+        (&[Key::ArrowLeft, Key::ShiftLeft], Vec3::NEG_X * 3.0),
+        (&[Key::Q], Vec3::NEG_Y),
+    ] {
+        let mut camera = Camera { position: Vec3::ZERO, ..Default::default() };
+        assert!(fly.update(&mut camera, &holding(keys), 0.5));
+        assert_close(camera.position, step);
+    }
+    assert!(!fly.update(&mut Camera::default(), &Input::default(), 0.5));
+    assert!(fly.update(&mut Camera::default(), &holding(&[Key::W]), 0.0), "it needs more frames");
+}
+
+#[test]
+fn a_locked_pointer_looks_around_and_stops_at_the_poles() {
+    let fly = FlyControls { sensitivity: FRAC_PI_2, ..Default::default() };
+    let locked = |motion| Input { pointer_locked: true, motion, ..Default::default() };
+    let mut camera = Camera { up: Vec3::Z, position: Vec3::ZERO, ..Default::default() };
+    camera.look_at(Vec3::Y);
+    for (motion, forward) in [
+        (Vec2::X, Vec3::X),
+        (Vec2::NEG_Y * 9.0, Vec3::Z),
+        (Vec2::X, Vec3::Z),
+        (Vec2::Y, Vec3::NEG_Y),
+    ] {
+        fly.update(&mut camera, &locked(motion), 0.0);
+        assert_close(camera.forward(), forward);
+    }
+    assert!(!fly.update(&mut camera, &Input { motion: Vec2::X, ..Default::default() }, 0.0));
+}
+
+#[test]
+fn walking_keeps_its_height_and_its_speed() {
+    let walk = FlyControls { walk: true, speed: 1.0, ..Default::default() };
+    let mut camera = Camera { position: Vec3::Y, ..Default::default() };
+    camera.look_at(Vec3::X * 0.1);
+    walk.update(&mut camera, &holding(&[Key::W, Key::Space]), 1.0);
+    assert_close(camera.position, vec3(1.0, 1.0, 0.0));
+    walk.update(&mut camera, &Input { pinch: 2.0, ..Default::default() }, 0.0);
+    assert_close(camera.position, vec3(2.5, 1.0, 0.0));
 }
