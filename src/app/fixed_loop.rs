@@ -50,7 +50,7 @@ mod tests {
     use std::rc::Rc;
 
     use futures_util::FutureExt;
-    use glam::Vec4;
+    use glam::{Vec4, vec2};
 
     use super::*;
     use crate::app::shared::Shared;
@@ -63,8 +63,15 @@ mod tests {
         frames: u32,
         function: impl AsyncFnOnce(App) -> Result<()> + 'static,
     ) -> Result<u8> {
-        let assets = env!("CARGO_MANIFEST_DIR").into();
-        let config = Config { redraw, assets, ..Config::default() };
+        red_with(Config { redraw, ..Config::default() }, frames, function)
+    }
+
+    fn red_with(
+        config: Config,
+        frames: u32,
+        function: impl AsyncFnOnce(App) -> Result<()> + 'static,
+    ) -> Result<u8> {
+        let config = Config { assets: env!("CARGO_MANIFEST_DIR").into(), ..config };
         let start = Box::new(|app| async { function(app).await }.boxed_local());
         let window = Window { shared: Rc::new(Shared::new()), native: None };
         let mut program = Program::new(Driver::headless()?, (8, 4), window, &config, start)?;
@@ -83,6 +90,8 @@ mod tests {
             assert!((frame.time() - frame.index() as f32 / 60.0).abs() < 1e-6);
             assert_eq!(frame.delta(), if first { 0.0 } else { TICK as f32 });
             assert_eq!((frame.size(), frame.scale(), frame.resized()), ((8, 4), 1.0, first));
+            assert_eq!(frame.resolution(), vec2(8.0, 4.0));
+            assert_eq!(frame.number() as u64, frame.index());
             assert_eq!(app.gl().read_pixels()?[(0, 0)].0, [0; 4], "a frame starts cleared");
             paint(&app, frame.index() + 1);
         }
@@ -132,6 +141,40 @@ mod tests {
             app.load("Cargo.toml").await.map(drop)
         };
         assert_eq!(red(Redraw::Continuous, 1, function)?, 200);
+        Ok(())
+    }
+
+    #[test]
+    fn a_preserved_frame_starts_with_the_one_before() -> Result<()> {
+        let add_one = async |mut app: App| {
+            while app.next_frame().await.is_some() {
+                let before = app.gl().read_pixels()?[(0, 0)][0];
+                paint(&app, u64::from(before) + 1);
+            }
+            Ok(())
+        };
+        assert_eq!(red_with(Config { preserve_frame: true, ..Config::default() }, 5, add_one)?, 5);
+        assert_eq!(red_with(Config::default(), 5, add_one)?, 1);
+        Ok(())
+    }
+
+    #[test]
+    fn dropping_a_task_drops_its_work_before_the_next_frame() -> Result<()> {
+        let function = async |mut app: App| {
+            let resource = Rc::new(());
+            let held = resource.clone();
+            let task = app.spawn(async move {
+                let _held = held;
+                std::future::pending::<()>().await;
+            });
+            yield_now().await;
+            paint(&app, Rc::strong_count(&resource) as u64);
+            drop(task);
+            app.next_frame().await;
+            assert_eq!(Rc::strong_count(&resource), 1);
+            Ok(())
+        };
+        assert_eq!(red(Redraw::Continuous, 1, function)?, 2);
         Ok(())
     }
 

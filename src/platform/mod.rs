@@ -8,6 +8,8 @@ mod desktop;
 #[cfg(target_arch = "wasm32")]
 mod web;
 
+use std::sync::LazyLock;
+
 pub use assets::{Assets, Load};
 #[cfg(not(target_arch = "wasm32"))]
 pub use desktop::*;
@@ -39,6 +41,17 @@ pub fn background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> impl Future<Output = T> {
     run_aside(work)
+}
+
+/// Whether likely mistakes are explained: in debug builds, unless `MINI3D_EXPLAIN` says otherwise.
+pub(crate) fn explanations_on() -> bool {
+    static FORCED: LazyLock<Option<bool>> = LazyLock::new(|| {
+        let value = std::env::var_os("MINI3D_EXPLAIN").filter(|value| !value.is_empty())?;
+        Some(value != "0")
+    });
+    // A page has no variables, and so its release build can leave the explanations out.
+    let forced = if cfg!(target_arch = "wasm32") { None } else { *FORCED };
+    forced.unwrap_or(cfg!(debug_assertions))
 }
 
 /// Tells the user, through `log` if the program has a logger and directly if it has none.

@@ -2,6 +2,8 @@
 //!
 //! The first argument, or the page's `#fragment`, names the one to run.
 
+mod controls;
+
 use mini3d::prelude::*;
 
 const GREEN: Vec4 = Vec4::new(0.0, 1.0, 0.0, 1.0);
@@ -27,10 +29,12 @@ fn main() -> Result<()> {
     let config = Config {
         size: (320, 240),
         redraw: match &*name {
-            "continuous" => Redraw::Continuous,
+            "continuous" | "clear" | "no_drawing" => Redraw::Continuous,
+            "redraw_once" => Redraw::Once,
             _ => Redraw::OnDemand,
         },
-        canvas: (name == "embedded").then(|| "view".into()),
+        canvas: matches!(&*name, "embedded" | "redraw_once" | "page_wheel").then(|| "view".into()),
+        capture_wheel: name != "page_wheel",
         transparent: name == "transparent",
         ..Config::new("probe")
     };
@@ -41,11 +45,23 @@ fn main() -> Result<()> {
             Ok(())
         })?;
     }
-    mini3d::run(config, async move |app| match &*name {
-        "input" | "continuous" | "embedded" | "two" => report_input(app).await,
+    mini3d::run(config, async move |mut app| match &*name {
+        "input" | "continuous" | "embedded" | "two" | "clear" => report_input(app).await,
+        "controls" | "page_wheel" => controls::controls(app).await,
+        "drops" => controls::read_drops(app).await,
+        "wakes" => controls::wait_for_wakes(app).await,
+        "stuck" => controls::get_stuck(app).await,
+        "saving" => controls::save_slowly(app).await,
+        "no_drawing" => {
+            draw_texture(&mut app, false).await?;
+            while let Some(frame) = app.next_frame().await {
+                app.set_title(format!("frames={};", frame.index() + 1));
+            }
+            Ok(())
+        }
         "contexts" => share_the_thread(app).await,
-        "textured" => draw_texture(app, true).await,
-        "once" => draw_texture(app, false).await,
+        "textured" | "redraw_once" => draw_texture(&mut app, true).await,
+        "once" => draw_texture(&mut app, false).await,
         "translucent" | "transparent" => {
             app.gl().clear(Vec4::new(0.0, 0.2, 0.0, 0.2));
             Ok(())
@@ -135,7 +151,7 @@ async fn share_the_thread(mut app: App) -> Result<()> {
 }
 
 /// Fills the screen with green, by way of a mesh, a texture and a uniform that is set once.
-async fn draw_texture(mut app: App, keep_drawing: bool) -> Result<()> {
+async fn draw_texture(app: &mut App, keep_drawing: bool) -> Result<()> {
     let gl = app.gl();
     let mut shader = Shader::new(&gl, VERTEX_SHADER, FRAGMENT_SHADER)?;
     let dim_green = mini3d::image::RgbaImage::from_pixel(2, 2, [0, 51, 0, 51].into());

@@ -8,71 +8,6 @@ use support::page::{expect_no_errors, open_probe, probe, probe_url};
 use support::*;
 
 #[test]
-fn input_arrives_and_the_page_stays_still() -> Result<()> {
-    let page =
-        "<canvas id=view style='width: 600px; height: 400px'></canvas><p style='height: 9999px'>";
-    let browser = probe("embedded", page)?;
-    browser.resize((800, 500), 2.0)?;
-    browser.expect("size", "(1200, 800)")?;
-    browser.expect("scale", "2")?;
-
-    browser.drag(0, (100, 100), (700, 80))?;
-    browser.expect("drag", "[600, -20]")?;
-    browser.drag(2, (100, 100), (110, 130))?;
-    browser.expect("pan", "[10, 30]")?;
-    let wheel = |modifiers, step| {
-        let event = json!({ "type": "mouseWheel", "x": 50, "y": 50, "deltaX": 0, "deltaY": step, "modifiers": modifiers });
-        browser.devtools("Input.dispatchMouseEvent", event)
-    };
-    // An emulated ratio divides the step.
-    wheel(0, 400)?;
-    browser.expect("wheel", "[0, -2]")?;
-    let press = |key| {
-        [json!({ "type": "keyDown", "value": key }), json!({ "type": "keyUp", "value": key })]
-    };
-    browser.act("key", json!([press("w"), press(" ")].concat()))?;
-    browser.expect("keys", "[W, Space]")?;
-    browser.expect("text", "w ")?;
-
-    browser.touch(&[(300, 300)], &[(300, 200)])?;
-    browser.expect("drag", "[600, -120]")?;
-    browser.touch(&[(250, 200), (350, 200)], &[(200, 240), (400, 240)])?;
-    browser.expect("pinch", "2.0")?;
-    browser.expect("pan", "[10, 70]")?;
-    // A trackpad's pinch: the wheel with Control.
-    wheel(2, -100)?;
-    browser.expect("pinch", "2.4")?;
-    browser.expect("wheel", "[0, -2]")?;
-
-    assert_eq!(browser.run("return [scrollY, visualViewport.scale]")?, json!([0, 1]));
-    let reload_is_allowed =
-        "return view.dispatchEvent(new KeyboardEvent('keydown', { code: 'F5', cancelable: true }))";
-    assert_eq!(browser.run(reload_is_allowed)?, true);
-    browser.run("view.blur()")?;
-    until_equal(|| browser.frames_in_a_while(), 0)?;
-    expect_no_errors(&browser)
-}
-
-#[test]
-fn the_pointer_counts_from_the_picture_and_buttons_can_overlap() -> Result<()> {
-    let page =
-        "<canvas id=view style='margin: 10px; border: 5px solid; padding: 2px 3px'></canvas>";
-    let browser = probe("embedded", page)?;
-    browser.expect("pointer", "[-1, -1]")?;
-    let to = |x| json!({ "type": "pointerMove", "x": x, "y": 57 });
-    let button = |kind, button| json!({ "type": kind, "button": button });
-    let (down, up) = ("pointerDown", "pointerUp");
-    let chord = [to(100), button(down, 0), button(down, 2), to(110), button(up, 2), to(130)];
-    browser.act("pointer", json!(chord))?;
-    browser.expect("pointer", "[112, 40]")?;
-    browser.expect("pan", "[10, 0]")?;
-    browser.expect("drag", "[20, 0]")?;
-    browser.act("pointer", json!([button(up, 0), to(700)]))?;
-    browser.expect("pointer", "[-1, -1]")?;
-    browser.expect("drag", "[20, 0]")
-}
-
-#[test]
 fn two_programs_share_a_page() -> Result<()> {
     let browser = probe("two", "<canvas id=view style='position: relative'></canvas>")?;
     browser.expect_colours((800, 600), &[GREEN, [0, 0, 255, 255]])?;
@@ -93,21 +28,6 @@ fn a_download_reports_its_progress_and_meets_its_limit() -> Result<()> {
     let browser = probe("download", in_two_parts)?;
     browser.expect("shares", "[0.25, 1.0, 1.0]")?;
     browser.expect("refused", "true")
-}
-
-#[test]
-fn files_dropped_together_are_siblings() -> Result<()> {
-    let browser = probe("input", "")?;
-    browser.expect("files", "")?;
-    browser.run(
-        "const dataTransfer = new DataTransfer();
-         dataTransfer.items.add(new File(['one '], 'häuschen #1.obj'));
-         dataTransfer.items.add(new File(['two'], 'sibling.TXT'));
-         document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer }))",
-    )?;
-    browser.expect("files", "one two")?;
-    browser.expect_colours((800, 600), &[GREEN])?;
-    expect_no_errors(&browser)
 }
 
 #[test]

@@ -4,6 +4,8 @@
 
 mod support;
 
+use std::io::Write;
+use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -170,5 +172,112 @@ fn a_program_that_quits_or_fails_closes_its_window() -> Result<()> {
     assert_eq!(printed, "after the loop\n");
     let said = complaint(program("probe").arg("missing").env("DISPLAY", host.display()))?;
     assert!(said.contains("no such #1.png"), "{said}");
+    Ok(())
+}
+
+/// The probe's `controls`, with the keyboard.
+fn controls() -> Result<Window> {
+    let window = probe("controls")?;
+    window.expect("held", "[]")?;
+    window.xdotool("windowfocus --sync $W mousemove 200 200")?;
+    Ok(window)
+}
+
+#[test]
+fn every_key_arrives_and_repeats_but_a_shortcut_is_not_held() -> Result<()> {
+    let window = controls()?;
+    window.xdotool("keydown KP_Add keydown Super_L")?;
+    window.expect("held", "[NumpadAdd, SuperLeft]")?;
+    window.expect("typing", "+")?;
+    window.xdotool("keyup Super_L keyup KP_Add keydown BackSpace")?;
+    until(|| window.value("repeated"), |keys| keys.contains("Backspace"))?;
+    window.xdotool("keyup BackSpace keydown Control_L keydown minus")?;
+    until(|| window.value("shortcuts"), |shortcuts| shortcuts.starts_with('-'))?;
+    window.expect("held", "[ControlLeft]")?;
+    window.expect("typing", "")?;
+    window.close().map(drop)
+}
+
+#[test]
+fn a_character_is_found_on_german_and_swedish_layouts() -> Result<()> {
+    // X11 numbers the keys by their places.
+    for (layout, code, place) in [("de", 35, "[BracketRight]"), ("se", 20, "[Minus]")] {
+        let window = controls()?;
+        // The layout is that of xdotool's own keyboard only once it has been used.
+        window.xdotool("key Shift_L")?;
+        xtask::run(Command::new("setxkbmap").args(["-display", window.display(), layout]))?;
+        window.xdotool(&format!("keydown {code}"))?;
+        window.expect("held", place)?;
+        window.expect("typing", "+")?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_locked_pointer_passes_the_edge_and_escape_frees_it() -> Result<()> {
+    let window = controls()?;
+    window.xdotool("click 1 key l")?;
+    window.expect("clicks", "[[200, 200]]")?;
+    window.expect("locked", "true")?;
+    window.xdotool("mousemove_relative 500 0 mousemove_relative -- 500 -30")?;
+    window.expect("motion", "[1000, -30]")?;
+    window.xdotool("key Escape")?;
+    window.expect("locked", "false")?;
+    expect_rest(&window)?;
+    window.close().map(drop)
+}
+
+#[test]
+fn a_text_field_and_a_panel_keep_their_input() -> Result<()> {
+    let window = controls()?;
+    window.xdotool("key t")?;
+    window.expect("field", "|")?;
+    window.xdotool("key l u x BackSpace")?;
+    window.expect("field", "lu|")?;
+    window.xdotool("mousemove 50 50 mousedown 1 mousemove 250 50 mouseup 1 key Return")?;
+    window.expect("field", "none")?;
+    window.xdotool("mousemove 50 50 mousedown 1 mousemove 50 70 mouseup 1")?;
+    window.expect("drag", "[0, 20]")?;
+    window.expect("locked", "false")?;
+    window.close().map(drop)
+}
+
+#[test]
+fn a_thread_and_a_timer_wake_an_idle_window() -> Result<()> {
+    let frames = |window: &Window| Ok(window.value("frames")?.parse::<u32>()?);
+    let (reader, mut writer) = std::io::pipe()?;
+    let window = Window::open(program("probe").arg("wakes").stdin(reader))?;
+    until_equal(|| window.frames_in_a_while(), 0)?;
+    let before = frames(&window)?;
+    writeln!(writer)?;
+    until_equal(|| frames(&window), before + 1)?;
+
+    let window = controls()?;
+    until_equal(|| window.frames_in_a_while(), 0)?;
+    window.xdotool("key d sleep 1")?;
+    let before = frames(&window)?;
+    until(|| frames(&window), |&count| count > before).map(drop)
+}
+
+#[test]
+fn closing_cancels_an_await_but_waits_for_what_follows_the_loop() -> Result<()> {
+    let window = probe("stuck")?;
+    window.expect("stuck", "true")?;
+    assert_eq!(window.close()?, "");
+
+    let window = probe("saving")?;
+    window.expect_colours((320, 240), &[GREEN])?;
+    assert_eq!(window.close()?, "saved\n");
+    Ok(())
+}
+
+#[test]
+fn a_backend_that_is_asked_for_in_vain_is_named_as_the_cause() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let mut command = program("probe");
+    command.arg("once").env("MINI3D_SCREENSHOT", folder.path().join("out.png"));
+    let said =
+        complaint(command.env("MINI3D_BACKEND", "gles").env("MESA_GLES_VERSION_OVERRIDE", "2.0"))?;
+    assert!(said.contains("unset that variable") && !said.contains("Install"), "{said}");
     Ok(())
 }

@@ -87,9 +87,8 @@ impl ApplicationHandler for Handler {
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta } = event
             && let Some(open) = &self.open
-            && open.frames.native.is_pointer_locked()
         {
-            open.frames.program.shared.record().move_locked_pointer(DVec2::from(delta).as_vec2());
+            open.frames.native.record_mouse_motion(DVec2::from(delta).as_vec2());
         }
     }
 

@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use glam::Vec2;
+use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::dpi::{LogicalPosition, LogicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, CursorIcon, Fullscreen, Window};
@@ -134,6 +136,17 @@ impl NativeWindow {
         }
         self.shared.record().set_pointer_locked(wanted);
         self.update_cursor_visibility();
+    }
+
+    /// Takes a step of the mouse itself, which is reported wherever the cursor is.
+    pub fn record_mouse_motion(&self, step: Vec2) {
+        if !self.is_pointer_locked() {
+            return;
+        }
+        // During winit's kind of grab, an X server sends each step twice.
+        let handle = self.winit().window_handle().map(|handle| handle.as_raw());
+        let is_x11 = matches!(handle, Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)));
+        self.shared.record().move_locked_pointer(if is_x11 { step / 2.0 } else { step });
     }
 
     pub fn set_fullscreen(&self, fullscreen: bool) {
