@@ -2,7 +2,9 @@
 
 use glam::{DMat3, Mat3, Mat4, Vec3};
 
-use super::{Bounds, Geometry, Primitive};
+use super::bounds::Bounds;
+use super::data::{Geometry, Primitive};
+use super::math::cofactors;
 
 impl Geometry {
     /// The box around the positions.
@@ -16,13 +18,8 @@ impl Geometry {
         // In f64, because the determinant of a very large or small scale is out of f32's range.
         let linear = Mat3::from_mat4(matrix).as_dmat3();
         let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
-        // The inverse transpose up to a factor, which exists even when an axis is flattened.
-        let cofactors = DMat3::from_cols(
-            linear.y_axis.cross(linear.z_axis),
-            linear.z_axis.cross(linear.x_axis),
-            linear.x_axis.cross(linear.y_axis),
-        ) * handedness;
-        let turn = |matrix: DMat3, direction: Vec3| {
+        let cofactors = cofactors(linear);
+        let transform_direction = |matrix: DMat3, direction: Vec3| {
             (matrix * direction.as_dvec3()).normalize_or(direction.as_dvec3()).as_vec3()
         };
 
@@ -30,10 +27,11 @@ impl Geometry {
             *position = matrix.transform_point3(*position);
         }
         for normal in &mut self.normals {
-            *normal = turn(cofactors, *normal);
+            *normal = transform_direction(cofactors, *normal);
         }
         for tangent in &mut self.tangents {
-            *tangent = turn(linear, tangent.truncate()).extend(tangent.w * handedness as f32);
+            *tangent = transform_direction(linear, tangent.truncate())
+                .extend(tangent.w * handedness as f32);
         }
         if handedness < 0.0 && self.is_surface() {
             let reversed = self.triangle_indices().flat_map(|[a, b, c]| [a, c, b]).collect();

@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec4, Mat4, Vec3};
 
-use super::Bounds;
+use super::bounds::Bounds;
 
 /// The six planes around what a camera sees, to skip things that are out of view.
 ///

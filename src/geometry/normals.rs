@@ -1,12 +1,14 @@
-//! Normals from the shape of a surface.
+//! Vertex normals as the angle-weighted mean of the faces around each vertex.
 
 use std::f32::consts::PI;
 
 use glam::{Mat3A, Vec3, Vec3A, Vec3Swizzles};
 
+use super::data::Geometry;
 use super::fan::Fan;
-use super::topology::Places;
-use super::{Geometry, parallel};
+use super::math::{acos, unit};
+use super::parallel;
+use super::topology::Welder;
 use crate::error::{Result, fail};
 
 impl Geometry {
@@ -28,7 +30,7 @@ impl Geometry {
     /// Takes normals that were generated from this geometry's own indices.
     pub(crate) fn set_normals(&mut self, smoothed: Smoothed) {
         self.normals.clear();
-        if !smoothed.places.is_empty() {
+        if !smoothed.welded.is_empty() {
             let mut corners = self.indices.clone();
             smoothed.replace_vertices(&mut corners);
             let normal =
@@ -40,8 +42,8 @@ impl Geometry {
         let count = self.positions.len();
         let mut sources = vec![0; smoothed.normals.len() - count];
         for (corner, normal) in smoothed.creased {
-            sources[normal as usize - count] =
-                std::mem::replace(&mut self.indices[corner as usize], normal) as usize;
+            let vertex = std::mem::replace(&mut self.indices[corner as usize], normal);
+            sources[normal as usize - count] = vertex as usize;
         }
         self.copy_vertices(&sources);
         self.normals = smoothed.normals;
@@ -53,18 +55,22 @@ pub(crate) struct Smoothed {
     /// One for each position, and then those for the other sides of creases.
     pub normals: Vec<Vec3>,
     /// The corners that have one of the further normals, each with its index.
-    pub(super) creased: Vec<(u32, u32)>,
+    creased: Vec<(u32, u32)>,
     /// For each vertex, the one whose normal it has. Empty if that is always itself.
-    places: Vec<u32>,
+    welded: Vec<u32>,
 }
 
 impl Smoothed {
     /// Turns the vertex of each corner into the index of its normal.
     pub fn replace_vertices(&self, corners: &mut [u32]) {
-        if !self.places.is_empty() {
-            corners.iter_mut().for_each(|vertex| *vertex = self.places[*vertex as usize]);
+        if !self.welded.is_empty() {
+            for vertex in &mut *corners {
+                *vertex = self.welded[*vertex as usize];
+            }
         }
-        self.creased.iter().for_each(|&(corner, normal)| corners[corner as usize] = normal);
+        for &(corner, normal) in &self.creased {
+            corners[corner as usize] = normal;
+        }
     }
 }
 
@@ -78,10 +84,11 @@ pub(crate) fn generate(
     threads: usize,
 ) -> Smoothed {
     // Smoothing groups say all that there is to say, and reach only as far as vertices are shared.
-    match groups.is_empty().then(|| close_seams(positions, corners)).flatten() {
-        Some(places) => {
-            let corners: Vec<_> = corners.iter().map(|&vertex| places[vertex as usize]).collect();
-            Smoothed { places, ..smooth(positions, &corners, crease_angle, groups, threads) }
+    let welded = if groups.is_empty() { close_seams(positions, corners) } else { None };
+    match welded {
+        Some(welded) => {
+            let corners: Vec<_> = corners.iter().map(|&vertex| welded[vertex as usize]).collect();
+            Smoothed { welded, ..smooth(positions, &corners, crease_angle, groups, threads) }
         }
         None => smooth(positions, corners, crease_angle, groups, threads),
     }
@@ -97,12 +104,16 @@ fn close_seams(positions: &[Vec3], corners: &[u32]) -> Option<Vec<u32>> {
         is_open[b as usize] ^= a ^ c;
         is_open[c as usize] ^= a ^ b;
     }
-    let (mut places, mut first, mut has_seam) = (is_open, Places::default(), false);
-    for (vertex, place) in (0..).zip(&mut places) {
-        *place = if *place == 0 { vertex } else { first.at(positions[vertex as usize], vertex) };
-        has_seam |= *place != vertex;
+    let mut welder = Welder::default();
+    let mut has_seam = false;
+    // Each flag is overwritten by its vertex's result, which saves an allocation.
+    let mut welded = is_open;
+    for (vertex, entry) in (0..).zip(&mut welded) {
+        let is_open = *entry != 0;
+        *entry = if is_open { welder.weld(positions[vertex as usize], vertex) } else { vertex };
+        has_seam |= *entry != vertex;
     }
-    has_seam.then_some(places)
+    has_seam.then_some(welded)
 }
 
 fn smooth(
@@ -127,17 +138,18 @@ fn smooth(
         surface.find_creases(first, normals, cosine(0.5), is_creased);
     });
 
-    let mut smoothed = Smoothed { normals, creased: Vec::new(), places: Vec::new() };
+    let mut smoothed = Smoothed { normals, creased: Vec::new(), welded: Vec::new() };
     if !is_creased.contains(&true) {
         return smoothed;
     }
-    let mut around: Vec<u64> = (corners.iter().zip(0..))
+    // Each key is a vertex and one of its corners, so sorting gathers the corners of each vertex.
+    let mut keys: Vec<u64> = (corners.iter().zip(0..))
         .filter(|&(&vertex, _)| is_creased[vertex as usize])
         .map(|(&vertex, corner)| u64::from(vertex) << 32 | corner)
         .collect();
-    around.sort_unstable();
+    keys.sort_unstable();
     let mut fan = Fan::default();
-    for around in around.chunk_by(|a, b| a >> 32 == b >> 32) {
+    for around in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
         fan.clear();
         for corner in around.iter().map(|&pair| pair as u32) {
             let (index, at) = (corner as usize / 3, corner as usize % 3);
@@ -148,7 +160,7 @@ fn smooth(
             }
         }
         fan.join(cosine(1.0));
-        fan.write((around[0] >> 32) as u32, &mut smoothed);
+        fan.write((around[0] >> 32) as u32, &mut smoothed.normals, &mut smoothed.creased);
     }
     smoothed
 }
@@ -206,9 +218,9 @@ impl Surface<'_> {
                 let group = self.group(triangle);
                 // Within a group, only a triangle that faces away can be the back of another.
                 let min_cosine = if group.is_some() { 0.1 } else { min_cosine.max(0.1) };
-                if groups.get_mut(vertex).is_some_and(|first| *first.get_or_insert(group) != group)
-                    || means[vertex].dot(normal.into()) < min_cosine
-                {
+                let first_group = groups.get_mut(vertex).map(|first| *first.get_or_insert(group));
+                let groups_differ = first_group.is_some_and(|first| first != group);
+                if groups_differ || means[vertex].dot(normal.into()) < min_cosine {
                     is_creased[vertex] = true;
                 }
             },
@@ -229,20 +241,4 @@ impl Surface<'_> {
         let normal = unit(ab.cross(bc) / (lengths.x * lengths.y))?;
         Some((normal, acos(cosines).to_array()))
     }
-}
-
-/// Unlike `normalize`, this gives exactly 1 along an axis.
-#[inline(always)]
-pub(super) fn unit(vector: Vec3A) -> Option<Vec3A> {
-    let length = vector.length();
-    (1e-15..f32::INFINITY).contains(&length).then(|| vector / length)
-}
-
-/// Three arc cosines to within 1e-4 (Abramowitz and Stegun, 4.4.45), far faster than `f32::acos`.
-#[inline(always)]
-fn acos(cosines: Vec3A) -> Vec3A {
-    let x = cosines.abs().min(Vec3A::splat(1.0 - f32::EPSILON));
-    let series = ((x * -0.018_729_3 + 0.074_261) * x - 0.212_114_4) * x + 1.570_728_8;
-    let acute = series * (1.0 - x).sqrt();
-    Vec3A::select(cosines.cmplt(Vec3A::ZERO), PI - acute, acute)
 }

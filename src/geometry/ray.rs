@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Mat4, Vec3};
 
-use super::{Bounds, Geometry};
+use super::bounds::Bounds;
+use super::data::Geometry;
 
 /// How far outside a triangle a hit still counts, as a share of its size. This keeps a ray from
 /// slipping between two neighbours.

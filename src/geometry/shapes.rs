@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DVec2, Vec2, Vec3};
 
-use super::Geometry;
+use super::data::Geometry;
 use crate::error::{Result, fail};
 
 /// The most vertices in a shape: twice those of a 4096 × 4096 plane.

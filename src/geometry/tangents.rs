@@ -4,7 +4,7 @@ use bevy_mikktspace::TangentSpace;
 use glam::{DVec3, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::Geometry;
+use super::data::Geometry;
 use crate::error::{Result, fail};
 
 /// The most corners that share a tangent. MikkTSpace recurses through the corners at a vertex and
@@ -40,7 +40,7 @@ impl Geometry {
 
     /// The triangles to give to MikkTSpace.
     fn faces(&self) -> Vec<[Corner; 3]> {
-        let places = self.places();
+        let welded = self.weld_by_position();
         let mut valences = vec![0; self.positions.len()];
         let mut faces = Vec::with_capacity(self.indices.len() / 3);
         for (triangle, vertices) in self.triangle_indices().enumerate() {
@@ -50,7 +50,7 @@ impl Geometry {
                 continue;
             }
             let mut face = [0, 1, 2].map(|at| {
-                let valence = &mut valences[places[vertices[at] as usize] as usize];
+                let valence = &mut valences[welded[vertices[at] as usize] as usize];
                 let part = *valence / MAX_VALENCE;
                 *valence += 1;
                 Corner { index: (3 * triangle + at) as u32, part }

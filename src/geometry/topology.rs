@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{Geometry, Primitive};
+use super::data::{Geometry, Primitive};
 use crate::error::{Result, fail};
 
 /// The index that starts a new strip or fan.
@@ -25,9 +25,9 @@ impl Geometry {
         self.check()?;
         let mut lines = self.clone();
         if self.is_surface() {
-            let places = self.places();
+            let welded = self.weld_by_position();
             let mut edges: Vec<u64> = (self.triangle_indices())
-                .map(|corners| corners.map(|index| u64::from(places[index as usize])))
+                .map(|corners| corners.map(|index| u64::from(welded[index as usize])))
                 .flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)])
                 .filter_map(|(from, to)| (from != to).then_some(from.min(to) << 32 | from.max(to)))
                 .collect();
@@ -65,7 +65,7 @@ impl Geometry {
         self.indices = indices;
     }
 
-    /// Checks the geometry and turns strips and fans into a list, for what works on triangles.
+    /// Checks the geometry and converts it to an indexed list, for what works on triangles.
     pub(super) fn make_triangle_list(&mut self, action: &str) -> Result<()> {
         self.check()?;
         if !self.is_surface() {
@@ -99,9 +99,12 @@ impl Geometry {
     }
 
     /// For each vertex, the first one at the same position. This joins faces across seams.
-    pub(super) fn places(&self) -> Vec<u32> {
-        let mut first = Places::default();
-        (0..).zip(&self.positions).map(|(vertex, &position)| first.at(position, vertex)).collect()
+    pub(super) fn weld_by_position(&self) -> Vec<u32> {
+        let mut welder = Welder::default();
+        (0..)
+            .zip(&self.positions)
+            .map(|(vertex, &position)| welder.weld(position, vertex))
+            .collect()
     }
 
     /// Gives each corner the vertex for its pair of old vertex and key, copying a vertex whose
@@ -131,7 +134,9 @@ impl Geometry {
         fn append<T: Copy>(values: &mut Vec<T>, sources: &[usize]) {
             if !values.is_empty() {
                 values.reserve_exact(sources.len());
-                sources.iter().for_each(|&source| values.push(values[source]));
+                for &source in sources {
+                    values.push(values[source]);
+                }
             }
         }
         append(&mut self.positions, sources);
@@ -166,10 +171,11 @@ fn triangles_of_run(
 
 /// The first vertex that was seen at each position.
 #[derive(Default)]
-pub(super) struct Places(FxHashMap<[u32; 3], u32>);
+pub(super) struct Welder(FxHashMap<[u32; 3], u32>);
 
-impl Places {
-    pub fn at(&mut self, position: Vec3, vertex: u32) -> u32 {
+impl Welder {
+    /// The first vertex at `position`, which is `vertex` if there was none before.
+    pub fn weld(&mut self, position: Vec3, vertex: u32) -> u32 {
         // Adding zero turns -0 into 0.
         *self.0.entry((position + 0.0).to_array().map(f32::to_bits)).or_insert(vertex)
     }

@@ -1,8 +1,10 @@
-//! Where a thing is, which way it faces and how big it is.
+//! Where a thing is, how it is rotated and how big it is.
 
 use glam::{Mat3, Mat4, Quat, Vec3};
 
-/// A scale, then a rotation, then a move. The default changes nothing.
+use super::math::cofactors;
+
+/// A scale, then a rotation, then a translation. The default changes nothing.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -15,7 +17,7 @@ pub struct Transform {
     /// Where the origin ends up.
     #[doc(alias = "translation")]
     pub position: Vec3,
-    /// The turn about the origin.
+    /// The rotation about the origin.
     pub rotation: Quat,
     /// The factor along each axis. A negative one mirrors.
     pub scale: Vec3,
@@ -31,7 +33,7 @@ impl Transform {
     /// The transform that changes nothing.
     pub const IDENTITY: Self = Self::at(Vec3::ZERO);
 
-    /// A move to `position`.
+    /// A translation to `position`.
     pub const fn at(position: Vec3) -> Self {
         Self { position, rotation: Quat::IDENTITY, scale: Vec3::ONE }
     }
@@ -57,7 +59,7 @@ impl From<Transform> for Mat4 {
     }
 }
 
-/// `matrix` without its move, scaled evenly so that its longest axis is 1, which keeps the
+/// `matrix` without its translation, scaled evenly so that its longest axis is 1, which keeps the
 /// products of its entries within `f32` at any scale.
 pub(crate) fn unit_axes(matrix: Mat4) -> Mat3 {
     let axes = Mat3::from_mat4(matrix).as_dmat3();
@@ -65,10 +67,7 @@ pub(crate) fn unit_axes(matrix: Mat4) -> Mat3 {
     (axes / lengths.into_iter().fold(f64::MIN_POSITIVE, f64::max)).as_mat3()
 }
 
-/// The cofactors of `matrix`, turned back if it mirrors.
+/// The matrix for the normals of a shape that `matrix` transforms.
 pub(crate) fn normal_matrix(matrix: Mat4) -> Mat3 {
-    let axes = unit_axes(matrix);
-    let (x, y, z) = (axes.x_axis, axes.y_axis, axes.z_axis);
-    let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    if axes.determinant() < 0.0 { -cofactors } else { cofactors }
+    cofactors(unit_axes(matrix).as_dmat3()).as_mat3()
 }

@@ -1,41 +1,44 @@
-//! Making all triangles face the same way, and outwards.
+//! Giving all triangles one winding, by a flood fill, and making it face outwards.
 
 use glam::{DVec3, Vec3};
 
-use super::Geometry;
+use super::data::Geometry;
 use crate::error::Result;
 
 impl Geometry {
-    /// Turns triangles round until neighbours agree and each connected piece is counter-clockwise
-    /// from outside, then turns the normals that point into the surface.
+    /// Flips triangles until neighbours agree and each connected piece is counter-clockwise
+    /// from outside, then flips the normals that point into the surface.
     ///
     /// A flat piece has no outside, and keeps the side that most of its area faces.
     #[doc(alias = "recalculate_normals")]
     pub fn orient_outwards(&mut self) -> Result<()> {
         self.make_triangle_list("fix the winding")?;
         let neighbours = self.neighbours();
-        let mut turned: Vec<Option<bool>> = vec![None; neighbours.len() / 3];
+        let mut is_visited = vec![false; neighbours.len() / 3];
+        // The triangles of one connected piece, each with whether it must be flipped to agree with
+        // the first.
         let mut piece = Vec::new();
-        for seed in 0..turned.len() {
-            if turned[seed].is_some() {
+        for seed in 0..is_visited.len() {
+            if is_visited[seed] {
                 continue;
             }
-            turned[seed] = Some(false);
+            is_visited[seed] = true;
             piece.clear();
             piece.push((seed, false));
-            let mut visited = 0;
-            while let Some(&(triangle, turn)) = piece.get(visited) {
-                visited += 1;
-                for &(next, disagrees) in neighbours[3 * triangle..][..3].iter().flatten() {
-                    if turned[next as usize].is_none() {
-                        turned[next as usize] = Some(turn != disagrees);
-                        piece.push((next as usize, turn != disagrees));
+            let mut done = 0;
+            while let Some(&(triangle, flip)) = piece.get(done) {
+                done += 1;
+                for &(neighbour, disagrees) in neighbours[3 * triangle..][..3].iter().flatten() {
+                    let neighbour = neighbour as usize;
+                    if !is_visited[neighbour] {
+                        is_visited[neighbour] = true;
+                        piece.push((neighbour, flip != disagrees));
                     }
                 }
             }
-            let inside_out = self.is_inside_out(&piece);
-            for &(triangle, turn) in &piece {
-                if turn != inside_out {
+            let is_inside_out = self.is_inside_out(&piece);
+            for &(triangle, flip) in &piece {
+                if flip != is_inside_out {
                     self.indices.swap(3 * triangle + 1, 3 * triangle + 2);
                 }
             }
@@ -47,10 +50,10 @@ impl Geometry {
     /// For the edge that leaves each corner: the one other triangle on it, and whether that is
     /// wound the other way.
     fn neighbours(&self) -> Vec<Option<(u32, bool)>> {
-        let places = self.places();
+        let welded = self.weld_by_position();
         let mut edges = Vec::with_capacity(self.indices.len());
         for (first, triangle) in (0u32..).step_by(3).zip(self.triangle_indices()) {
-            let [a, b, c] = triangle.map(|vertex| places[vertex as usize]);
+            let [a, b, c] = triangle.map(|vertex| welded[vertex as usize]);
             if a != b && b != c && c != a {
                 for (corner, (from, to)) in (first..).zip([(a, b), (b, c), (c, a)]) {
                     let edge = u64::from(from.min(to)) << 32 | u64::from(from.max(to));
@@ -70,13 +73,13 @@ impl Geometry {
         neighbours
     }
 
-    /// Whether a piece, once the marked triangles are turned, encloses a negative volume.
+    /// Whether a piece, once the marked triangles are flipped, encloses a negative volume.
     fn is_inside_out(&self, piece: &[(usize, bool)]) -> bool {
-        let faces = piece.iter().filter_map(|&(triangle, turn)| {
+        let faces = piece.iter().filter_map(|&(triangle, flip)| {
             let [a, b, c] = [0, 1, 2].map(|corner| {
                 self.positions[self.indices[3 * triangle + corner] as usize].as_dvec3()
             });
-            let sign = if turn { -1.0 } else { 1.0 };
+            let sign = if flip { -1.0 } else { 1.0 };
             let normal = (b - a).cross(c - a) * sign;
             normal.is_finite().then(|| ((a + b + c) / 3.0, normal, sign))
         });
@@ -91,7 +94,7 @@ impl Geometry {
         if volume.abs() > 1e-4 * area.powf(1.5) { volume < 0.0 } else { kept_area < 0.0 }
     }
 
-    /// Turns the normals that oppose the triangles around their vertex.
+    /// Flips the normals that oppose the triangles around their vertex.
     fn align_normals(&mut self) {
         let mut sums = vec![Vec3::ZERO; self.normals.len()];
         for (corners, [a, b, c]) in self.triangle_indices().zip(self.triangles()) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Type;
+use super::types::Type;
 
 /// The texts that the translator itself speaks of, which get the first numbers. The empty one is
 /// the end of the shader, and those with `@` are marks that no source can hold.

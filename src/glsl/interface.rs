@@ -1,7 +1,7 @@
 //! What a program declares to the outside.
 
-use super::Type;
 use super::atoms::{Atom, AtomMap};
+use super::types::Type;
 
 /// A uniform outside any block. Structs are flattened as GL names them: `lights[1].color`.
 pub(crate) struct Uniform {

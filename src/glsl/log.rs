@@ -1,9 +1,11 @@
 //! Drivers' logs, retold with the user's files, lines and names.
 
 use super::fault::Place;
+use super::names;
 use super::output::{self, Role};
 use super::preprocess::Version;
-use super::{Dialect, Program, Stage, names};
+use super::program::Program;
+use super::stage::{Dialect, Stage};
 use crate::Error;
 
 /// Later errors mostly follow from the first ones.

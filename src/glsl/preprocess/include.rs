@@ -1,6 +1,6 @@
 //! `#include`, from among the files that were loaded with the source.
 
-use super::Preprocessor;
+use super::state::Preprocessor;
 use crate::glsl::atoms::t;
 use crate::glsl::fault::{Parsed, Place, reject};
 use crate::glsl::lexer::{Token, lex};

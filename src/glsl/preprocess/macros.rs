@@ -1,24 +1,10 @@
 //! Defining and expanding macros.
 
-use super::{Preprocessor, Version, is_core_extension};
+use super::state::{Macro, Part, Preprocessor, Version, is_core_extension};
 use crate::glsl::atoms::{Atom, Kind, t};
 use crate::glsl::fault::{Parsed, Place, reject};
 use crate::glsl::lexer::{Token, lex};
 use crate::glsl::limits;
-
-pub struct Macro {
-    /// How many arguments it takes, if it is called with brackets.
-    arity: Option<usize>,
-    body: Vec<Part>,
-    /// A macro is not expanded within its own replacement.
-    expanding: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Text(Atom),
-    Parameter(usize),
-}
 
 impl Preprocessor<'_> {
     pub(super) fn define(&mut self, place: Place, line: &[Token]) -> Parsed {

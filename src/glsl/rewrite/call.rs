@@ -1,9 +1,7 @@
 //! Calls of functions: which overload is meant, and what its arguments are converted to.
 
-use std::ops::Range;
-
-use super::Rewriter;
-use super::scope::Meaning;
+use super::rewriter::{Rewriter, SamplerIndex};
+use super::scope::{Meaning, Overload};
 use super::shape::Shape;
 use super::value::Value;
 use crate::glsl::atoms::{Atom, t};
@@ -15,27 +13,6 @@ use crate::glsl::{Scalar, constant};
 /// What comes before a condition, after it, and before the next one.
 const TERNARY: [&str; 3] = ["", "?", ":"];
 const IF_ELSE: [&str; 3] = ["if", "", "; else"];
-
-/// One overload of a function that the shader declares.
-#[derive(PartialEq)]
-pub struct Overload {
-    pub result: Shape,
-    pub parameters: Vec<Parameter>,
-}
-
-#[derive(PartialEq)]
-pub struct Parameter {
-    pub shape: Shape,
-    /// It is `out` or `inout`, so its argument cannot be converted.
-    pub is_written: bool,
-}
-
-/// An index into an array of samplers that is not a constant.
-pub struct SamplerIndex {
-    /// The pieces between the brackets.
-    pub pieces: Range<usize>,
-    pub len: usize,
-}
 
 impl Rewriter<'_> {
     /// A function's name and its arguments.

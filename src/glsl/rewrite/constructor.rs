@@ -1,6 +1,6 @@
 //! Constructors, and the lists in braces that GLSL 4.20 has for them.
 
-use super::Rewriter;
+use super::rewriter::Rewriter;
 use super::scope::Meaning;
 use super::shape::{Element, Len, Shape};
 use super::value::Value;

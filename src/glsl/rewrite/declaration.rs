@@ -1,7 +1,7 @@
 //! Declarations of variables and structs, and the types that start them all.
 
-use super::Rewriter;
 use super::qualifier::Storage;
+use super::rewriter::Rewriter;
 use super::scope::Meaning;
 use super::shape::{Element, Len, Shape, Struct};
 use super::value::Value;

@@ -3,21 +3,44 @@
 
 use std::fmt::Write;
 
-use super::Rewriter;
 use super::declaration::Position;
+use super::rewriter::{Rewriter, Seen};
 use super::shape::{Len, Shape};
-use crate::glsl::atoms::{Atom, t};
+use crate::glsl::atoms::{Atom, Atoms, t};
 use crate::glsl::fault::{Parsed, Place, reject};
+use crate::glsl::interface::Interface;
 use crate::glsl::lexer::Token;
 use crate::glsl::names::{self, FRAG_COLOR, FRAG_DATA, POINT_COORD};
-use crate::glsl::output::Role;
+use crate::glsl::output::{Piece, Role};
+use crate::glsl::preprocess::Preprocessed;
 use crate::glsl::{Scalar, Stage, builtins};
 
 const FLOAT: Shape = Shape::vector(Scalar::Float, 1);
 const VEC4: Shape = Shape::vector(Scalar::Float, 4);
 
+pub fn rewrite(
+    input: &Preprocessed,
+    stage: Stage,
+    interface: &mut Interface,
+    atoms: &mut Atoms,
+) -> Parsed<Vec<Piece>> {
+    let mut rewriter = Rewriter {
+        stage,
+        version: input.version,
+        atoms,
+        interface,
+        tokens: &input.tokens,
+        next: 0,
+        place: Place::default(),
+        out: Vec::new(),
+        seen: Seen::default(),
+    };
+    rewriter.shader(&input.extensions)?;
+    Ok(rewriter.out)
+}
+
 impl Rewriter<'_> {
-    pub(super) fn shader(&mut self, extensions: &[Token]) -> Parsed {
+    fn shader(&mut self, extensions: &[Token]) -> Parsed {
         for extension in extensions {
             self.place = extension.place;
             self.write_as(extension.atom, Role::Directive);
@@ -82,7 +105,7 @@ impl Rewriter<'_> {
             self.generate(format_args!("gl_Position = vec4(0);"))?;
             self.flatten("gl_Position", "gl_Position", VEC4, &mut built_in)?;
             self.flatten("gl_PointSize", "gl_PointSize", FLOAT, &mut built_in)?;
-            built_in.into_iter().for_each(|it| self.interface.varyings.push(it));
+            self.interface.varyings.append(&mut built_in);
         } else {
             self.built_in_output(declarations)?;
             self.place_outputs();

@@ -1,7 +1,7 @@
 //! Operators. They are copied as they come, and applied to their operands' types and constant
 //! values in order of precedence, by the shunting-yard algorithm.
 
-use super::Rewriter;
+use super::rewriter::Rewriter;
 use super::shape::Shape;
 use super::value::Value;
 use crate::glsl::atoms::{Atom, t};

@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
-use super::Rewriter;
-use super::call::{Overload, Parameter};
 use super::qualifier::Storage;
-use super::scope::Meaning;
+use super::rewriter::Rewriter;
+use super::scope::{Meaning, Overload, Parameter};
 use super::shape::Shape;
 use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::Parsed;

@@ -1,9 +1,10 @@
 //! Uniforms, blocks, inputs and outputs: the declarations that are seen from outside a stage.
 
-use super::Rewriter;
+use super::aggregate::subscript;
 use super::qualifier::{Qualifiers, Storage};
+use super::rewriter::Rewriter;
 use super::scope::Meaning;
-use super::shape::{Element, Shape, subscript};
+use super::shape::{Element, Shape};
 use super::value::Value;
 use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, reject};

@@ -1,7 +1,6 @@
 //! Operands: numbers, names and brackets, with the indices and members that follow them.
 
-use super::Rewriter;
-use super::call::SamplerIndex;
+use super::rewriter::{Rewriter, SamplerIndex};
 use super::scope::Meaning;
 use super::shape::{Len, Shape};
 use super::value::Value;

@@ -1,9 +1,9 @@
 //! The qualifiers before a type. They are written in the one order that every target takes.
 
-use super::Rewriter;
-use crate::glsl::Stage;
+use super::rewriter::Rewriter;
 use crate::glsl::atoms::{Atom, Kind, t};
 use crate::glsl::fault::{Parsed, reject};
+use crate::glsl::stage::Stage;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Storage {

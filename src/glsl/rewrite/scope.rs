@@ -29,6 +29,20 @@ pub struct Declared {
     hidden: Option<usize>,
 }
 
+/// One overload of a function that the shader declares.
+#[derive(PartialEq)]
+pub struct Overload {
+    pub result: Shape,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(PartialEq)]
+pub struct Parameter {
+    pub shape: Shape,
+    /// It is `out` or `inout`, so its argument cannot be converted.
+    pub is_written: bool,
+}
+
 #[derive(Default)]
 pub struct Scopes {
     /// The innermost declaration of each name, as an index into `declared`.

@@ -1,7 +1,7 @@
 //! Statements, followed as far as it takes to know where each scope ends.
 
-use super::Rewriter;
 use super::declaration::Position;
+use super::rewriter::Rewriter;
 use super::scope::Meaning;
 use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, reject};

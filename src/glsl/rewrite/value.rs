@@ -1,6 +1,6 @@
 //! What is known of an expression once it is written, and the implicit conversions of its type.
 
-use super::Rewriter;
+use super::rewriter::Rewriter;
 use super::shape::{Element, Len, Shape};
 use crate::glsl::atoms::t;
 use crate::glsl::fault::Parsed;
