@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::{BVec3, Mat4, Vec3};
+use glam::{Mat4, Vec3};
 
 /// The axis-aligned box around some points. The default is [`Bounds::EMPTY`].
 ///
@@ -70,10 +70,15 @@ impl Bounds {
         if self.is_empty() {
             return Self::EMPTY;
         }
-        Self::from_points((0..8).map(|corner| {
-            let high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-            matrix.transform_point3(Vec3::select(high, self.max, self.min))
-        }))
+        // Arvo's method: each axis adds whichever of its two ends lies lower, or higher.
+        let (mut min, mut max) = (matrix.w_axis, matrix.w_axis);
+        for axis in 0..3 {
+            let (a, b) = (matrix.col(axis) * self.min[axis], matrix.col(axis) * self.max[axis]);
+            min += a.min(b);
+            max += a.max(b);
+        }
+        let bounds = Self { min: min.truncate(), max: max.truncate() };
+        if bounds.min.is_finite() && bounds.max.is_finite() { bounds } else { Self::EMPTY }
     }
 
     /// The transform that centres the box on the origin and scales it evenly, so that its

@@ -130,20 +130,29 @@ impl Geometry {
     /// objects try [`Bounds::hit`] first.
     #[doc(alias("raycast", "intersectObject", "pick"))]
     pub fn hit(&self, ray: Ray) -> Option<GeometryHit> {
-        let position = |vertex: u32| self.positions.get(vertex as usize).map(|it| it.as_dvec3());
-        let hits = self.triangle_indices().enumerate().filter_map(|(triangle, vertices)| {
-            let [a, b, c] =
-                [position(vertices[0])?, position(vertices[1])?, position(vertices[2])?];
-            let (distance, weights) = ray.hit_triangle([a, b, c])?;
-            Some(GeometryHit {
-                distance: distance as f32,
-                point: (a * weights.x + b * weights.y + c * weights.z).as_vec3(),
-                normal: (b - a).cross(c - a).try_normalize()?.as_vec3(),
-                triangle,
-                vertices,
-                weights: weights.as_vec3(),
-            })
-        });
+        let triangles = self.triangle_indices().enumerate();
+        let hits =
+            triangles.filter_map(|(number, vertices)| self.hit_triangle(ray, number, vertices));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// Where `ray` meets one triangle, which has this number and these vertices.
+    pub(crate) fn hit_triangle(
+        &self,
+        ray: Ray,
+        triangle: usize,
+        vertices: [u32; 3],
+    ) -> Option<GeometryHit> {
+        let position = |vertex: u32| self.positions.get(vertex as usize).map(|it| it.as_dvec3());
+        let [a, b, c] = [position(vertices[0])?, position(vertices[1])?, position(vertices[2])?];
+        let (distance, weights) = ray.hit_triangle([a, b, c])?;
+        Some(GeometryHit {
+            distance: distance as f32,
+            point: (a * weights.x + b * weights.y + c * weights.z).as_vec3(),
+            normal: (b - a).cross(c - a).try_normalize()?.as_vec3(),
+            triangle,
+            vertices,
+            weights: weights.as_vec3(),
+        })
     }
 }

@@ -39,13 +39,13 @@ impl Geometry {
         Ok(lines)
     }
 
-    pub(super) fn is_surface(&self) -> bool {
+    pub(crate) fn is_surface(&self) -> bool {
         use Primitive::*;
         matches!(self.primitive, Triangles | TriangleStrip | TriangleFan)
     }
 
     /// The three vertices of each triangle, whatever the primitive, with or without indices.
-    pub(super) fn triangle_indices(&self) -> impl Iterator<Item = [u32; 3]> + '_ {
+    pub(crate) fn triangle_indices(&self) -> impl Iterator<Item = [u32; 3]> + '_ {
         let primitive = self.primitive;
         let unindexed = if self.indices.is_empty() { self.positions.len() } else { 0 };
         let in_order = triangles_of_run(primitive, unindexed, |corner| corner as u32);

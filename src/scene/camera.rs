@@ -1,8 +1,12 @@
 //! The point of view.
 
+use std::f32::consts::PI;
+use std::sync::Once;
+
 use glam::camera::rh::proj::opengl;
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 
+use crate::platform::{explanations_on, warn};
 use crate::{Frustum, Ray};
 
 /// How a [`Camera`] flattens the world.
@@ -118,6 +122,9 @@ impl Camera {
     /// The matrix from the camera's coordinates to clip space.
     #[doc(alias = "projMatrix")]
     pub fn projection(&self) -> Mat4 {
+        if explanations_on() {
+            self.warn_of_mistakes();
+        }
         let (near, far) = (self.near, self.far);
         let half = self.half_view();
         match self.lens {
@@ -200,6 +207,45 @@ impl Camera {
             Projection::Orthographic { height } => height / 2.0,
         };
         Vec2::new(self.aspect, 1.0) * half_height * self.widening()
+    }
+
+    /// Reports each kind of mistake once in the life of the program.
+    fn warn_of_mistakes(&self) {
+        static REPORTED: [Once; 2] = [Once::new(), Once::new()];
+        for (reported, mistake) in REPORTED.iter().zip([Self::fov_mistake, Self::depth_mistake]) {
+            if !reported.is_completed()
+                && let Some(message) = mistake(self)
+            {
+                reported.call_once(|| warn(&message));
+            }
+        }
+    }
+
+    fn fov_mistake(&self) -> Option<String> {
+        match self.lens {
+            Projection::Perspective { fov_y } if fov_y >= PI => Some(format!(
+                "[fov-degrees] The camera's field of view is {fov_y} radians, and it must be less \
+                 than π. If that is in degrees, write `{fov_y}_f32.to_radians()`."
+            )),
+            _ => None,
+        }
+    }
+
+    fn depth_mistake(&self) -> Option<String> {
+        let Self { near, far, .. } = *self;
+        let (is_valid, remedy) = match self.lens {
+            Projection::Perspective { .. } => (
+                0.0 < near && near < far,
+                "In perspective, `near` must be above 0 and below `far`; try 0.1 and 1000.",
+            ),
+            Projection::Orthographic { .. } => (
+                near != far && (far - near).is_finite(),
+                "They must be finite and differ, with the scene between them.",
+            ),
+        };
+        (!is_valid).then(|| {
+            format!("[near-far] The camera's `near` is {near} and its `far` is {far}. {remedy}")
+        })
     }
 
     /// The factor by which `min_aspect` widens the view.

@@ -278,3 +278,35 @@ fn walking_keeps_its_height_and_its_speed() {
     walk.update(&mut camera, &Input { pinch: 2.0, ..Default::default() }, 0.0);
     assert_close(camera.position, vec3(2.5, 1.0, 0.0));
 }
+
+/// Warnings come once in a process, so this runs itself as a process of its own.
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+fn a_camera_warns_once_of_degrees_and_of_a_bad_near_plane() {
+    if let Ok(case) = std::env::var("CAMERA_CASE") {
+        let camera = match &*case {
+            "degrees" => Camera::perspective(45.0, 0.1, 100.0),
+            "zero" => Camera::perspective(1.0, 0.0, 100.0),
+            "swapped" => Camera::perspective(1.0, 100.0, 0.1),
+            _ => Camera::orthographic(45.0, -1.0, 1.0),
+        };
+        assert_eq!(camera.view_projection(), camera.view_projection());
+        return;
+    }
+    for (case, explain, wanted) in [
+        ("degrees", "1", &["[fov-degrees]"][..]),
+        ("degrees", "0", &[]),
+        ("zero", "1", &["[near-far]"]),
+        ("swapped", "1", &["[near-far]"]),
+        ("correct", "1", &[]),
+    ] {
+        let output = std::process::Command::new(std::env::current_exe().unwrap())
+            .args(["a_camera_warns_once", "--nocapture"])
+            .envs([("CAMERA_CASE", case), ("MINI3D_EXPLAIN", explain)])
+            .output()
+            .unwrap();
+        let printed = String::from_utf8_lossy(&output.stderr);
+        let codes: Vec<_> = printed.split(' ').filter(|word| word.starts_with('[')).collect();
+        assert_eq!(codes, wanted, "{case}: {printed}");
+    }
+}
