@@ -1,73 +1,130 @@
-#version 300 es
-// The built-in shader of `Model`: Blinn-Phong under a sun and a sky, on both sides of a face.
-precision highp float;
+// The built-in shader of `Model`: glTF's material. `lighting.glsl` comes before this.
 
-uniform vec3 u_lightDirection, u_lightColor;
-uniform vec3 u_up, u_skyColor, u_groundColor;
+// The lowest alpha that is drawn, the lowest that is not, 1 if alpha blends, and an opacity.
+uniform vec4 u_alpha;
+// Metalness, roughness, and the strengths of the occlusion map and of the specular reflection.
+uniform vec4 u_surface;
+uniform vec3 u_emissive;
+uniform vec3 u_specularColor;
+// Takes the x and y of the normal map to the tangent and bitangent.
+uniform mat2 u_normalAxes;
 
-uniform vec3 u_diffuse, u_specular, u_emissive;
-uniform float u_shininess, u_opacity, u_bumpScale;
-uniform sampler2D u_diffuseMap, u_specularMap, u_emissiveMap, u_normalMap, u_alphaMap;
-uniform vec4 u_diffuseUv, u_specularUv, u_emissiveUv, u_normalUv, u_alphaUv;
-uniform vec2 u_alphaRange;
-uniform bool u_hasNormals, u_isSurface;
+// Each matrix takes the texture coordinates to its image's. Its last element is their set.
+uniform sampler2D u_baseColorMap, u_opacityMap, u_metallicRoughnessMap, u_normalMap;
+uniform mat3 u_baseColorUv, u_opacityUv, u_metallicRoughnessUv, u_normalUv;
+uniform sampler2D u_occlusionMap, u_emissiveMap, u_specularMap, u_specularColorMap;
+uniform mat3 u_occlusionUv, u_emissiveUv, u_specularUv, u_specularColorUv;
 
 in vec3 v_position;
-in vec3 v_toEye;
 in vec3 v_normal;
-in vec3 v_tangent;
-in vec3 v_bitangent;
-in vec4 v_color;
-in vec2 v_uv;
+centroid in vec4 v_color;
+centroid in vec4 v_uvs;
+#ifdef TANGENTS
+in vec4 v_tangent;
+#endif
 
 out vec4 color;
 
-const float GAMMA = 2.2;
-
-vec4 texel(sampler2D map, vec4 placement) {
-    return texture(map, v_uv * placement.xy + placement.zw);
+vec2 uvSet(mat3 placement) {
+    return placement[2].z == 0.0 ? v_uvs.xy : v_uvs.zw;
 }
 
-vec3 toLight(vec3 shown) {
-    return pow(max(shown, 0.0), vec3(GAMMA));
+vec4 texel(sampler2D map, mat3 placement) {
+    return texture(map, (placement * vec3(uvSet(placement), 1.0)).xy);
 }
 
-// Unlike `normalize`, this copes with zero, and with models whose squares are out of range.
-vec3 unit(vec3 v) {
-    v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-37));
-    return v / max(length(v), 1.0);
+vec4 baseColor() {
+    vec4 base = v_color;
+#ifdef BASE_COLOR_MAP
+    vec4 mapped = texel(u_baseColorMap, u_baseColorUv);
+#ifdef DECODE_BASE_COLOR
+    mapped.rgb = srgbToLinear(mapped.rgb);
+#endif
+    base *= mapped;
+#endif
+#ifdef OPACITY_MAP
+    base.a *= texel(u_opacityMap, u_opacityUv).a;
+#endif
+    return base;
 }
 
-vec3 shadingNormal(vec3 toEye) {
+#ifdef NORMAL_MAP
+vec3 mappedNormal(vec3 normal) {
+#ifdef TANGENTS
+    vec3 tangent = unit(v_tangent.xyz);
+    vec3 bitangent = cross(normal, tangent) * v_tangent.w;
+#else
+    vec2 uvAlongX = dFdx(uvSet(u_normalUv));
+    vec2 uvAlongY = dFdy(uvSet(u_normalUv));
+    float area = sign(uvAlongX.x * uvAlongY.y - uvAlongX.y * uvAlongY.x);
+    vec3 tangent = unit(dFdx(v_position) * uvAlongY.y - dFdy(v_position) * uvAlongX.y) * area;
+    vec3 bitangent = unit(dFdy(v_position) * uvAlongX.x - dFdx(v_position) * uvAlongY.x) * area;
+#endif
+    vec3 bump = texel(u_normalMap, u_normalUv).xyz * 2.0 - 1.0;
+    bump.xy = u_normalAxes * bump.xy;
+    return normalize(tangent * bump.x + bitangent * bump.y + normal * max(bump.z, 0.001));
+}
+#endif
+
+Surface surface(vec3 base) {
     vec3 normal = unit(v_normal);
-    // The side in view is told by the face itself, because files wind faces either way.
-    vec3 face = cross(unit(dFdx(v_position)), unit(dFdy(v_position)));
-    vec3 front = u_isSurface ? face * dot(face, toEye) : toEye;
-    float side = dot(normal, front) < 0.0 ? -1.0 : 1.0;
+#ifdef NO_FACES
+    float side = dot(normal, towardsEye(v_position)) < 0.0 ? -1.0 : 1.0;
+#else
+    // This normal of the triangle points to the side in view.
+    vec3 face = unit(cross(unit(dFdx(v_position)), unit(dFdy(v_position))));
+    normal = normal == vec3(0.0) ? face : normal;
+    // Files wind faces either way, so the winding decides only for normals that lie in the face.
+    float agreement = dot(normal, face);
+    float side = (abs(agreement) > 0.25 ? agreement > 0.0 : gl_FrontFacing) ? 1.0 : -1.0;
+#endif
+    Surface s = matteSurface(base, normal * side, v_position);
+#ifdef NORMAL_MAP
+    s.normal = mappedNormal(normal) * side;
+#endif
 
-    vec3 bump = (texel(u_normalMap, u_normalUv).xyz * 255.0 - 128.0) / 127.0;
-    bump.xy *= u_bumpScale * sign(u_normalUv.xy);
-    normal = unit(v_tangent) * bump.x + unit(v_bitangent) * bump.y + normal * max(bump.z, 0.01);
-    return unit(normal) * side;
+    s.metallic = u_surface.x;
+    s.roughness = u_surface.y;
+#ifdef METALLIC_ROUGHNESS_MAP
+    vec4 both = texel(u_metallicRoughnessMap, u_metallicRoughnessUv);
+    s.metallic *= both.b;
+    s.roughness *= both.g;
+#endif
+    // A surface that curves within a pixel counts as rougher, or its highlights would sparkle.
+    s.roughness = max(s.roughness, 0.045) + largest(max(abs(dFdx(normal)), abs(dFdy(normal))));
+
+    vec4 specular = vec4(u_specularColor, u_surface.w);
+#ifdef SPECULAR_COLOR_MAP
+    specular.rgb *= texel(u_specularColorMap, u_specularColorUv).rgb;
+#endif
+#ifdef SPECULAR_MAP
+    specular.w *= texel(u_specularMap, u_specularUv).a;
+#endif
+    s.specular = vec4(min(0.04 * specular.rgb, 1.0), 1.0) * specular.w;
+#ifdef OCCLUSION_MAP
+    s.occlusion = mix(1.0, texel(u_occlusionMap, u_occlusionUv).r, u_surface.z);
+#endif
+    return s;
 }
 
 void main() {
-    vec3 diffuse = toLight(u_diffuse * v_color.rgb * texel(u_diffuseMap, u_diffuseUv).rgb);
-    vec3 specular = toLight(u_specular * texel(u_specularMap, u_specularUv).rgb);
-    vec3 emissive = toLight(u_emissive * texel(u_emissiveMap, u_emissiveUv).rgb);
-    float alpha = u_opacity * v_color.a * texel(u_alphaMap, u_alphaUv).a;
+    vec4 base = baseColor();
+    vec3 emissive = u_emissive;
+#ifdef EMISSIVE_MAP
+    emissive *= texel(u_emissiveMap, u_emissiveUv).rgb;
+#endif
 
-    vec3 toEye = unit(v_toEye);
-    vec3 normal = shadingNormal(toEye);
-    float lambert = max(dot(normal, u_lightDirection), 0.0);
-    vec3 ambient = mix(u_groundColor, u_skyColor, dot(normal, u_up) * 0.5 + 0.5);
-    float highlight = pow(max(dot(normal, unit(toEye + u_lightDirection)), 1e-6), u_shininess);
-    // A wide highlight is a dim one, or the many files with `Ks 1 1 1` and `Ns 0` would be white.
-    highlight *= lambert * u_shininess / (u_shininess + 30.0);
-    vec3 lit = diffuse * (ambient + u_lightColor * lambert) + specular * u_lightColor * highlight;
+#if defined(DEPTH_ONLY)
+    color = vec4(0.0);
+#elif defined(UNLIT)
+    color.rgb = addFog(encode(base.rgb + emissive), v_position);
+#else
+    Surface s = surface(base.rgb);
+    color.rgb = display(s, shade(s) + emissive);
+#endif
+    color.a = mix(1.0, base.a, u_alpha.z) * u_alpha.w;
 
-    if (alpha < u_alphaRange.x || alpha >= u_alphaRange.y) discard;
-    // The solid texels of a cut-out are drawn first and without blending.
-    if (u_alphaRange.x > 0.5) alpha = 1.0;
-    color = vec4(pow(max((u_hasNormals ? lit : diffuse) + emissive, 0.0), vec3(1.0 / GAMMA)), alpha);
+#ifdef ALPHA_TEST
+    if (base.a < u_alpha.x || base.a >= u_alpha.y) discard;
+#endif
 }

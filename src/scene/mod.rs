@@ -10,11 +10,8 @@ mod terrain;
 
 pub use camera::{Camera, Projection};
 pub use fly::FlyControls;
-#[allow(unused_imports)]
 pub use light::*;
 pub use model::*;
 pub use orbit::OrbitControls;
 pub use shadertoy::Shadertoy;
 pub use terrain::*;
-
-use crate::geometry::transform;

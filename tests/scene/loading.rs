@@ -33,7 +33,7 @@ awaiting! {
         let model = watched.await.unwrap();
         assert!(seen.is_sorted() && seen.last() == Some(&1.0), "{seen:?}");
         assert_eq!(model.warnings(), []);
-        let textured = model.materials().iter().filter(|material| material.diffuse_map.is_some());
+        let textured = model.materials().iter().filter(|material| material.base_color_map.is_some());
         assert_eq!((model.materials().len(), textured.count()), (13, 6));
     }
 
@@ -53,7 +53,7 @@ awaiting! {
         let gl = stage();
         let path = "tests/obj/cases/uv_origin.obj";
         let mut model = Model::load(&gl, &Assets::default(), path).await.unwrap();
-        model.light = EVEN;
+        model.light = even();
         let fill = Transform { scale: Vec3::new(0.5, 2.0 / 3.0, 1.0), ..Transform::at(-Vec3::ONE) };
         model.render(&camera(), fill).unwrap();
         let nearest = |(x, y)| pixel(&gl, x, y).map(|value| value / 128 * 255);
@@ -66,7 +66,7 @@ awaiting! {
             let path = format!("tests/obj/cases/{case}.obj");
             let model = Model::load(&gl, &assets, path).await.unwrap();
             assert_eq!(model.warnings(), [], "{case}");
-            assert!(model.materials()[0].diffuse_map.is_some());
+            assert!(model.materials()[0].base_color_map.is_some());
         }
     }
 

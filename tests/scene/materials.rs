@@ -118,6 +118,6 @@ awaiting! {
         assert_eq!(warnings.len(), 2);
         assert!(warnings[0].contains("a.mtl:3: the texture `absent.png` cannot"), "{warnings:?}");
         assert!(warnings[1].contains("a.mtl:5: the texture `truncated.png` cannot"), "{warnings:?}");
-        assert_eq!(model.materials()[0].diffuse_map, None);
+        assert_eq!(model.materials()[0].base_color_map, None);
     }
 }

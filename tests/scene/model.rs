@@ -67,7 +67,7 @@ awaiting! {
 
         let is_shown = |at: usize| at % 7 > 1;
         model.show_parts(|part| is_shown(part.name.parse().unwrap()));
-        model.materials_mut()[0].diffuse = Vec3::X;
+        model.materials_mut()[0].base_color = color(RED);
         draw(&gl, &model);
         let wanted: Vec<_> = (0..256).map(|at| if is_shown(at) { RED } else { BLACK }).collect();
         assert_eq!(pixels(&gl), wanted);

@@ -6,16 +6,20 @@ use mini3d::prelude::*;
 use crate::support::{Checked, Rgba, assert_near, context, pixel};
 
 /// Light under which every surface shows just its own colour.
-pub const EVEN: Light = Light {
-    direction: Vec3::Z,
-    follows_camera: true,
-    color: Vec3::ZERO,
-    sky: Vec3::ONE,
-    ground: Vec3::ONE,
-};
+pub fn even() -> Light {
+    Light {
+        direction: Vec3::Z,
+        follows_camera: true,
+        color: Vec3::ZERO,
+        sky: Vec3::ONE,
+        ground: Vec3::ONE,
+        tone_mapping: ToneMapping::Clamp,
+        ..Default::default()
+    }
+}
 
 pub fn sun(direction: Vec3) -> Light {
-    Light { direction, color: Vec3::ONE, sky: Vec3::ZERO, ground: Vec3::ZERO, ..EVEN }
+    Light { direction, color: Vec3::ONE, sky: Vec3::ZERO, ground: Vec3::ZERO, ..even() }
 }
 
 pub fn stage() -> Checked {
@@ -39,7 +43,7 @@ pub async fn model(gl: &Context, obj: &str, mtl: &str) -> Model {
     let obj = format!("mtllib tests/scene/maps/a.mtl\n{obj}");
     let obj = Obj::from_bytes_with(obj.as_bytes(), LoadOptions::default(), |_| Some(mtl.into()));
     let mut model = Model::from_obj(gl, obj.unwrap()).await.unwrap();
-    model.light = EVEN;
+    model.light = even();
     model
 }
 
@@ -68,6 +72,10 @@ pub fn assert_quarters(found: [Rgba; 4], wanted: [Rgba; 4]) {
 
 /// How white looks under an amount of light.
 pub fn lit(amount: f32) -> Rgba {
-    let grey = (amount.powf(1.0 / 2.2) * 255.0).round() as u8;
+    let grey = (srgb(amount) * 255.0).round() as u8;
     [grey, grey, grey, 255]
+}
+
+pub fn srgb(amount: f32) -> f32 {
+    if amount < 0.003_13 { amount * 12.92 } else { 1.055 * amount.powf(1.0 / 2.4) - 0.055 }
 }

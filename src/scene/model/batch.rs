@@ -4,30 +4,31 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::error::fail;
-use crate::obj::{Obj, Part, Progress};
-use crate::{Bounds, Context, DrawOptions, Geometry, Mesh, Primitive, Result, Shader, background};
+use super::deform::{Morphs, Reach};
+use crate::{AttribType, Bounds, Context, DrawOptions, Element, Mesh, Part, Primitive, Result};
+use crate::{Shader, VertexFormat, VertexSemantic};
 
 /// Parts are joined for as long as 16-bit indices reach all their vertices.
 const MAX_JOINED_VERTICES: usize = u16::MAX as usize;
 
-/// Frames get a turn each time that about this many vertices have been uploaded.
-const VERTICES_PER_STEP: usize = 200_000;
+const JOINTS: VertexSemantic = VertexSemantic::Custom("a_joints");
+const WEIGHTS: VertexSemantic = VertexSemantic::Custom("a_weights");
 
 /// What the parts of a batch have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Look {
+pub(super) struct BatchKey {
     pub material: Option<usize>,
     pub primitive: Primitive,
+    pub is_surface: bool,
     pub has_normals: bool,
     pub has_tangents: bool,
     pub has_colors: bool,
-    /// Whether any vertex colour is see-through.
+    /// Whether any vertex colour is transparent.
     pub has_alpha: bool,
-    has_uvs: bool,
+    pub has_joints: bool,
+    has_uvs: [bool; 2],
 }
 
 /// One part of a batch.
@@ -39,99 +40,104 @@ pub(super) struct Member {
 
 /// The parts that one mesh will hold.
 pub(super) struct Plan {
-    look: Look,
+    key: BatchKey,
     members: Vec<Member>,
-    vertices: usize,
+    reach: Reach,
+    pub vertices: usize,
 }
 
 #[derive(Debug)]
 pub(super) struct Batch {
-    pub look: Look,
+    pub key: BatchKey,
     pub members: Vec<Member>,
+    /// The members that are not hidden, as few ranges.
+    pub shown: Vec<Range<usize>>,
+    pub bounds: Bounds,
+    pub reach: Reach,
+    pub morphs: Option<Morphs>,
     pub faces: Joined,
-    edges: OnceCell<Joined>,
+    edges: OnceCell<Box<Joined>>,
 }
 
 /// The members of a batch in one mesh.
 #[derive(Debug)]
 pub(super) struct Joined {
     mesh: Mesh,
-    /// Where each member's indices start, and then where the last one's end.
+    /// Where each member's corners start, and then where the last one's end.
     starts: Vec<u32>,
 }
 
-/// Sorts the parts into batches, by material. Those under a normal map get their tangents.
-pub(super) fn plan(obj: &mut Obj) -> Result<Vec<Plan>> {
+/// Sorts the parts that one node lists into batches.
+pub(super) fn plan(parts: &[Part], listed: &[usize]) -> Vec<Plan> {
     let (mut plans, mut open) = (Vec::<Plan>::new(), FxHashMap::default());
-    for (index, Part { name, material, geometry, .. }) in obj.parts.iter_mut().enumerate() {
-        let count = obj.materials.len();
-        if let Some(material) = material.filter(|&material| material >= count) {
-            fail!(Mesh, "The part `{name}` has material {material}, but there are only {count}.");
+    for &index in listed {
+        let part = &parts[index];
+        let (key, vertices) = (BatchKey::of(part), part.geometry.positions.len());
+        if vertices == 0 {
+            continue;
         }
-        let is_bumpy = material.is_some_and(|index| obj.materials[index].normal_map.is_some());
-        let has_frame = !geometry.normals.is_empty() && !geometry.uvs.is_empty();
-        let lacks_tangents =
-            geometry.primitive == Primitive::Triangles && geometry.tangents.is_empty();
-        if is_bumpy && has_frame && lacks_tangents {
-            geometry.generate_tangents()?;
-        }
-
-        let look = Look::of(geometry, *material);
-        let vertices = geometry.positions.len();
-        let is_list =
-            matches!(look.primitive, Primitive::Points | Primitive::Lines | Primitive::Triangles);
-        let has_room = |&at: &usize| plans[at].vertices + vertices <= MAX_JOINED_VERTICES;
-        let at =
-            open.get(&look).copied().filter(has_room).filter(|_| is_list).unwrap_or_else(|| {
-                plans.push(Plan { look, members: Vec::new(), vertices: 0 });
-                open.insert(look, plans.len() - 1);
-                plans.len() - 1
-            });
+        let can_join = part.morph_targets.is_empty()
+            && matches!(key.primitive, Primitive::Points | Primitive::Lines | Primitive::Triangles);
+        let has_room =
+            |&at: &usize| can_join && plans[at].vertices + vertices <= MAX_JOINED_VERTICES;
+        let at = open.get(&key).copied().filter(has_room).unwrap_or_else(|| {
+            if can_join {
+                open.insert(key, plans.len());
+            }
+            plans.push(Plan { key, members: Vec::new(), reach: Reach::default(), vertices: 0 });
+            plans.len() - 1
+        });
         plans[at].vertices += vertices;
-        plans[at].members.push(Member { part: index, bounds: geometry.bounds() });
+        plans[at].reach.add(part);
+        plans[at].members.push(Member { part: index, bounds: part.geometry.bounds() });
     }
-    plans.sort_by_key(|plan| plan.look.material);
-    Ok(plans)
+    plans
 }
 
-pub(super) async fn upload(
-    gl: &Context,
-    parts: &[Part],
-    plans: Vec<Plan>,
-    progress: &Progress,
-) -> Result<Vec<Batch>> {
-    let total: usize = plans.iter().map(|plan| plan.vertices).sum();
-    let (mut batches, mut done) = (Vec::new(), 0);
-    for Plan { look, members, vertices } in plans {
-        let shapes = members.iter().map(|member| Ok(Cow::Borrowed(&parts[member.part].geometry)));
-        let faces = Joined::new(gl, shapes)?;
-        batches.push(Batch { look, members, faces, edges: OnceCell::new() });
-        done += vertices;
-        if done % VERTICES_PER_STEP < vertices {
-            progress.set(done as f32 / total as f32);
-            background(|| ()).await;
-        }
+impl Plan {
+    pub fn upload(self, gl: &Context, parts: &[Part]) -> Result<Batch> {
+        let Self { key, members, reach, .. } = self;
+        let joined: Vec<&Part> = members.iter().map(|member| &parts[member.part]).collect();
+        Ok(Batch {
+            key,
+            shown: std::iter::once(0..members.len()).collect(),
+            bounds: members.iter().map(|member| member.bounds).fold(Bounds::EMPTY, Bounds::union),
+            reach,
+            morphs: Morphs::upload(gl, joined[0])?,
+            faces: Joined::new(gl, &joined)?,
+            edges: OnceCell::new(),
+            members,
+        })
     }
-    Ok(batches)
 }
 
-impl Look {
-    fn of(geometry: &Geometry, material: Option<usize>) -> Self {
+impl BatchKey {
+    fn of(part: &Part) -> Self {
+        let geometry = &part.geometry;
         Self {
-            material,
+            material: part.material,
             primitive: geometry.primitive,
+            is_surface: geometry.is_surface(),
             has_normals: !geometry.normals.is_empty(),
             has_tangents: !geometry.tangents.is_empty(),
             has_colors: !geometry.colors.is_empty(),
             has_alpha: geometry.colors.iter().any(|color| color.w < 1.0),
-            has_uvs: !geometry.uvs.is_empty(),
+            has_joints: !part.joints.is_empty(),
+            has_uvs: [!geometry.uvs.is_empty(), !part.second_uvs.is_empty()],
         }
     }
 }
 
 impl Batch {
-    pub fn bounds(&self) -> Bounds {
-        self.members.iter().map(|member| member.bounds).fold(Bounds::EMPTY, Bounds::union)
+    /// `is_shown` has a value for each part of the model.
+    pub fn show(&mut self, is_shown: &[bool]) {
+        self.shown.clear();
+        for index in (0..self.members.len()).filter(|&index| is_shown[self.members[index].part]) {
+            match self.shown.last_mut() {
+                Some(last) if last.end == index => last.end += 1,
+                _ => self.shown.push(index..index + 1),
+            }
+        }
     }
 
     /// The edges of the triangles, which are uploaded when they are first asked for.
@@ -139,39 +145,68 @@ impl Batch {
         if let Some(edges) = self.edges.get() {
             return Ok(edges);
         }
-        let edges_of = |member: &Member| {
-            let Geometry { primitive, positions, indices, .. } =
-                parts[member.part].geometry.wireframe()?;
-            Ok(Cow::Owned(Geometry { primitive, positions, indices, ..Geometry::default() }))
-        };
-        let edges = Joined::new(gl, self.members.iter().map(edges_of))?;
-        Ok(self.edges.get_or_init(|| edges))
+        let edges = self.remade(gl, parts, |part| {
+            let (joints, weights) = (part.joints.clone(), part.weights.clone());
+            let mut edges = Part::from(part.geometry.wireframe()?);
+            edges.geometry.colors.clear();
+            // A part whose triangles are all single points has lost its vertices.
+            let has_vertices = !edges.geometry.positions.is_empty();
+            Ok(if has_vertices { Part { joints, weights, ..edges } } else { edges })
+        })?;
+        Ok(self.edges.get_or_init(|| Box::new(edges)))
     }
 
-    pub fn center_of(&self, member: usize) -> Vec3 {
-        self.members[member].bounds.center()
+    /// A mesh of the same members, each changed by `change`.
+    pub fn remade(
+        &self,
+        gl: &Context,
+        parts: &[Part],
+        change: impl Fn(&Part) -> Result<Part>,
+    ) -> Result<Joined> {
+        let changed = self.members.iter().map(|member| change(&parts[member.part]));
+        let changed = changed.collect::<Result<Vec<_>>>()?;
+        Joined::new(gl, &changed.iter().collect::<Vec<_>>())
     }
 }
 
 impl Joined {
-    fn new<'a>(
-        gl: &Context,
-        mut shapes: impl Iterator<Item = Result<Cow<'a, Geometry>>>,
-    ) -> Result<Self> {
-        let mut joined = shapes.next().transpose()?.unwrap_or_default();
-        let mut starts = vec![0, joined.indices.len() as u32];
-        for shape in shapes {
-            let (joined, shape) = (joined.to_mut(), shape?);
-            let first = joined.positions.len() as u32;
-            joined.indices.extend(shape.indices.iter().map(|index| index.saturating_add(first)));
-            joined.positions.extend_from_slice(&shape.positions);
-            joined.normals.extend_from_slice(&shape.normals);
-            joined.tangents.extend_from_slice(&shape.tangents);
-            joined.colors.extend_from_slice(&shape.colors);
-            joined.uvs.extend_from_slice(&shape.uvs);
-            starts.push(joined.indices.len() as u32);
+    fn new(gl: &Context, parts: &[&Part]) -> Result<Self> {
+        use VertexSemantic::{Color, Normal, Position, Tangent, Uv0, Uv1};
+        let floats = |attribute: fn(&Part) -> &[f32]| concatenated(parts, attribute);
+        let mut attributes = vec![
+            (Position, 3, floats(|part| bytemuck::cast_slice(&part.geometry.positions))),
+            (Normal, 3, floats(|part| bytemuck::cast_slice(&part.geometry.normals))),
+            (Tangent, 4, floats(|part| bytemuck::cast_slice(&part.geometry.tangents))),
+            (Color, 4, floats(|part| bytemuck::cast_slice(&part.geometry.colors))),
+            (Uv0, 2, floats(|part| bytemuck::cast_slice(&part.geometry.uvs))),
+            (Uv1, 2, floats(|part| bytemuck::cast_slice(&part.second_uvs))),
+            (WEIGHTS, 4, floats(|part| bytemuck::cast_slice(&part.weights))),
+        ];
+        attributes.retain(|(semantic, _, data)| *semantic == Position || !data.is_empty());
+        let joints = concatenated(parts, |part| part.joints.as_flattened());
+
+        let mut format = VertexFormat::new();
+        for &(semantic, components, _) in &attributes {
+            format = format.with_attrib(semantic, components);
         }
-        Ok(Self { mesh: Mesh::from_geometry(gl, &joined)?, starts })
+        if !joints.is_empty() {
+            format = format.with_typed_attrib(JOINTS, 4, AttribType::U16);
+        }
+        let mut mesh = Mesh::new(gl, format);
+        for (semantic, _, data) in attributes {
+            mesh.set_vertex_data(semantic, &data)?;
+        }
+        if !joints.is_empty() {
+            mesh.set_vertex_data(JOINTS, &joints)?;
+        }
+
+        let (indices, starts) = joined_indices(parts);
+        if !indices.is_empty() {
+            mesh.set_indices(&indices)?;
+        }
+        mesh.set_primitive(parts[0].geometry.primitive);
+        mesh.upload()?;
+        Ok(Self { mesh, starts })
     }
 
     /// Draws a run of members.
@@ -179,4 +214,43 @@ impl Joined {
         let range = Some(self.starts[members.start]..self.starts[members.end]);
         self.mesh.render_with(shader, DrawOptions { range, ..Default::default() })
     }
+}
+
+fn concatenated<'a, T: Element + Clone>(
+    parts: &[&'a Part],
+    attribute: fn(&Part) -> &[T],
+) -> Cow<'a, [T]> {
+    match parts {
+        [only] => attribute(only).into(),
+        _ => parts.iter().map(|part| attribute(part)).collect::<Vec<_>>().concat().into(),
+    }
+}
+
+/// The indices of all parts, which one part may do without, and where each part's corners start.
+fn joined_indices<'a>(parts: &[&'a Part]) -> (Cow<'a, [u32]>, Vec<u32>) {
+    if let [Part { geometry, .. }] = parts {
+        let corners = match geometry.indices.len() {
+            0 => geometry.positions.len(),
+            count => count,
+        };
+        return (Cow::Borrowed(&geometry.indices), vec![0, corners as u32]);
+    }
+    let (mut indices, mut starts, mut first) = (Vec::new(), vec![0], 0);
+    for Part { geometry, .. } in parts {
+        let (start, end) = (indices.len(), first + geometry.positions.len() as u32);
+        match &geometry.indices[..] {
+            [] => indices.extend(first..end),
+            own => indices.extend(own.iter().map(|index| index + first)),
+        }
+        // Corners that are left over would shift every primitive after them.
+        let corners = match geometry.primitive {
+            Primitive::Triangles => 3,
+            Primitive::Lines => 2,
+            _ => 1,
+        };
+        indices.truncate(indices.len() - (indices.len() - start) % corners);
+        starts.push(indices.len() as u32);
+        first = end;
+    }
+    (indices.into(), starts)
 }

@@ -1,166 +1,232 @@
 //! Loading the textures of all materials, each image once.
 
-use futures_util::{StreamExt, stream};
-use glam::{Vec3, Vec4};
-use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use super::images::{self, Role, Texels};
-use crate::obj::{Map, Material, Progress, Warning};
-use crate::{Context, Error, Result, Texture, TextureFormat, TextureOptions, Wrap, background};
+use futures_util::{StreamExt, stream};
+use glam::{Affine2, Mat2, Mat3, Vec2, Vec3};
+
+use super::bleed::bleed;
+use crate::{AlphaMode, Context, Image, Material, ModelData, Progress, Result, Texture};
+use crate::{TextureFormat, TextureMap, TextureOptions, Wrap, background};
 
 /// How many images are fetched and decoded at a time, which bounds the memory that they take.
 const AT_ONCE: usize = 6;
 
-/// The uniforms that take each of a material's maps, and its scale and offset.
-pub(super) const UNIFORMS: [[&str; 2]; 5] = [
-    ["u_diffuseMap", "u_diffuseUv"],
-    ["u_specularMap", "u_specularUv"],
-    ["u_emissiveMap", "u_emissiveUv"],
-    ["u_normalMap", "u_normalUv"],
-    ["u_alphaMap", "u_alphaUv"],
-];
-const NORMAL: usize = 3;
-const ALPHA: usize = 4;
+/// The maps that a material can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Slot {
+    BaseColor,
+    Opacity,
+    MetallicRoughness,
+    Normal,
+    Occlusion,
+    Emissive,
+    Specular,
+    SpecularColor,
+}
+
+/// A texture, which maps may share.
+#[derive(Debug)]
+pub(super) struct Source {
+    pub texture: Texture,
+    /// How it was uploaded, with its top row first. A user's own texture has `None`.
+    pub options: Option<TextureOptions>,
+    /// A copy for users' shaders, made when one first needs it.
+    pub plain: OnceCell<Texture>,
+}
 
 /// A map on the GPU.
-#[derive(Clone, Debug)]
-pub(super) struct Layer {
-    pub texture: Texture,
-    /// The scale in x and y, and the offset in z and w.
-    pub placement: Vec4,
-    has_alpha: bool,
-    is_cut_out: bool,
-}
-
-/// The maps of one material, in the order of [`UNIFORMS`]. One that it lacks changes nothing.
-#[derive(Clone, Debug)]
-pub(super) struct Layers(pub [Layer; 5]);
-
-impl Layers {
-    pub fn has_alpha(&self) -> bool {
-        self.0[ALPHA].has_alpha
-    }
-}
-
 #[derive(Debug)]
-pub(super) struct Maps {
-    of_materials: Vec<Layers>,
-    blank: Layers,
+pub(super) struct Layer {
+    pub slot: Slot,
+    pub source: Rc<Source>,
+    /// Takes texture coordinates to the image's, where (0, 0) is the bottom left.
+    pub transform: Affine2,
+    uv_set: u8,
+}
+
+/// The maps that one material has.
+#[derive(Debug, Default)]
+pub(super) struct Maps(pub Vec<Layer>);
+
+/// One way in which an image is uploaded.
+#[derive(Clone, Copy, PartialEq)]
+struct Upload {
+    options: TextureOptions,
+    /// Whether its transparent texels are never seen, so that their colours may change.
+    bleeds: bool,
+}
+
+/// For each image, its textures or the reason why it has none.
+pub(super) struct Loaded(Vec<Result<Vec<(Upload, Rc<Source>)>>>);
+
+impl Slot {
+    pub const ALL: [Self; 8] = [
+        Self::BaseColor,
+        Self::Opacity,
+        Self::MetallicRoughness,
+        Self::Normal,
+        Self::Occlusion,
+        Self::Emissive,
+        Self::Specular,
+        Self::SpecularColor,
+    ];
+
+    fn of(self, material: &mut Material) -> &mut Option<TextureMap> {
+        match self {
+            Self::BaseColor => &mut material.base_color_map,
+            Self::Opacity => &mut material.opacity_map,
+            Self::MetallicRoughness => &mut material.metallic_roughness_map,
+            Self::Normal => &mut material.normal_map,
+            Self::Occlusion => &mut material.occlusion_map,
+            Self::Emissive => &mut material.emissive_map,
+            Self::Specular => &mut material.specular_map,
+            Self::SpecularColor => &mut material.specular_color_map,
+        }
+    }
 }
 
 impl Maps {
-    /// A map that cannot be loaded is taken out of its material, with a warning.
-    pub async fn load(
-        gl: &Context,
-        materials: &mut [Material],
-        warnings: &mut Vec<Warning>,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let (mut jobs, mut known) = (Vec::new(), FxHashMap::default());
-        let mut job_of = |(map, role): (&Map, Role)| {
-            *known.entry((map.path.clone(), role, map.clamp)).or_insert_with(|| {
-                jobs.push((map.clone(), role));
-                jobs.len() - 1
-            })
-        };
-        let wanted: Vec<_> = (materials.iter())
-            .map(|material| uses(material).map(|it| it.map(|it| (job_of(it), placement(it.0)))))
-            .collect();
+    pub fn get(&self, slot: Slot) -> Option<&Layer> {
+        self.0.iter().find(|layer| layer.slot == slot)
+    }
 
-        let mut loaded = Vec::new();
-        let mut loads = stream::iter(&jobs).map(|job| load(gl, &job.0, job.1)).buffered(AT_ONCE);
-        while let Some(outcome) = loads.next().await {
-            let warn = |error: &Error| warnings.push(left_out(&jobs[loaded.len()].0, error));
-            let layer = outcome.inspect_err(warn).ok();
-            loaded.push(layer);
-            progress.set(loaded.len() as f32 / jobs.len() as f32);
-        }
-
-        let blank = blank(gl)?;
-        let of_materials = materials.iter_mut().zip(wanted).map(|(material, wanted)| {
-            let found = wanted.map(|wanted| {
-                let (job, placement) = wanted?;
-                Some(Layer { placement, ..loaded[job].clone()? })
-            });
-            forget_missing(material, found.each_ref().map(Option::is_none));
-            let layer = |slot: usize| match slot {
-                // Games keep other things in a diffuse image's alpha, so it counts only if it must.
-                ALPHA => found[ALPHA].as_ref().or(found[0].as_ref().filter(|it| it.is_cut_out)),
-                _ => found[slot].as_ref(),
-            };
-            Layers(std::array::from_fn(|slot| layer(slot).unwrap_or(&blank.0[slot]).clone()))
+    pub fn set_base_color(&mut self, texture: &Texture) {
+        let source = Source { texture: texture.clone(), options: None, plain: OnceCell::new() };
+        let slot = Slot::BaseColor;
+        self.0.retain(|layer| layer.slot != slot);
+        self.0.push(Layer {
+            slot,
+            source: Rc::new(source),
+            transform: Affine2::IDENTITY,
+            uv_set: 0,
         });
-        Ok(Self { of_materials: of_materials.collect(), blank })
-    }
-
-    pub fn of(&self, material: Option<usize>) -> &Layers {
-        material.map_or(&self.blank, |index| &self.of_materials[index])
     }
 }
 
-/// A material's maps, in the order of [`UNIFORMS`].
-fn uses(material: &Material) -> [Option<(&Map, Role)>; 5] {
-    let Material { diffuse_map, specular_map, emissive_map, normal_map, alpha_map, .. } = material;
-    let [diffuse, specular, emissive] =
-        [diffuse_map, specular_map, emissive_map].map(|map| Some((map.as_ref()?, Role::Color)));
-    let normal = normal_map.as_ref().map(|map| (map, Role::Normal(map.channel)));
-    let alpha = alpha_map.as_ref().map(|map| match diffuse {
-        // Naming the diffuse image again means its alpha, even if it has none.
-        Some((diffuse, _)) if diffuse.path == map.path && map.channel.is_none() => {
-            (map, Role::Color)
+impl Layer {
+    /// The matrix that `model.frag` takes.
+    pub fn placement(&self) -> Mat3 {
+        let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+        let is_flipped = self.source.options.is_some();
+        let mut matrix =
+            Mat3::from(if is_flipped { flip * self.transform } else { self.transform });
+        matrix.z_axis.z = self.uv_set.into();
+        matrix
+    }
+
+    /// The directions in which the image's x and y grow, in texture coordinates.
+    pub fn axes(&self) -> Mat2 {
+        let rows = self.transform.matrix2.transpose();
+        Mat2::from_cols(rows.x_axis.normalize_or_zero(), rows.y_axis.normalize_or_zero())
+    }
+
+    /// Whether the shader gets sRGB values, because GL does not decode this format.
+    pub fn is_encoded(&self) -> bool {
+        use TextureFormat::{Luminance, LuminanceAlpha, R8, Rg8, Rgb8, Rgba8};
+        matches!(self.source.texture.format(), Luminance | LuminanceAlpha | R8 | Rg8 | Rgb8 | Rgba8)
+    }
+}
+
+impl Upload {
+    fn of(map: TextureMap, slot: Slot, alpha_mode: AlphaMode) -> Self {
+        let options = TextureOptions {
+            // GL then filters colours, and makes their mipmaps, in linear light.
+            srgb: matches!(slot, Slot::BaseColor | Slot::Emissive | Slot::SpecularColor),
+            min_filter: map.min_filter,
+            mag_filter: map.mag_filter,
+            mipmaps: map.mipmaps,
+            wrap: [map.wrap[0], map.wrap[1], Wrap::Clamp],
+            ..Default::default()
+        };
+        Self { options, bleeds: slot == Slot::BaseColor && alpha_mode != AlphaMode::Opaque }
+    }
+}
+
+pub(super) async fn load(
+    gl: &Context,
+    images: &[Image],
+    materials: Vec<Material>,
+    progress: &Progress,
+) -> Loaded {
+    let mut wanted = vec![Vec::new(); images.len()];
+    for mut material in materials {
+        for slot in Slot::ALL {
+            let Some(map) = *slot.of(&mut material) else { continue };
+            let upload = Upload::of(map, slot, material.alpha_mode);
+            // An index that is out of range is reported when the data is checked.
+            if let Some(uploads) = wanted.get_mut(map.image).filter(|it| !it.contains(&upload)) {
+                uploads.push(upload);
+            }
         }
-        _ => (map, Role::Alpha(map.channel)),
-    });
-    [diffuse, specular, emissive, normal, alpha]
-}
-
-fn placement(map: &Map) -> Vec4 {
-    (map.scale, map.offset).into()
-}
-
-/// Does what the OBJ loader does for a file that it cannot find.
-fn forget_missing(material: &mut Material, is_missing: [bool; 5]) {
-    let [diffuse, specular, emissive, normal, alpha] = is_missing;
-    material.diffuse_map.take_if(|_| diffuse);
-    material.normal_map.take_if(|_| normal);
-    material.alpha_map.take_if(|_| alpha);
-    if material.specular_map.take_if(|_| specular).is_some() {
-        material.specular = Vec3::ZERO;
     }
-    if material.emissive_map.take_if(|_| emissive).is_some() {
-        material.emissive = Vec3::ZERO;
+
+    let jobs = stream::iter(images.iter().zip(wanted));
+    let mut loads = jobs.map(|(image, uploads)| load_image(gl, image, uploads)).buffered(AT_ONCE);
+    let mut loaded = Vec::new();
+    while let Some(outcome) = loads.next().await {
+        progress.set(loaded.len() as f32 / images.len() as f32);
+        loaded.push(outcome);
     }
+    Loaded(loaded)
 }
 
-async fn load(gl: &Context, map: &Map, role: Role) -> Result<Layer> {
-    let (bytes, repeats) = (map.load().await?, !map.clamp);
-    let max_side = gl.capabilities().max_texture_size;
-    let Texels { image, has_alpha, is_cut_out } =
-        background(move || images::prepare(&bytes, role, repeats, max_side)).await?;
-    let wrap = [if repeats { Wrap::Repeat } else { Wrap::Clamp }; 3];
-    let texture = Texture::from_image(gl, image, TextureOptions { wrap, ..Default::default() })?;
-    Ok(Layer { texture, placement: placement(map), has_alpha, is_cut_out })
+async fn load_image(
+    gl: &Context,
+    image: &Image,
+    mut uploads: Vec<Upload>,
+) -> Result<Vec<(Upload, Rc<Source>)>> {
+    let mut sources = Vec::new();
+    if uploads.is_empty() {
+        return Ok(sources);
+    }
+    let mut pixels = image.decode(gl.capabilities().max_texture_size).await?;
+    // Bleeding changes the pixels in place, so it comes last.
+    uploads.sort_by_key(|upload| upload.bleeds);
+    for upload in uploads {
+        if upload.bleeds {
+            pixels = background(move || {
+                bleed(Arc::make_mut(&mut pixels));
+                pixels
+            })
+            .await;
+        }
+        let options = upload.options;
+        let format = if options.srgb { TextureFormat::Srgba8 } else { TextureFormat::Rgba8 };
+        let texture =
+            Texture::from_pixels(gl, pixels.dimensions(), format, pixels.as_raw(), options)?;
+        let source = Source { texture, options: Some(options), plain: OnceCell::new() };
+        sources.push((upload, Rc::new(source)));
+    }
+    Ok(sources)
 }
 
-fn left_out(map: &Map, error: &Error) -> Warning {
-    let cause = match error {
-        Error::File { source, .. } => source.to_string(),
-        other => other.to_string(),
-    };
-    map.warning(&format!("cannot be loaded ({}); it is left out", cause.trim_end_matches('.')))
-}
+impl Loaded {
+    /// The maps of each material. One that could not be loaded is taken out, with a warning.
+    pub fn assign(self, data: &mut ModelData) -> Vec<Maps> {
+        for (image, outcome) in data.images.iter().zip(&self.0) {
+            data.warnings.extend(outcome.as_ref().err().map(|error| image.left_out(error)));
+        }
+        let of_material = |material: &mut Material| {
+            Maps(Slot::ALL.into_iter().filter_map(|slot| self.layer(material, slot)).collect())
+        };
+        data.materials.iter_mut().map(of_material).collect()
+    }
 
-fn blank(gl: &Context) -> Result<Layers> {
-    let layer = |texel: [u8; 4]| -> Result<Layer> {
-        let options = TextureOptions::default();
-        let texture = Texture::from_pixels(gl, (1, 1), TextureFormat::Rgba8, &texel, options)?;
-        Ok(Layer {
-            texture,
-            placement: Vec4::new(1.0, 1.0, 0.0, 0.0),
-            has_alpha: false,
-            is_cut_out: false,
-        })
-    };
-    let (white, flat) = (layer([255; 4])?, layer([128, 128, 255, 255])?);
-    Ok(Layers(std::array::from_fn(|slot| if slot == NORMAL { &flat } else { &white }.clone())))
+    fn layer(&self, material: &mut Material, slot: Slot) -> Option<Layer> {
+        let map = (*slot.of(material))?;
+        let Ok(sources) = &self.0[map.image] else {
+            *slot.of(material) = None;
+            // Without its map, the whole surface would glow.
+            if slot == Slot::Emissive {
+                material.emissive = Vec3::ZERO;
+            }
+            return None;
+        };
+        let upload = Upload::of(map, slot, material.alpha_mode);
+        let (_, source) = sources.iter().find(|(done, _)| *done == upload)?;
+        Some(Layer { slot, source: source.clone(), transform: map.transform, uv_set: map.uv_set })
+    }
 }

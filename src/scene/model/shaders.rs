@@ -1,0 +1,252 @@
+//! Drawing steps with the built-in shader, of which a context compiles each variant once.
+
+use std::collections::hash_map::Entry;
+use std::fmt::Write;
+use std::ptr;
+
+use glam::{Mat4, Vec3, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::items::Item;
+use super::maps::Slot;
+use super::order::{ANY_ALPHA, Step};
+use crate::scene::light::{LightFeatures, Lighting};
+use crate::{
+    AlphaMode, Camera, Context, Primitive, Projection, RenderState, Result, Shader, Texture,
+};
+
+const VERTEX_SHADER: &str = include_str!("../../../shaders_glsl/model.vert");
+const FRAGMENT_SHADER: &str = include_str!("../../../shaders_glsl/model.frag");
+
+/// For each [`Slot`]: its switch, its sampler and its matrix. Its bit is its index.
+const MAPS: [[&str; 3]; 8] = [
+    ["BASE_COLOR_MAP", "u_baseColorMap", "u_baseColorUv"],
+    ["OPACITY_MAP", "u_opacityMap", "u_opacityUv"],
+    ["METALLIC_ROUGHNESS_MAP", "u_metallicRoughnessMap", "u_metallicRoughnessUv"],
+    ["NORMAL_MAP", "u_normalMap", "u_normalUv"],
+    ["OCCLUSION_MAP", "u_occlusionMap", "u_occlusionUv"],
+    ["EMISSIVE_MAP", "u_emissiveMap", "u_emissiveUv"],
+    ["SPECULAR_MAP", "u_specularMap", "u_specularUv"],
+    ["SPECULAR_COLOR_MAP", "u_specularColorMap", "u_specularColorUv"],
+];
+
+/// Declares a bit for each of the shader's other switches.
+macro_rules! switches {
+    ($($name:ident = $bit:literal,)+) => {
+        $(const $name: u32 = 1 << $bit;)+
+        const SWITCHES: &[(u32, &str)] = &[$(($name, stringify!($name)),)+];
+    };
+}
+
+switches! {
+    DECODE_BASE_COLOR = 8,
+    TANGENTS = 9,
+    SKIN = 10,
+    MORPH = 11,
+    POINTS = 12,
+    NO_FACES = 13,
+    UNLIT = 14,
+    DEPTH_ONLY = 15,
+    // Solid steps are sorted by these bits, and those that can discard are best drawn last.
+    ALPHA_TEST = 16,
+}
+
+/// How far a face that points away from the eye is pushed back, as a share of its distance.
+const BACK_OFFSET: f32 = 2e-4;
+
+/// The variants that a context has compiled.
+#[derive(Default)]
+struct Variants(FxHashMap<(u32, LightFeatures), Shader>);
+
+/// What a pass draws.
+#[derive(Clone, Copy)]
+pub(super) enum Output<'a> {
+    Lit(&'a Lighting),
+    Depth,
+    /// The edges, in this linear colour.
+    Edges(&'a Lighting, Vec4),
+}
+
+/// What the steps of a pass share.
+pub(super) struct Pass<'a> {
+    pub gl: &'a Context,
+    /// With its position relative to the eye.
+    pub camera: Camera,
+    pub output: Output<'a>,
+    pub deformations: Option<&'a Texture>,
+}
+
+impl Pass<'_> {
+    /// Draws on top of the context's state, and leaves that as it was.
+    pub fn render(&self, steps: &[Step]) -> Result<()> {
+        let before = self.gl.state();
+        let outcome = self.render_runs(steps, &before);
+        self.gl.set_state(before);
+        outcome
+    }
+
+    /// The switches of the variant that draws a step.
+    pub fn switches(&self, step: &Step) -> u32 {
+        let Item { batch, material, maps, is_skinned, .. } = step.item;
+        let key = &batch.key;
+        let when = |is_on: bool, switch: u32| if is_on { switch } else { 0 };
+        let bit = |slot: Slot| 1 << slot as u32;
+        let has_maps = maps.0.iter().fold(0, |bits, layer| bits | bit(layer.slot));
+
+        let shape = when(*is_skinned, SKIN)
+            | when(batch.morphs.is_some(), MORPH)
+            | when(key.primitive == Primitive::Points, POINTS);
+        let is_tested = step.alpha_range != ANY_ALPHA;
+        let alpha_maps = has_maps & (bit(Slot::BaseColor) | bit(Slot::Opacity));
+        let colored = shape
+            | when(is_tested, ALPHA_TEST)
+            | when(maps.get(Slot::BaseColor).is_some_and(|it| it.is_encoded()), DECODE_BASE_COLOR);
+        match self.output {
+            Output::Depth => DEPTH_ONLY | shape | when(is_tested, ALPHA_TEST | alpha_maps),
+            Output::Edges(..) => UNLIT | shape,
+            // Lines and points have no face to take a normal from.
+            Output::Lit(_) if material.unlit || !key.is_surface && !key.has_normals => {
+                UNLIT | colored | alpha_maps | has_maps & bit(Slot::Emissive)
+            }
+            Output::Lit(_) => {
+                let has_tangents = key.has_tangents && has_maps & bit(Slot::Normal) != 0;
+                colored | has_maps | when(has_tangents, TANGENTS) | when(!key.is_surface, NO_FACES)
+            }
+        }
+    }
+
+    fn render_runs(&self, steps: &[Step], user_state: &RenderState) -> Result<()> {
+        let variants = self.gl.shared(|_| Ok(Variants::default()))?;
+        let Variants(variants) = &mut *variants.borrow_mut();
+        let lighting = match self.output {
+            Output::Lit(lighting) | Output::Edges(lighting, _) => Some(lighting),
+            Output::Depth => None,
+        };
+        let features = lighting.map(Lighting::features).unwrap_or_default();
+        let view_projection = self.camera.view_projection();
+
+        let mut rest = steps;
+        while let Some(first) = rest.first() {
+            let switches = self.switches(first);
+            let shader = match variants.entry((switches, features)) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => entry.insert(compile(self.gl, switches, features)?),
+            };
+            self.set_view(shader, view_projection, switches)?;
+            lighting.map_or(Ok(()), |lighting| lighting.apply(shader))?;
+
+            let shares_shader =
+                |step: &&Step| is_alike(step, first) || self.switches(step) == switches;
+            let run;
+            (run, rest) = rest.split_at(rest.iter().take_while(shares_shader).count());
+            for alike in run.chunk_by(is_alike) {
+                if let Some(state) = alike[0].state(user_state) {
+                    self.gl.set_state(state);
+                    self.set_material(shader, &alike[0], switches)?;
+                    alike.iter().try_for_each(|step| self.draw(shader, step.item, switches))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn set_view(&self, shader: &mut Shader, view_projection: Mat4, switches: u32) -> Result<()> {
+        shader.set_uniform("u_viewProjection", view_projection)?;
+        // How much the z of clip space grows when a vertex moves away by its own distance, or in a
+        // flat view by the view's height.
+        let projection = self.camera.projection();
+        let growth = match self.camera.lens {
+            Projection::Orthographic { height } => projection.z_axis.z * height,
+            _ => projection.w_axis.z,
+        };
+        shader.set_uniform("u_backOffset", growth.abs() * BACK_OFFSET)?;
+        match self.deformations.filter(|_| switches & (SKIN | MORPH) != 0) {
+            Some(texture) => shader.set_uniform("u_deformations", texture),
+            None => Ok(()),
+        }
+    }
+
+    /// Sets what alike steps share.
+    fn set_material(&self, shader: &mut Shader, step: &Step, switches: u32) -> Result<()> {
+        let Item { model, batch, material, maps, tint, .. } = step.item;
+        if switches & POINTS != 0 {
+            shader.set_uniform("u_pointSize", model.point_size)?;
+        }
+        if let Some(morphs) = &batch.morphs {
+            shader.set_uniform("u_morphs", &morphs.texture)?;
+            shader.set_uniform("u_morphLayout", morphs.layout)?;
+        }
+        if let Output::Edges(_, color) = self.output {
+            shader.set_uniform("u_emissive", Vec3::ZERO)?;
+            return shader.set_uniform("u_alpha", Vec4::ZERO.with_w(color.w));
+        }
+        if is_bare(switches) {
+            return Ok(());
+        }
+
+        for layer in maps.0.iter().filter(|layer| switches & 1 << layer.slot as u32 != 0) {
+            let [_, sampler, placement] = MAPS[layer.slot as usize];
+            shader.set_uniform(sampler, &layer.source.texture)?;
+            shader.set_uniform(placement, layer.placement())?;
+            if layer.slot == Slot::Normal {
+                shader.set_uniform("u_normalAxes", layer.axes() * material.normal_scale)?;
+            }
+        }
+        let blends = step.is_blended && material.alpha_mode == AlphaMode::Blend;
+        shader.set_uniform("u_alpha", step.alpha_range.extend(blends.into()).extend(tint.w))?;
+        let (occlusion, specular) = (material.occlusion_strength, material.specular);
+        let surface = Vec4::new(material.metallic, material.roughness, occlusion, specular);
+        shader.set_uniform("u_surface", surface.clamp(Vec4::ZERO, Vec4::ONE))?;
+        shader.set_uniform("u_specularColor", material.specular_color)?;
+        shader.set_uniform("u_emissive", material.emissive)
+    }
+
+    fn draw(&self, shader: &mut Shader, item: &Item, switches: u32) -> Result<()> {
+        shader.set_uniform("u_model", item.matrix)?;
+        if switches & (SKIN | MORPH) != 0 {
+            shader.set_uniform("u_deform", item.deform)?;
+        }
+        let (mesh, color) = match self.output {
+            Output::Edges(_, color) => (item.batch.edges(self.gl, item.model.parts())?, color),
+            _ => (&item.batch.faces, item.material.base_color * item.tint.with_w(1.0)),
+        };
+        if !is_bare(switches) {
+            shader.set_uniform("u_color", color)?;
+        }
+        mesh.render(shader, item.members.clone())
+    }
+}
+
+/// Whether two steps differ only in what [`Pass::draw`] sets.
+fn is_alike(a: &Step, b: &Step) -> bool {
+    let traits = |step: &Step| {
+        let Item { is_skinned, is_mirrored, tint, .. } = *step.item;
+        (step.alpha_range, step.is_blended, step.cull, is_skinned, is_mirrored, tint.w)
+    };
+    ptr::eq(a.item.batch, b.item.batch) && traits(a) == traits(b)
+}
+
+/// Whether a variant has nothing to do in its fragment shader.
+fn is_bare(switches: u32) -> bool {
+    switches & (DEPTH_ONLY | ALPHA_TEST) == DEPTH_ONLY
+}
+
+fn compile(gl: &Context, switches: u32, features: LightFeatures) -> Result<Shader> {
+    let mut header = String::from("#version 300 es\n");
+    let maps = (0..).zip(MAPS).map(|(bit, [name, ..])| (1 << bit, name));
+    for (_, name) in maps.chain(SWITCHES.iter().copied()).filter(|(bit, _)| switches & bit != 0) {
+        _ = writeln!(header, "#define {name}");
+    }
+    let vertex = format!("{header}{VERTEX_SHADER}");
+    let fragment = match is_bare(switches) {
+        true => format!("{header}void main() {{}}"),
+        false => format!("{header}{}{FRAGMENT_SHADER}", features.glsl()),
+    };
+    let mut shader = Shader::new(gl, &vertex, &fragment)?;
+    // For meshes that lack these. A normal of zero asks for flat shading.
+    for name in ["a_normal", "a_tangent", "a_uv", "a_uv1"] {
+        shader.set_attribute(name, Vec4::ZERO)?;
+    }
+    shader.set_attribute("a_color", Vec4::ONE)?;
+    Ok(shader)
+}
