@@ -93,6 +93,7 @@ manual! {
     readme: "README.md",
     app_page: "docs/app.md",
     contexts_page: "docs/contexts.md",
+    course_page: "docs/course.md",
     drawing_page: "docs/drawing.md",
     obj_page: "docs/obj.md",
     porting_page: "docs/porting.md",

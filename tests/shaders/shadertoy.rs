@@ -86,7 +86,10 @@ fn macros_and_own_declarations_work_as_on_the_site() {
         "#define mainImage(O, U) O = vec4(0, U.x * 2., 0, 0)".into(),
         format!("#if __VERSION__ == 300 && HW_PERFORMANCE\n#define T 1\n#endif\n{}", checking("T")),
         format!("#define iTime 1.\nuniform highp vec3 iResolution;\n{}", checking("iTime")),
-        format!("float f(float iTime) {{ return iTime; }}\n{}", checking("f(1.0)")),
+        format!(
+            "float f(float iTime) {{ float main = iTime; return main; }}\n{}",
+            checking("f(1.0)")
+        ),
     ] {
         Shadertoy::new(&gl, &source, &[]).unwrap().render().unwrap();
         assert_eq!(pixel(&gl, 0, 0), GREEN, "{source}");

@@ -19,8 +19,8 @@ pub fn preprocess(source: &Source, stage: Stage, atoms: &mut Atoms) -> Parsed<Pr
     let mut first_pass = Preprocessor::new(source, atoms, false);
     first_pass.run()?;
     let has_main_image =
-        first_pass.wrote(t!("mainImage")) || first_pass.is_defined(t!("mainImage"));
-    if stage == Stage::Vertex || first_pass.wrote(t!("main")) || !has_main_image {
+        first_pass.wrote_function(t!("mainImage")) || first_pass.is_defined(t!("mainImage"));
+    if stage == Stage::Vertex || first_pass.wrote_function(t!("main")) || !has_main_image {
         return Ok(first_pass.output);
     }
 

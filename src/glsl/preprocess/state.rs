@@ -108,8 +108,9 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    pub fn wrote(&self, word: Atom) -> bool {
-        self.output.tokens.iter().any(|token| token.atom == word)
+    /// Whether the output has this name before a bracket.
+    pub fn wrote_function(&self, name: Atom) -> bool {
+        self.output.tokens.windows(2).any(|pair| pair[0].atom == name && pair[1].atom == t!("("))
     }
 
     /// The name that a directive's arguments start with.
