@@ -1,11 +1,19 @@
-//! Shows an OBJ model with its materials and textures: a lighthouse, a file named on the command
-//! line, or one dropped on the window. Drag to turn, right-drag to pan and scroll to zoom.
-//! W toggles the wireframe, N the normals and O the perspective, and F frames the model again.
+//! Shows an OBJ, STL or PLY model with its materials and textures: a lighthouse, a file named on
+//! the command line, or one dropped on the window. With the feature `gltf` it shows glTF too.
+//!
+//! Controls:
+//! - Drag: rotate the camera
+//! - Right-drag or two fingers: pan
+//! - Scroll or pinch: zoom
+//! - `W`: show the wireframe
+//! - `N`: show the normals
+//! - `O`: switch the perspective off
+//! - `F`: frame the model again
+//! - Drop a model and its files: show it
 
 use std::env;
 use std::path::{self, Path, PathBuf};
 
-use mini3d::obj::{LoadOptions, Progress};
 use mini3d::prelude::*;
 
 const BACKDROP_VERTEX: &str = include_str!("../shaders_glsl/obj_viewer_backdrop.vert");
@@ -13,47 +21,46 @@ const BACKDROP_FRAGMENT: &str = include_str!("../shaders_glsl/obj_viewer_backdro
 const NORMALS_VERTEX: &str = include_str!("../shaders_glsl/obj_viewer_normals.vert");
 const NORMALS_FRAGMENT: &str = include_str!("../shaders_glsl/obj_viewer_normals.frag");
 
+const MODELS: [&str; 5] = ["obj", "stl", "ply", "gltf", "glb"];
+/// The files that a model may name, which can be dropped after it.
+const COMPANIONS: [&str; 9] = ["mtl", "bin", "png", "jpg", "jpeg", "tga", "bmp", "gif", "webp"];
+
 fn main() -> Result<()> {
     let file = env::args_os().nth(1).map(path::absolute).transpose()?;
     let file = file.unwrap_or("lighthouse/lighthouse.obj".into());
     let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/assets").into();
-    let config = Config { assets, redraw: Redraw::OnDemand, ..Config::new("OBJ viewer") };
+    let config = Config { assets, redraw: Redraw::OnDemand, ..Config::new("Model viewer") };
     mini3d::run(config, |app| obj_viewer(app, file))
 }
 
-async fn obj_viewer(mut app: App, file: PathBuf) -> Result<()> {
+async fn obj_viewer(mut app: App, mut file: PathBuf) -> Result<()> {
     let gl = app.gl();
     let screen = Mesh::from_geometry(&gl, &Geometry::screen_quad())?;
     let mut backdrop = Shader::new(&gl, BACKDROP_VERTEX, BACKDROP_FRAGMENT)?;
     let mut normals = Shader::new(&gl, NORMALS_VERTEX, NORMALS_FRAGMENT)?;
+    let mut overlay = Overlay::new(&gl);
 
     let (mut camera, mut orbit) = (Camera::default(), OrbitControls::default());
     let (mut shows_wireframe, mut shows_normals) = (false, false);
     let mut loading = Some(Loading::start(&app, &file));
     let mut model: Option<Model> = None;
+    let mut message = String::new();
 
     while let Some(frame) = app.next_frame().await {
         let input = frame.input();
-        // In a browser, a model's MTL file and textures are dropped together with it.
-        let is_obj =
-            |file: &&PathBuf| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("obj"));
-        let any = input.dropped_files.first().filter(|_| loading.is_none());
-        if let Some(file) = input.dropped_files.iter().find(is_obj).or(any) {
-            loading = Some(Loading::start(&app, file));
+        let dropped = |kinds: &[&str]| input.dropped_files.iter().find(|it| is_any_of(it, kinds));
+        // A material or texture that arrives later completes the last model.
+        let completed = dropped(&COMPANIONS).map(|_| &file);
+        if let Some(path) = dropped(&MODELS).or(completed).or(input.dropped_files.first()) {
+            loading = Some(Loading::start(&app, path));
         }
-        if let Some(Loading { name, task, .. }) = &mut loading
+        let mut needs_framing = input.key_pressed(Key::F);
+        if let Some(Loading { path, task, .. }) = &mut loading
             && let Some(outcome) = task.take()
         {
-            match outcome {
-                Ok(loaded) => {
-                    loaded.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-                    app.set_title(describe(name, &loaded));
-                    camera.set_size(frame.size());
-                    frame_model(&mut orbit, &camera, &loaded);
-                    model = Some(loaded);
-                }
-                Err(error) if model.is_none() => return Err(error),
-                Err(error) => app.set_title(error.to_string()),
+            message = describe(path, &outcome);
+            if let Ok(loaded) = outcome {
+                (file, model, needs_framing) = (path.clone(), Some(loaded), true);
             }
             loading = None;
         }
@@ -66,68 +73,81 @@ async fn obj_viewer(mut app: App, file: PathBuf) -> Result<()> {
                 _ => Camera::default().lens,
             };
         }
-        if let Some(model) = model.as_ref().filter(|_| input.key_pressed(Key::F)) {
-            frame_model(&mut orbit, &camera, model);
+        if let Some(model) = model.as_ref().filter(|_| needs_framing) {
+            camera.set_size(frame.size());
+            orbit.frame(model.bounds());
+            orbit.close_in(&camera, model.at(Transform::IDENTITY).positions());
         }
-        orbit.update(&mut camera, input, frame.delta());
+        if orbit.update(&mut camera, input, frame.delta()) || loading.is_some() {
+            app.request_redraw();
+        }
 
         // The offset pushes faces back a little, so that the wireframe is not half hidden in them.
         let polygon_offset = Some(PolygonOffset { factor: 1.0, units: 1.0 });
         gl.set_state(RenderState { polygon_offset, ..Default::default() });
         gl.clear(Vec4::W);
-        backdrop.set_uniform("u_progress", loading.as_ref().map_or(-1.0, Loading::fraction))?;
+        backdrop.set_uniform(
+            "u_progress",
+            loading.as_ref().map_or(-1.0, |it| it.progress.fraction()),
+        )?;
         screen.render(&backdrop)?;
 
-        if loading.is_some() {
-            app.request_redraw();
-        } else if let Some(model) = &model {
+        if let Some(model) = model.as_ref().filter(|_| loading.is_none()) {
             if shows_normals {
                 model.render_with(&mut normals, &camera, Transform::IDENTITY)?;
             } else {
                 model.render(&camera, Transform::IDENTITY)?;
             }
             if shows_wireframe {
-                let ink = Vec4::new(0.0, 0.05, 0.1, 0.7);
-                model.render_wireframe(&camera, Transform::IDENTITY, ink)?;
+                model.render_wireframe(&camera, Transform::IDENTITY, vec4(0.0, 0.05, 0.1, 0.7))?;
             }
         }
+        let style = TextStyle { wrap_width: Some(input.size.x - 24.0), ..Default::default() };
+        overlay.text(
+            vec2(12.0, 12.0),
+            if loading.is_some() { "Loading…" } else { &message },
+            style,
+        );
+        overlay.render_2d(frame.scale())?;
     }
     Ok(())
 }
 
-/// A model on its way. Frames go on meanwhile.
+/// A model that is being loaded. Frames go on meanwhile.
 struct Loading {
-    name: String,
+    path: PathBuf,
     task: Task<Result<Model>>,
     progress: Progress,
 }
 
 impl Loading {
-    fn start(app: &App, file: &Path) -> Self {
-        let name = file.file_name().unwrap_or_default().display().to_string();
-        app.set_title(format!("Loading {name}…"));
+    fn start(app: &App, path: &Path) -> Self {
         let options = LoadOptions::default();
         let progress = options.progress.clone();
-        let task = app.spawn(Model::load_with(&app.gl(), &app.assets(), file, options));
-        Self { name, task, progress }
-    }
-
-    fn fraction(&self) -> f32 {
-        self.progress.fraction()
+        let task = app.spawn(Model::load_with(&app.gl(), &app.assets(), path, options));
+        Self { path: path.into(), task, progress }
     }
 }
 
-fn frame_model(orbit: &mut OrbitControls, camera: &Camera, model: &Model) {
-    orbit.frame(model.bounds());
-    let positions = model.parts().iter().flat_map(|part| &part.geometry.positions);
-    orbit.close_in(camera, positions.copied());
+fn is_any_of(path: &Path, kinds: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|ending| kinds.iter().any(|kind| ending.eq_ignore_ascii_case(kind)))
 }
 
-fn describe(name: &str, model: &Model) -> String {
-    let triangles: usize = model.parts().iter().map(|part| part.geometry.triangles().count()).sum();
-    let note = match model.warnings() {
-        [] => "W wireframe, N normals, or drop a file".into(),
-        [first, ..] => first.message.clone(),
+/// The model's size and first few warnings, or the reason why there is no model.
+fn describe(path: &Path, outcome: &Result<Model>) -> String {
+    let name = path.file_name().unwrap_or_default().display();
+    let text = match outcome {
+        Ok(model) => {
+            let mut lines = vec![format!("{name}: {} triangles", model.data().triangle_count())];
+            lines.extend(model.warnings().iter().take(4).map(Warning::to_string));
+            lines.join("\n")
+        }
+        Err(error) => error.to_string(),
     };
-    format!("{name}: {triangles} triangles – {note}")
+    // The folder says nothing new, and in a browser it is made up.
+    match path.to_string_lossy().strip_suffix(&name.to_string()) {
+        Some(folder) => text.replace(folder, ""),
+        None => text,
+    }
 }

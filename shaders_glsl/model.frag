@@ -1,4 +1,5 @@
-// The built-in shader of `Model`: glTF's material. `lighting.glsl` comes before this.
+// The built-in shader of `Model`: glTF's material. `lighting.glsl` comes before this, unless
+// only depths are drawn.
 
 // The lowest alpha that is drawn, the lowest that is not, 1 if alpha blends, and an opacity.
 uniform vec4 u_alpha;
@@ -33,10 +34,34 @@ vec4 texel(sampler2D map, mat3 placement) {
     return texture(map, (placement * vec3(uvSet(placement), 1.0)).xy);
 }
 
+#ifdef TILES
+in vec4 v_tile;
+
+// Samples far enough inside the triangle's tile of an atlas that no other tile is blended in.
+vec4 tileTexel(sampler2D map, mat3 placement) {
+    vec2 size = vec2(textureSize(map, 0));
+    vec2 place = (placement * vec3(v_uvs.xy, 1.0)).xy * size;
+    vec2 one = (placement * vec3(v_tile.xy, 1.0)).xy * size;
+    vec2 other = (placement * vec3(v_tile.zw, 1.0)).xy * size;
+    vec2 low = floor(min(one, other) + 0.25);
+    vec2 high = max(ceil(max(one, other) - 0.25), low + 1.0);
+
+    float footprint = max(length(dFdx(place)), length(dFdy(place)));
+    float coarsest = max(floor(log2(min(high.x - low.x, high.y - low.y)) - 0.99), 0.0);
+    float level = clamp(log2(max(footprint, 1.0)), 0.0, coarsest);
+    float inset = 0.5 * exp2(ceil(level));
+    return textureLod(map, clamp(place, low + inset, high - inset) / size, level);
+}
+#endif
+
 vec4 baseColor() {
     vec4 base = v_color;
 #ifdef BASE_COLOR_MAP
+#ifdef TILES
+    vec4 mapped = tileTexel(u_baseColorMap, u_baseColorUv);
+#else
     vec4 mapped = texel(u_baseColorMap, u_baseColorUv);
+#endif
 #ifdef DECODE_BASE_COLOR
     mapped.rgb = srgbToLinear(mapped.rgb);
 #endif
@@ -66,6 +91,7 @@ vec3 mappedNormal(vec3 normal) {
 }
 #endif
 
+#ifndef DEPTH_ONLY
 Surface surface(vec3 base) {
     vec3 normal = unit(v_normal);
 #ifdef NO_FACES
@@ -106,6 +132,7 @@ Surface surface(vec3 base) {
 #endif
     return s;
 }
+#endif
 
 void main() {
     vec4 base = baseColor();

@@ -22,6 +22,11 @@ centroid out vec4 v_uvs;
 out vec4 v_tangent;
 #endif
 
+#ifdef TILES
+in vec4 a_tile;
+out vec4 v_tile;
+#endif
+
 #ifdef POINTS
 uniform float u_pointSize;
 #endif
@@ -93,6 +98,9 @@ void main() {
     v_color = a_color * u_color;
     v_uvs = vec4(a_uv, a_uv1);
     gl_Position = u_viewProjection * vec4(v_position, 1.0);
+#ifdef TILES
+    v_tile = a_tile;
+#endif
 #ifdef POINTS
     gl_PointSize = u_pointSize;
 #endif

@@ -79,7 +79,7 @@ impl Light {
             direction,
             follows_camera: false,
             color: Vec3::new(0.95, 0.87, 0.72),
-            sky: Vec3::new(0.3, 0.4, 0.58),
+            sky: Vec3::new(0.27, 0.42, 0.62),
             shadows: true,
             ..Self::default()
         }

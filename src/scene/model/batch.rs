@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use glam::Vec4;
 use rustc_hash::FxHashMap;
 
+use super::atlas::atlas_tiles;
 use super::deform::{Morphs, Reach};
 use crate::{AttribType, Bounds, Context, DrawOptions, Element, Mesh, Part, Primitive, Result};
 use crate::{Shader, VertexFormat, VertexSemantic};
@@ -14,6 +16,7 @@ use crate::{Shader, VertexFormat, VertexSemantic};
 const MAX_JOINED_VERTICES: usize = u16::MAX as usize;
 
 const JOINTS: VertexSemantic = VertexSemantic::Custom("a_joints");
+const TILE: VertexSemantic = VertexSemantic::Custom("a_tile");
 const WEIGHTS: VertexSemantic = VertexSemantic::Custom("a_weights");
 
 /// What the parts of a batch have in common.
@@ -55,6 +58,8 @@ pub(super) struct Batch {
     pub bounds: Bounds,
     pub reach: Reach,
     pub morphs: Option<Morphs>,
+    /// Whether its triangles are made of the tiles of an atlas.
+    pub is_tiled: bool,
     pub faces: Joined,
     edges: OnceCell<Box<Joined>>,
 }
@@ -98,13 +103,15 @@ impl Plan {
     pub fn upload(self, gl: &Context, parts: &[Part]) -> Result<Batch> {
         let Self { key, members, reach, .. } = self;
         let joined: Vec<&Part> = members.iter().map(|member| &parts[member.part]).collect();
+        let tiles = atlas_tiles(&joined);
         Ok(Batch {
             key,
             shown: std::iter::once(0..members.len()).collect(),
             bounds: members.iter().map(|member| member.bounds).fold(Bounds::EMPTY, Bounds::union),
             reach,
             morphs: Morphs::upload(gl, joined[0])?,
-            faces: Joined::new(gl, &joined)?,
+            is_tiled: !tiles.is_empty(),
+            faces: Joined::new(gl, &joined, &tiles)?,
             edges: OnceCell::new(),
             members,
         })
@@ -165,12 +172,12 @@ impl Batch {
     ) -> Result<Joined> {
         let changed = self.members.iter().map(|member| change(&parts[member.part]));
         let changed = changed.collect::<Result<Vec<_>>>()?;
-        Joined::new(gl, &changed.iter().collect::<Vec<_>>())
+        Joined::new(gl, &changed.iter().collect::<Vec<_>>(), &[])
     }
 }
 
 impl Joined {
-    fn new(gl: &Context, parts: &[&Part]) -> Result<Self> {
+    fn new(gl: &Context, parts: &[&Part], tiles: &[Vec4]) -> Result<Self> {
         use VertexSemantic::{Color, Normal, Position, Tangent, Uv0, Uv1};
         let floats = |attribute: fn(&Part) -> &[f32]| concatenated(parts, attribute);
         let mut attributes = vec![
@@ -181,6 +188,7 @@ impl Joined {
             (Uv0, 2, floats(|part| bytemuck::cast_slice(&part.geometry.uvs))),
             (Uv1, 2, floats(|part| bytemuck::cast_slice(&part.second_uvs))),
             (WEIGHTS, 4, floats(|part| bytemuck::cast_slice(&part.weights))),
+            (TILE, 4, Cow::Borrowed(bytemuck::cast_slice(tiles))),
         ];
         attributes.retain(|(semantic, _, data)| *semantic == Position || !data.is_empty());
         let joints = concatenated(parts, |part| part.joints.as_flattened());

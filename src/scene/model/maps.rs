@@ -123,6 +123,11 @@ impl Layer {
         Mat2::from_cols(rows.x_axis.normalize_or_zero(), rows.y_axis.normalize_or_zero())
     }
 
+    /// Whether a rectangle of the first uvs is the same rectangle of the image.
+    pub fn keeps_tiles(&self) -> bool {
+        self.uv_set == 0 && self.transform == Affine2::IDENTITY
+    }
+
     /// Whether the shader gets sRGB values, because GL does not decode this format.
     pub fn is_encoded(&self) -> bool {
         use TextureFormat::{Luminance, LuminanceAlpha, R8, Rg8, Rgb8, Rgba8};

@@ -3,6 +3,7 @@
 // A `ModelData` becomes a `Model`: its parts are joined into each `batch`, and its images become
 // `maps`. To draw, each `instance` is flattened into `items`, which `order` turns into steps for
 // the built-in `shaders` or for an `own_shader`.
+mod atlas;
 mod batch;
 mod bleed;
 mod build;

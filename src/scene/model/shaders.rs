@@ -47,8 +47,9 @@ switches! {
     NO_FACES = 13,
     UNLIT = 14,
     DEPTH_ONLY = 15,
+    TILES = 16,
     // Solid steps are sorted by these bits, and those that can discard are best drawn last.
-    ALPHA_TEST = 16,
+    ALPHA_TEST = 17,
 }
 
 /// How far a face that points away from the eye is pushed back, as a share of its distance.
@@ -98,9 +99,11 @@ impl Pass<'_> {
             | when(key.primitive == Primitive::Points, POINTS);
         let is_tested = step.alpha_range != ANY_ALPHA;
         let alpha_maps = has_maps & (bit(Slot::BaseColor) | bit(Slot::Opacity));
+        let base_map = maps.get(Slot::BaseColor);
         let colored = shape
             | when(is_tested, ALPHA_TEST)
-            | when(maps.get(Slot::BaseColor).is_some_and(|it| it.is_encoded()), DECODE_BASE_COLOR);
+            | when(base_map.is_some_and(|it| batch.is_tiled && it.keeps_tiles()), TILES)
+            | when(base_map.is_some_and(|it| it.is_encoded()), DECODE_BASE_COLOR);
         match self.output {
             Output::Depth => DEPTH_ONLY | shape | when(is_tested, ALPHA_TEST | alpha_maps),
             Output::Edges(..) => UNLIT | shape,
@@ -238,10 +241,9 @@ fn compile(gl: &Context, switches: u32, features: LightFeatures) -> Result<Shade
         _ = writeln!(header, "#define {name}");
     }
     let vertex = format!("{header}{VERTEX_SHADER}");
-    let fragment = match is_bare(switches) {
-        true => format!("{header}void main() {{}}"),
-        false => format!("{header}{}{FRAGMENT_SHADER}", features.glsl()),
-    };
+    let chunk = if switches & DEPTH_ONLY == 0 { features.glsl() } else { String::new() };
+    let body = if is_bare(switches) { "void main() {}" } else { FRAGMENT_SHADER };
+    let fragment = format!("{header}{chunk}{body}");
     let mut shader = Shader::new(gl, &vertex, &fragment)?;
     // For meshes that lack these. A normal of zero asks for flat shading.
     for name in ["a_normal", "a_tangent", "a_uv", "a_uv1"] {
