@@ -91,7 +91,8 @@ impl BuiltIn {
 
     /// The kind of component that parameter `index` takes.
     pub fn parameter(self, index: usize, common: Scalar) -> Option<Scalar> {
-        let is_offset = matches!(self.takes, Takes::FloatsAndOffset(at) if index == at.into());
+        let is_offset =
+            matches!(self.takes, Takes::FloatsAndOffset(at) if index == usize::from(at));
         (!is_offset).then_some(common)
     }
 

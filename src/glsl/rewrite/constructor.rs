@@ -84,7 +84,8 @@ impl Rewriter<'_> {
         Ok(self.fold(start, shape, &|_, index| {
             let (column, row) =
                 (index / usize::from(rows.max(1)), index % usize::from(rows.max(1)));
-            let (given_columns, given_rows) = (only_argument.0.into(), only_argument.1.into());
+            let (given_columns, given_rows): (usize, usize) =
+                (only_argument.0.into(), only_argument.1.into());
             match only_argument {
                 // One number fills a vector, or the diagonal of a matrix.
                 (1, 1) if columns > 1 && column != row => Some(0.0),

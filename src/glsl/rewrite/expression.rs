@@ -150,7 +150,7 @@ impl Rewriter<'_> {
             let (a, b) = (this.components_of(left), this.components_of(right));
             left.constant.and(right.constant)?;
             Some(match operator {
-                _ if is_product && a.len() < right_rows.into() => f64::NAN,
+                _ if is_product && a.len() < usize::from(right_rows) => f64::NAN,
                 _ if is_product => constant::product(a, b, right_rows.into(), index),
                 t!("==" | "!=") if a.len() > 1 => ((a == b) == (operator == t!("=="))).into(),
                 _ => {
