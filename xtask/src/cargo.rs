@@ -1,14 +1,14 @@
 //! Calling cargo.
 
-use std::collections::HashMap;
 use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::{output, root};
+use crate::process::output;
+use crate::root;
 
 /// Cargo, in the repository's root, with the space-separated `arguments`.
 pub fn cargo(arguments: &str) -> Command {
@@ -17,27 +17,49 @@ pub fn cargo(arguments: &str) -> Command {
     command
 }
 
-/// Runs a `cargo build`, and returns the path of each program by its name.
-pub fn programs(build: &mut Command) -> Result<HashMap<String, PathBuf>> {
-    let messages = output(build.arg("--message-format=json-render-diagnostics"))?;
-    let program = |line| {
-        let message: Value = serde_json::from_str(line).ok()?;
-        let name = message["target"]["name"].as_str()?;
-        Some((name.to_owned(), message["executable"].as_str()?.into()))
-    };
-    Ok(messages.lines().filter_map(program).collect())
+/// Has `build` run Clippy on the workspace's own packages, where `cargo clippy` would go through
+/// every dependency once more. Lints only warn, so that the programs are still there to test.
+pub fn add_clippy(build: &mut Command) -> &mut Command {
+    build.args(["--config", "build.rustc-workspace-wrapper='clippy-driver'"]);
+    build.env("CLIPPY_ARGS", "--cap-lints=warn")
 }
 
 /// Runs a `cargo build` of one program, and returns its path.
 pub fn program(build: &mut Command) -> Result<PathBuf> {
-    let program = programs(build)?.into_values().next();
-    program.with_context(|| format!("{build:?} built no program"))
+    let messages = output(build.arg("--message-format=json-render-diagnostics"))?;
+    let path =
+        parse(&messages).filter_map(|message| message["executable"].as_str().map(Into::into));
+    path.last().with_context(|| format!("{build:?} built no program"))
+}
+
+/// Runs `build`, and fails if it warns.
+pub fn build_without_warnings(build: &mut Command) -> Result<()> {
+    crate::run(build)?;
+    // With nothing left to build, cargo repeats the warnings that it has stored.
+    let messages = output(build.args(["--quiet", "--message-format=json"]))?;
+    let warnings = parse(&messages).filter(|message| message["message"]["level"] == "warning");
+    ensure!(warnings.count() == 0, "the build has warnings");
+    Ok(())
+}
+
+/// What `cargo metadata` says of the workspace's own packages.
+pub fn metadata() -> Result<Value> {
+    Ok(serde_json::from_str(&output(&mut cargo("metadata --no-deps --format-version 1"))?)?)
+}
+
+/// The library's entry in [`metadata`].
+pub fn library_package() -> Result<Value> {
+    let metadata = metadata()?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    packages.find(|package| package["name"] == "mini3d").cloned().context("no mini3d package")
 }
 
 /// Where cargo builds, which need not be `target`.
 pub fn target_folder() -> Result<PathBuf> {
-    let metadata = output(&mut cargo("metadata --no-deps --format-version 1"))?;
-    let metadata: Value = serde_json::from_str(&metadata)?;
-    let folder = metadata["target_directory"].as_str();
-    Ok(folder.context("cargo names no target folder")?.into())
+    let metadata = metadata()?;
+    Ok(metadata["target_directory"].as_str().context("cargo names no target folder")?.into())
+}
+
+fn parse(messages: &str) -> impl Iterator<Item = Value> {
+    messages.lines().filter_map(|line| serde_json::from_str(line).ok())
 }

@@ -1,11 +1,15 @@
-//! The examples, as found in `examples/*.rs`.
+//! The examples, and what their leading doc comments say about them.
+//!
+//! Such a comment has some paragraphs, the first of which is the gallery's caption. It may end
+//! with the line `Controls:` and a list, such as "- `W`: show the wireframe".
 
 use std::collections::BTreeSet;
 use std::fs;
 
 use anyhow::{Context, Result};
+use serde_json::Value;
 
-use crate::root;
+use crate::{cargo, root};
 
 /// The examples that a newcomer should see first. The rest follow by name.
 const FIRST: [&str; 4] = ["color_cube", "textured_lit", "obj_viewer", "terrain"];
@@ -16,24 +20,42 @@ pub struct Example {
     pub name: String,
     /// The text of its file.
     pub source: String,
+    /// The Cargo features that it needs.
+    pub features: Vec<String>,
+}
+
+/// One line of an example's list of controls.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Control {
+    /// What the user does. Keys stand in backticks.
+    pub input: String,
+    /// What happens then.
+    pub effect: String,
 }
 
 impl Example {
     /// Every example, in the gallery's order.
     pub fn all() -> Result<Vec<Self>> {
-        let mut examples = Vec::new();
-        for entry in fs::read_dir(root().join("examples"))? {
-            let path = entry?.path();
-            if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".rs"))
-            {
-                let source = fs::read_to_string(&path)?;
-                examples.push(Self { name: name.into(), source });
-            }
-        }
+        let package = cargo::library_package()?;
+        let targets = package["targets"].as_array().into_iter().flatten();
+        let examples = targets.filter(|target| target["kind"][0] == "example");
+        let mut examples = examples.map(Self::from_target).collect::<Result<Vec<_>>>()?;
         let rank =
             |name: &str| FIRST.iter().position(|&first| first == name).unwrap_or(FIRST.len());
         examples.sort_by_key(|example| (rank(&example.name), example.name.clone()));
         Ok(examples)
+    }
+
+    fn from_target(target: &Value) -> Result<Self> {
+        let features: Option<Vec<String>> =
+            serde_json::from_value(target["required-features"].clone())?;
+        let mut features = features.unwrap_or_default();
+        features.retain(|feature| feature != "window");
+        Ok(Self {
+            name: target["name"].as_str().context("an example has no name")?.into(),
+            source: fs::read_to_string(target["src_path"].as_str().context("no source")?)?,
+            features,
+        })
     }
 
     /// The example called `name`.
@@ -44,10 +66,39 @@ impl Example {
         examples.into_iter().find(|example| example.name == name).context(unknown)
     }
 
-    /// The first paragraph of the doc comment.
+    /// The command that runs it on the desktop.
+    pub fn command(&self) -> String {
+        match self.features.join(",").as_str() {
+            "" => format!("cargo run --example {}", self.name),
+            features => format!("cargo run --example {} --features {features}", self.name),
+        }
+    }
+
+    /// The first paragraph of the doc comment, in Markdown.
     pub fn caption(&self) -> String {
-        let lines = self.source.lines().map_while(|line| line.strip_prefix("//! "));
-        lines.collect::<Vec<_>>().join(" ")
+        self.description().split("\n\n").next().unwrap_or_default().into()
+    }
+
+    /// The doc comment up to its controls, in Markdown.
+    pub fn description(&self) -> String {
+        self.doc_lines().take_while(|&line| line != "Controls:").collect::<Vec<_>>().join("\n")
+    }
+
+    /// The list that follows `Controls:`.
+    pub fn controls(&self) -> Result<Vec<Control>> {
+        let list: Vec<&str> = self.doc_lines().skip_while(|&line| line != "Controls:").collect();
+        let control = |item: &str| {
+            let (input, effect) = item.split_once(": ").with_context(|| {
+                format!("{}: the control `{item}` is not `- INPUT: EFFECT`", self.name)
+            })?;
+            Ok(Control { input: input.into(), effect: effect.trim().into() })
+        };
+        list.join("\n").split("\n- ").skip(1).map(control).collect()
+    }
+
+    fn doc_lines(&self) -> impl Iterator<Item = &str> {
+        let lines = self.source.lines().map_while(|line| line.strip_prefix("//!"));
+        lines.map(|line| line.strip_prefix(' ').unwrap_or(line))
     }
 
     /// The shader files that the source names, as paths from the repository's root.

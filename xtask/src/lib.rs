@@ -19,9 +19,11 @@ pub use process::{output, run};
 /// The target that browsers run.
 pub const WASM: &str = "wasm32-unknown-unknown";
 
-/// Cargo's options for the `hot-reload` feature, whose two tests need no optimised library.
-pub const HOT_RELOAD: &str =
-    "--features hot-reload --config profile.dev.package.mini3d.opt-level=0";
+/// The target that Linux can link for Windows.
+pub const WINDOWS: &str = "x86_64-pc-windows-gnu";
+
+/// Cargo's options for the `hot-reload` feature.
+pub const HOT_RELOAD: &str = "--features hot-reload";
 
 /// The root of the repository.
 pub fn root() -> &'static Path {

@@ -1,13 +1,16 @@
-//! What tests and examples are built for, and with which options.
+//! The builds of the tests and examples: one for each platform, which every step reuses.
 
 use std::env;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 
-use crate::cargo::{self, cargo};
-use crate::wine::WINDOWS;
-use crate::{WASM, setup};
+use crate::cargo::{self, add_clippy, cargo};
+use crate::{WASM, WINDOWS, setup};
+
+/// Set by `cargo xtask test`, so that the tests in `xtask/tests` take programs from its builds.
+pub const IN_SUITE: &str = "MINI3D_IN_SUITE";
 
 /// A platform that programs are run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,27 +24,49 @@ pub enum Platform {
 }
 
 impl Platform {
-    /// Holds more options for cargo, so that the tests in `xtask/tests` reuse an earlier build.
-    pub const OPTIONS_VARIABLE: &str = "MINI3D_BUILD_OPTIONS";
-
-    /// Cargo's name for the platform, unless it is this machine.
-    pub fn target(self) -> Option<&'static str> {
-        match self {
-            Self::Desktop => None,
-            Self::Web => Some(WASM),
-            Self::Windows => Some(WINDOWS),
+    /// Cargo's `subcommand` on this platform's build of the whole suite.
+    ///
+    /// Cargo unifies features across the packages that it is given, so any other selection would
+    /// build the dependencies again.
+    pub fn suite(self, subcommand: &str) -> Result<Command> {
+        const EVERYTHING: &str = "--workspace --exclude xtask --exclude bench-* --all-features";
+        let selection = match self {
+            Self::Desktop => EVERYTHING.into(),
+            Self::Web => format!("{EVERYTHING} --exclude mini3d-egui-host"),
+            // This is also the one run with the default features.
+            Self::Windows => String::new(),
+        };
+        let mut command = self.cargo(&format!("{subcommand} --profile xtask {selection}"))?;
+        // The `clippy` step covers the desktop.
+        if self != Self::Desktop {
+            add_clippy(&mut command);
         }
+        Ok(command)
     }
 
-    /// Builds the example `name`, or the probe, and returns its path.
-    pub fn build_program(self, name: &str) -> Result<PathBuf> {
+    /// Builds the example `name`, or the probe, with at least `features`, and returns its path.
+    ///
+    /// Outside `cargo xtask test`, `MINI3D_BUILD_OPTIONS` may hold more options for cargo.
+    pub fn build_program(self, name: &str, features: &[String]) -> Result<PathBuf> {
         let kind = if name == "probe" { "--test" } else { "--example" };
-        let options = env::var(Self::OPTIONS_VARIABLE).unwrap_or_default();
-        let mut build = cargo(&format!("build {kind} {name} {options}"));
-        if let Some(target) = self.target() {
-            setup::target(target)?;
-            build.args(["--target", target]);
-        }
+        let subcommand = format!("build {kind} {name} --features={}", features.join(","));
+        let mut build = if env::var_os(IN_SUITE).is_some() {
+            self.suite(&subcommand)?
+        } else {
+            let options = env::var("MINI3D_BUILD_OPTIONS").unwrap_or_default();
+            self.cargo(&format!("{subcommand} {options}"))?
+        };
         cargo::program(&mut build)
+    }
+
+    /// Cargo with `arguments` for this platform's target, which is installed if need be.
+    pub fn cargo(self, arguments: &str) -> Result<Command> {
+        let target = match self {
+            Self::Desktop => return Ok(cargo(arguments)),
+            Self::Web => WASM,
+            Self::Windows => WINDOWS,
+        };
+        setup::target(target)?;
+        Ok(cargo(&format!("{arguments} --target {target}")))
     }
 }

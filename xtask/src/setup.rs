@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::process::find_program;
 use crate::{output, run};
@@ -54,10 +54,23 @@ pub fn target(target: &str) -> Result<()> {
         return Ok(());
     }
     run(Command::new("rustup").args(["target", "add", target]))
-        .with_context(|| format!("cannot get the target {target}; .ci/run shows another way"))
+        .context(Unavailable(format!("rustup cannot add {target}; .ci/run shows another way")))
 }
 
-/// Installs Mesa, Xvfb and Chromium on Debian, or says how. Other systems are left alone.
+/// The folder with `cargo` and `rustc` of the Rust `version`, from rustup or else conda-forge.
+pub fn toolchain(version: &str) -> Result<PathBuf> {
+    let rustup = |arguments: String| output(Command::new("rustup").args(arguments.split(' ')));
+    let from_rustup = || {
+        rustup(format!("toolchain install {version} --profile minimal --no-self-update"))?;
+        let cargo = rustup(format!("which cargo --toolchain {version}"))?;
+        Ok(Path::new(cargo.trim()).with_file_name(""))
+    };
+    let folder =
+        from_rustup().or_else(|_: anyhow::Error| conda_package(&format!("rust={version}")));
+    folder.context(Unavailable(format!("neither rustup nor micromamba gives Rust {version}")))
+}
+
+/// Installs Mesa, Xvfb, the browsers and Wine on Debian, or says how. Other systems are left alone.
 pub fn debian_packages() -> Result<()> {
     let release = std::fs::read_to_string("/etc/os-release").unwrap_or_default();
     if !release.lines().any(|line| line == "ID=debian") {
@@ -68,7 +81,10 @@ pub fn debian_packages() -> Result<()> {
     if missing.is_empty() {
         return Ok(());
     }
-    ensure!(is_root(), "the tests need some packages: sudo apt-get install {}", missing.join(" "));
+    if !is_root() {
+        println!("Some steps need more packages: sudo apt-get install {}", missing.join(" "));
+        return Ok(());
+    }
     run(Command::new("apt-get").arg("update"))?;
     run(Command::new("apt-get")
         .args(["install", "--yes", "--no-install-recommends"])

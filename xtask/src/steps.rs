@@ -1,4 +1,7 @@
 //! The steps of `cargo xtask test`.
+//!
+//! Building takes most of the time, so each target has one set of features, and together the
+//! targets cover all of them, the default ones and none.
 
 use std::env;
 use std::process::Command;
@@ -6,89 +9,117 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cargo::cargo;
-use crate::{HOT_RELOAD, WASM, root, setup};
+use crate::cargo::{self, add_clippy, build_without_warnings, cargo};
+use crate::engine::Engine;
+use crate::platform::{IN_SUITE, Platform};
+use crate::setup::{self, Unavailable};
+use crate::wine::Wine;
+use crate::{WASM, root, run};
 
 /// A step's name, and what it does.
 type Step = (&'static str, fn() -> Result<()>);
 
-const STEPS: [Step; 13] = [
-    ("fmt", || {
-        crate::run(&mut cargo("fmt --all --check"))?;
-        crate::run(&mut in_egui_host("fmt --check"))
-    }),
+const STEPS: &[Step] = &[
+    ("fmt", || run(&mut cargo("fmt --all --check"))),
     ("clippy", || {
-        let everything = format!("{WITH_BENCHES} --all-features --all-targets");
-        for selection in [&*everything, "--no-default-features"] {
-            clippy(selection)?;
-            clippy_for(WASM, selection)?;
-        }
-        crate::run(linting(&mut cargo("build --package xtask --profile xtask --all-targets")))
+        clippy(&format!("{WITH_BENCHES} --all-targets"))?;
+        build_without_warnings(add_clippy(&mut cargo(&format!("test --no-run {XTASK_TESTS}"))))
     }),
     ("doc", || {
-        let mut doc = cargo(&format!("doc {WITH_BENCHES} --lib --no-deps --all-features"));
-        crate::run(doc.env("RUSTDOCFLAGS", "-D warnings"))
+        let mut doc = cargo(&format!("doc --profile xtask {WITH_BENCHES} --lib --no-deps"));
+        run(doc.env("RUSTDOCFLAGS", "-D warnings"))
     }),
     ("cross", || {
-        clippy_for("x86_64-pc-windows-msvc", "--all-features")?;
+        clippy_for(WASM, "--package bench-* --all-targets")?;
+        clippy_for("x86_64-pc-windows-msvc", "--no-default-features")?;
         clippy_for("aarch64-apple-darwin", "")
     }),
-    ("gl", || test(cargo("test --no-fail-fast").env("MINI3D_BACKEND", "gl"))),
-    ("gles", || test(cargo("test --no-fail-fast").env("MINI3D_BACKEND", "gles"))),
-    ("hot-reload", || test(&mut cargo(&format!("test --test hot_reload {HOT_RELOAD}")))),
-    ("real-obj", || {
-        ensure!(has_real_obj(), "set MINI3D_REAL_OBJ to a folder of models");
-        test(&mut cargo("test --test obj -- --ignored real_files"))
+    ("msrv", check_oldest_rust),
+    ("build", || run(&mut Platform::Desktop.suite("test --no-run")?)),
+    ("gl", || test(Platform::Desktop.suite("test --no-fail-fast")?.env("MINI3D_BACKEND", "gl"))),
+    ("gles", || test(Platform::Desktop.suite(RUN_TESTS)?.env("MINI3D_BACKEND", "gles"))),
+    ("real-files", || {
+        let unset = Unavailable("set MINI3D_REAL_OBJ to a folder of models".into());
+        env::var_os("MINI3D_REAL_OBJ").context(unset)?;
+        test(Platform::Desktop.suite(RUN_TESTS)?.args(["--", "--ignored", "real_files"]))
     }),
-    ("wasm", || {
-        setup::target(WASM)?;
-        test(cargo("test --no-fail-fast --tests --target").arg(WASM))
+    ("window", || {
+        setup::program("Xvfb", "xvfb")?;
+        test(&mut xtask_tests(&["screenshots", "window"]))
     }),
-    ("window", || outside_test("--test screenshots --test window")),
-    ("site", || outside_test("--test site --test canvas")),
-    ("install", || outside_test("--test install")),
-    ("egui", || test(linting(&mut in_egui_host("test")))),
+    ("build-web", || build_without_warnings(&mut Platform::Web.suite("test --no-run")?)),
+    ("chromium", || test_in_browser(Engine::Chromium)),
+    ("firefox", || test_in_browser(Engine::Firefox)),
+    ("webkit", || test_in_browser(Engine::WebKit)),
+    ("site", || test_in_chromium("site")),
+    ("size", || test(&mut xtask_tests(&["size"]))),
+    ("install", || test_in_chromium("install")),
+    ("build-windows", || {
+        Wine::require()?;
+        build_without_warnings(&mut Platform::Windows.suite("test --no-run")?)
+    }),
+    ("wine", || {
+        let library = test(Wine::start()?.host_cargo(&mut Platform::Windows.suite(RUN_TESTS)?));
+        let windows = Wine::require().and_then(|()| test(&mut xtask_tests(&["wine*"])));
+        library.and(windows)
+    }),
 ];
 
 /// Steps that name the same packages get the same features of dependencies, and check them once.
-const WITH_BENCHES: &str = "--workspace --exclude xtask";
+const WITH_BENCHES: &str = "--workspace --exclude xtask --all-features";
+const XTASK_TESTS: &str = "--package xtask --profile xtask";
+/// Leaves out the doc tests, which `gl` runs.
+const RUN_TESTS: &str = "test --tests --no-fail-fast";
 
 /// The names of the steps, for the help text.
 pub fn names() -> String {
-    STEPS.map(|(name, _)| name).join(" ")
+    STEPS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ")
 }
 
-/// Runs the steps named, or else all of them. One that fails does not stop the rest.
-pub fn run(wanted: &[&str]) -> Result<()> {
-    let mut steps = Vec::new();
-    for name in wanted {
-        let step = STEPS.into_iter().find(|(step, _)| step == name);
-        steps.push(step.with_context(|| format!("`{name}` is not one of: {}", names()))?);
-    }
-    if wanted.is_empty() {
-        steps.extend(STEPS.into_iter().filter(|&(name, _)| name != "real-obj" || has_real_obj()));
-    }
+/// Runs the steps named, or else all of them, and prints how each went and how long it took.
+///
+/// One that fails does not stop the rest. One that this machine cannot run is reported as
+/// skipped, which counts as a failure only if it was asked for by name.
+pub fn run_steps(wanted: &[&str]) -> Result<()> {
+    let find = |name: &&str| {
+        let step = STEPS.iter().find(|(step, _)| step == name);
+        step.with_context(|| format!("`{name}` is not one of: {}", names()))
+    };
+    let steps: Vec<&Step> = match wanted {
+        [] => STEPS.iter().collect(),
+        _ => wanted.iter().map(find).collect::<Result<_>>()?,
+    };
+    setup::debian_packages()?;
 
-    let (mut summary, mut passed, start) = (String::new(), true, Instant::now());
+    let mut summary = String::new();
+    let mut passed = true;
+    let start = Instant::now();
     for (name, step) in steps {
         println!("\n=== {name}");
         let start = Instant::now();
         let outcome = step().inspect_err(|error| eprintln!("error: {error:#}"));
-        let verdict = if outcome.is_ok() { "ok" } else { "FAILED" };
-        summary += &format!("\n{name:12}{verdict:8}{:4} s", start.elapsed().as_secs());
-        passed &= outcome.is_ok();
+        let verdict = match outcome.as_ref().map_err(|error| error.downcast_ref()) {
+            Ok(()) => "ok".into(),
+            Err(Some(Unavailable(reason))) => {
+                passed &= wanted.is_empty();
+                format!("SKIPPED: {reason}")
+            }
+            Err(None) => {
+                passed = false;
+                "FAILED".into()
+            }
+        };
+        let line = format!("{name:14}{:5} s  {verdict}\n", start.elapsed().as_secs());
+        print!("--- {line}");
+        summary += &line;
     }
-    println!("{summary}\n{:20}{:4} s", "total", start.elapsed().as_secs());
-    ensure!(passed, "some steps failed");
+    println!("\n{summary}{:14}{:5} s", "total", start.elapsed().as_secs());
+    ensure!(passed, "some steps did not pass");
     Ok(())
 }
 
-fn has_real_obj() -> bool {
-    env::var_os("MINI3D_REAL_OBJ").is_some()
-}
-
 fn clippy(arguments: &str) -> Result<()> {
-    crate::run(&mut cargo(&format!("clippy {arguments} -- --deny warnings")))
+    run(&mut cargo(&format!("clippy --profile xtask {arguments} -- --deny warnings")))
 }
 
 fn clippy_for(target: &str, arguments: &str) -> Result<()> {
@@ -96,29 +127,44 @@ fn clippy_for(target: &str, arguments: &str) -> Result<()> {
     clippy(&format!("--target {target} {arguments}"))
 }
 
-/// Has a build lint its own package. `cargo clippy` would go through every dependency once more.
-fn linting(build: &mut Command) -> &mut Command {
-    build.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver").env("CLIPPY_ARGS", "-Dwarnings")
+/// Checks the library and the examples with the Rust version that Cargo.toml and the README name.
+fn check_oldest_rust() -> Result<()> {
+    let package = cargo::library_package()?;
+    let version = package["rust_version"].as_str().context("Cargo.toml has no rust-version")?;
+    let readme = std::fs::read_to_string(root().join("README.md"))?;
+    ensure!(readme.contains(&format!("Rust {version}")), "the README does not name Rust {version}");
+
+    let toolchain = setup::toolchain(version)?;
+    let mut check = Command::new(toolchain.join("cargo"));
+    check.args(["check", "--locked", "--lib", "--examples", "--profile", "xtask"]);
+    run(check.current_dir(root()).env("RUSTC", toolchain.join("rustc")))
 }
 
-/// The host is a workspace of its own.
-fn in_egui_host(arguments: &str) -> Command {
-    let mut command = cargo(arguments);
-    command.current_dir(root().join("hosts/egui"));
-    command
+/// Runs the library's tests, the probe's pages and the examples in `engine`.
+fn test_in_browser(engine: Engine) -> Result<()> {
+    engine.driver()?;
+    let library = test(Platform::Web.suite(RUN_TESTS)?.env(Engine::VARIABLE, engine.name()));
+    let mut pages = xtask_tests(&["canvas", "examples", "input"]);
+    library.and(test(pages.env(Engine::VARIABLE, engine.name())))
+}
+
+fn test_in_chromium(name: &str) -> Result<()> {
+    Engine::Chromium.driver()?;
+    test(xtask_tests(&[name]).env(Engine::VARIABLE, Engine::Chromium.name()))
 }
 
 /// Runs tests with Mesa held to the lowest versions that the library supports.
 fn test(command: &mut Command) -> Result<()> {
-    setup::debian_packages()?;
-    crate::run(command.envs([
+    run(command.envs([
         ("MESA_GL_VERSION_OVERRIDE", "3.3"),
         ("MESA_GLSL_VERSION_OVERRIDE", "330"),
         ("MESA_GLES_VERSION_OVERRIDE", "3.0"),
     ]))
 }
 
-/// The tests in `xtask/tests`, which use whole programs from outside.
-fn outside_test(which: &str) -> Result<()> {
-    test(&mut cargo(&format!("test --package xtask --profile xtask --no-fail-fast {which}")))
+/// Some of the files in `xtask/tests`, which use whole programs from outside.
+fn xtask_tests(names: &[&str]) -> Command {
+    let mut command = cargo(&format!("test {XTASK_TESTS} --no-fail-fast"));
+    command.args(names.iter().flat_map(|name| ["--test", name])).env(IN_SUITE, "1");
+    command
 }

@@ -8,12 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use crate::cargo::{self, cargo};
 use crate::screen::Screen;
-use crate::{root, run, setup};
-
-/// The target that Linux can link for Windows.
-pub const WINDOWS: &str = "x86_64-pc-windows-gnu";
+use crate::{WINDOWS, cargo, root, run, setup};
 
 /// A Wine session on a screen of its own, with its prefix in the target folder.
 pub struct Wine {
@@ -67,12 +63,10 @@ impl Wine {
         command
     }
 
-    /// Cargo's `subcommand` for Windows, running what it builds in this session.
-    pub fn cargo(&self, subcommand: &str) -> Command {
+    /// Has `cargo` run what it builds for Windows in this session.
+    pub fn host_cargo<'a>(&self, cargo: &'a mut Command) -> &'a mut Command {
         // The runner is not in .cargo/config.toml, where it would apply on Windows too.
-        let mut command = cargo(&format!("{subcommand} --target {WINDOWS}"));
-        self.host(&mut command).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
-        command
+        self.host(cargo).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine")
     }
 
     fn host<'a>(&self, command: &'a mut Command) -> &'a mut Command {

@@ -3,9 +3,13 @@
 mod support;
 
 use anyhow::Result;
-use serde_json::json;
+use support::browser::{Browser, Engine};
 use support::page::{expect_no_errors, open_probe, probe, probe_url};
 use support::*;
+
+const AFTER_TEN_FRAMES: &str = "return (async () => {
+    for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+})()";
 
 #[test]
 fn two_programs_share_a_page() -> Result<()> {
@@ -32,7 +36,9 @@ fn a_download_reports_its_progress_and_meets_its_limit() -> Result<()> {
 
 #[test]
 fn css_decides_the_size_and_the_canvas_never_grows() -> Result<()> {
-    let browser = probe("input", "")?;
+    let browser = Browser::start_with(Engine::chosen()?, 2)?;
+    // Only Chromium can change its ratio while a page is open.
+    let ratios: &[u32] = if browser.engine == Engine::Chromium { &[2, 3, 1] } else { &[2] };
     for (attributes, css_size) in [
         ("", (320, 240)),
         ("width=200 height=100", (200, 100)),
@@ -44,7 +50,7 @@ fn css_decides_the_size_and_the_canvas_never_grows() -> Result<()> {
         ),
     ] {
         open_probe(&browser, "embedded", &format!("<canvas id=view {attributes}></canvas>"))?;
-        for ratio in [2, 3, 1] {
+        for &ratio in ratios {
             // Chromium tells the page of an emulated ratio only if the size changes too.
             browser.resize((800, 600 + ratio), ratio.into())?;
             browser.expect("size", &format!("{:?}", (css_size.0 * ratio, css_size.1 * ratio)))?;
@@ -125,4 +131,31 @@ fn each_mistake_is_a_message_on_the_page() -> Result<()> {
     browser.open(&probe_url("?mini3d_frames=<i>#input"))?;
     assert!(browser.banner()?.contains("mini3d_frames is `<i>`"));
     Ok(())
+}
+
+// `?mini3d_frames` preserves the drawing buffer, which hides faults in showing a frame.
+#[test]
+fn a_live_page_keeps_showing_its_picture() -> Result<()> {
+    let browser = probe("clear", "")?;
+    for name in ["clear", "no_drawing"] {
+        open_probe(&browser, name, "")?;
+        browser.expect_colours((800, 600), &[GREEN])?;
+        // A right first frame is not enough: the fault would come with a later one.
+        for _ in 0..3 {
+            browser.run(AFTER_TEN_FRAMES)?;
+            assert_eq!(main_colours(&browser.picture()?), [GREEN].into(), "{name}");
+        }
+    }
+
+    let long_page = "<canvas id=view></canvas><p style='height: 9999px'>";
+    open_probe(&browser, "redraw_once", long_page)?;
+    browser.expect_colours((800, 600), &[GREEN])?;
+    browser.run("scrollTo(0, 5000)")?;
+    browser.expect_colours((800, 600), &[])?;
+    browser.run(AFTER_TEN_FRAMES)?;
+    browser.run("scrollTo(0, 0)")?;
+    browser.expect_colours((800, 600), &[GREEN])?;
+    browser.run(AFTER_TEN_FRAMES)?;
+    assert_eq!(main_colours(&browser.picture()?), [GREEN].into(), "after scrolling back");
+    expect_no_errors(&browser)
 }

@@ -3,27 +3,31 @@
 mod support;
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Mutex;
 
 use anyhow::{Context, Result};
+use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 use support::browser::Browser;
 use support::*;
+use tempfile::TempDir;
 use xtask::cargo::{self, cargo};
 use xtask::examples::Example;
 use xtask::server::Server;
-use xtask::{WASM, output, root, run, site};
+use xtask::{output, root, run, site};
 
-/// The dependencies keep the workspace's profile, so that they are not built a second time.
+/// The workspace's profile of that name, so that dependencies are not built a second time.
 const PROFILE: &str = r#"
-[profile.dev.package]
-"*" = { opt-level = 1, debug = false }
-mini3d = { opt-level = 0, debug = false }
+[profile.xtask]
+inherits = "dev"
+opt-level = 0
+debug = false
+incremental = false
 "#;
 
 #[test]
-fn the_package_is_small_and_draws_a_first_picture() -> Result<()> {
+fn the_package_is_small_and_draws_a_first_picture_on_the_desktop() -> Result<()> {
     run(&mut cargo("package --allow-dirty --no-verify"))?;
     let id = output(&mut cargo("pkgid"))?;
     let version = id.trim().rsplit(['#', '@']).next().context("no version")?;
@@ -42,12 +46,22 @@ fn the_package_is_small_and_draws_a_first_picture() -> Result<()> {
             assert!(library.path().join(path).is_file(), "the package lacks {path}");
         }
     }
-    draw_first_picture(&format!("path = '{}'", library.path().display()))
+    let hello = Hello::new(&format!("path = '{}'", library.path().display()))?;
+    let program = hello.build(Platform::Desktop)?;
+    let picture = screenshot(Command::new(program).current_dir(hello.folder()), 1)?;
+    assert!(difference(&picture, &wall()?) < 0.01);
+    Ok(())
 }
 
 #[test]
-fn a_git_url_draws_a_first_picture() -> Result<()> {
-    draw_first_picture(&format!("git = 'file://{}'", root().display()))
+fn a_git_url_draws_a_first_picture_in_a_browser() -> Result<()> {
+    let hello = Hello::new(&format!("git = 'file://{}'", root().display()))?;
+    site::write_page(&hello.build(Platform::Web)?, "hello", &hello.folder())?;
+    let (server, browser) = (Server::start(&hello.folder(), 0)?, Browser::start()?);
+    browser.open(&server.url(""))?;
+    let wall = wall()?;
+    until(|| Ok(difference(&browser.picture()?, &wall)), |&share| share < 0.01)?;
+    page::expect_no_errors(&browser)
 }
 
 #[test]
@@ -59,36 +73,40 @@ fn winit_comes_only_with_the_window_feature() -> Result<()> {
     Ok(())
 }
 
-/// Runs the guide's program on the desktop and in the browser, with the library from `source`.
-fn draw_first_picture(source: &str) -> Result<()> {
-    // Both crates are built to one path.
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock();
+/// What the guide's program draws.
+fn wall() -> Result<RgbaImage> {
+    let wall = image::open(root().join("examples/assets/wall.jpg"))?.into_rgba8();
+    Ok(resize(&wall, 800, 600, FilterType::Triangle))
+}
 
-    let (target, outside) = (cargo::target_folder()?, tempfile::tempdir()?);
-    let hello = outside.path().join("hello");
-    run(cargo("new --vcs none").arg(&hello))?;
-    let manifest = fs::read_to_string(hello.join("Cargo.toml"))?;
-    fs::write(hello.join("Cargo.toml"), format!("{manifest}mini3d = {{ {source} }}\n{PROFILE}"))?;
-    fs::copy(root().join("Cargo.lock"), hello.join("Cargo.lock"))?;
-    let guide = fs::read_to_string(root().join("docs/web.md"))?;
-    let listing = guide.split("```").find_map(|block| block.strip_prefix("rust,no_run"));
-    fs::write(hello.join("src/main.rs"), listing.context("the guide has no program")?)?;
-    fs::create_dir(hello.join("assets"))?;
-    fs::copy(root().join("examples/assets/wall.jpg"), hello.join("assets/wall.jpg"))?;
-    let build = |options: &[&str]| {
-        cargo::program(cargo("build --target-dir").arg(&target).args(options).current_dir(&hello))
-    };
+/// The guide's crate, in a temporary folder.
+struct Hello(TempDir);
 
-    let desktop = screenshot(Command::new(build(&[])?).current_dir(&hello), 1)?;
-    let wall = image::open(hello.join("assets/wall.jpg"))?.into_rgba8();
-    assert!(difference(&desktop, &resize(&wall, 800, 600, FilterType::Triangle)) < 0.01);
+impl Hello {
+    /// Writes the crate, with the library from `source`.
+    fn new(source: &str) -> Result<Self> {
+        let hello = Self(tempfile::tempdir()?);
+        let folder = hello.folder();
+        run(cargo("new --vcs none").arg(&folder))?;
+        let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
+        let manifest = format!("{manifest}mini3d = {{ {source} }}\n{PROFILE}");
+        fs::write(folder.join("Cargo.toml"), manifest)?;
+        fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+        let guide = fs::read_to_string(root().join("docs/web.md"))?;
+        let listing = guide.split("```").find_map(|block| block.strip_prefix("rust,no_run"));
+        fs::write(folder.join("src/main.rs"), listing.context("the guide has no program")?)?;
+        fs::create_dir(folder.join("assets"))?;
+        fs::copy(root().join("examples/assets/wall.jpg"), folder.join("assets/wall.jpg"))?;
+        Ok(hello)
+    }
 
-    xtask::setup::target(WASM)?;
-    site::write_page(&build(&["--target", WASM])?, "hello", &hello)?;
-    let (server, browser) = (Server::start(outside.path(), 0)?, Browser::start()?);
-    browser.open(&server.url("hello/"))?;
-    until(|| Ok(difference(&browser.picture()?, &desktop)), |&share| share < 0.01)?;
-    assert_eq!(browser.errors()?, [""; 0]);
-    Ok(())
+    fn folder(&self) -> PathBuf {
+        self.0.path().join("hello")
+    }
+
+    fn build(&self, platform: Platform) -> Result<PathBuf> {
+        let mut build = platform.cargo("build --profile xtask")?;
+        build.arg("--target-dir").arg(cargo::target_folder()?).current_dir(self.folder());
+        cargo::program(&mut build)
+    }
 }

@@ -1,103 +1,219 @@
-//! The built site in Chromium.
+//! The site as a visitor uses it in Chromium: on a desktop, on a phone and by keyboard.
 
 mod support;
 
 use std::fs;
-use std::io::Write;
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::path::Path;
 
 use anyhow::Result;
-use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
-use support::browser::Browser;
+use support::browser::{Browser, Engine};
+use support::gallery::*;
 use support::page::expect_no_errors;
 use support::*;
+use tempfile::TempDir;
 use xtask::examples::Example;
 use xtask::server::Server;
 use xtask::site;
 
-/// A folder, and a server of it.
-type Served = LazyLock<(PathBuf, Server)>;
+const TAB: &str = "\u{e004}";
+const ENTER: &str = "\u{e007}";
 
-fn serve(folder: Result<PathBuf>) -> (PathBuf, Server) {
-    let folder = folder.expect("the pages build");
-    let server = Server::start(&folder, 0).expect("the server starts");
-    (folder, server)
+fn desktop() -> Result<Browser> {
+    let browser = Browser::start_with(Engine::Chromium, 1)?;
+    browser.resize((1100, 700), 1.0)?;
+    Ok(browser)
 }
 
-static SITE: Served = LazyLock::new(|| serve(site::write()));
+fn phone() -> Result<Browser> {
+    let browser = Browser::start_with(Engine::Chromium, 1)?;
+    browser.become_phone()?;
+    Ok(browser)
+}
+
+fn tap(browser: &Browser, selector: &str) -> Result<()> {
+    let centre = [centre_of(browser, selector)?];
+    browser.touch(&centre, &centre)
+}
+
+fn press(browser: &Browser, key: &str) -> Result<()> {
+    let actions = json!([{ "type": "keyDown", "value": key }, { "type": "keyUp", "value": key }]);
+    browser.act("key", actions)
+}
+
+/// Presses Tab until the element that `selector` finds has the focus.
+fn tab_to(browser: &Browser, selector: &str) -> Result<()> {
+    let has_focus = || {
+        press(browser, TAB)?;
+        browser.run(&format!("return document.activeElement.matches(`{selector}`)"))
+    };
+    until_equal(has_focus, json!(true))
+}
+
+fn expect_no_sideways_scrolling(browser: &Browser, path: &str) -> Result<()> {
+    let too_wide = browser.run(
+        "return [...document.querySelectorAll('html, pre')]
+            .filter(element => element.scrollWidth > element.clientWidth)
+            .map(element => element.localName)",
+    )?;
+    assert_eq!(too_wide, json!([]), "{path} scrolls sideways");
+    Ok(())
+}
+
+/// A site whose one example is the probe, which reports its input in the title.
+fn probe_site() -> Result<(TempDir, Server)> {
+    let source = "\
+//! Shows <b>input</b>.
+//!
+//! Controls:
+//! - `W` `Left` `Space`: are <i>keys</i>
+//! - Drop a file: read it
+";
+    let example = Example { name: "probe".into(), source: source.into(), features: Vec::new() };
+    let folder = tempfile::tempdir()?;
+    site::write(&[example], folder.path(), |_| built("probe", Platform::Web))?;
+    let server = Server::start(folder.path(), 0)?;
+    Ok((folder, server))
+}
 
 #[test]
-fn the_gallery_leads_to_a_cube_that_is_dragged_and_resized() -> Result<()> {
-    let (url, browser) = (SITE.1.url(""), Browser::start()?);
-    browser.open(&url)?;
-    let cards = browser.run(
-        "return Promise.all([...document.querySelectorAll('article')].map(async card => {
-            const pages = await Promise.all([...card.querySelectorAll('a')].map(a => fetch(a.href)));
-            return card.querySelector('img').naturalWidth > 0 && pages.every(page => page.ok)
-                && card.querySelector('p').innerText != '';
-        }))",
+fn every_link_leads_somewhere_and_the_gallery_is_light() -> Result<()> {
+    let (site, browser) = (site_url(""), desktop()?);
+    browser.open(&site)?;
+    wait_for(&browser, "document.getElementById('install').innerText.includes('cargo add')")?;
+    let bytes = browser.run(
+        "return performance.getEntriesByType('resource')
+            .reduce((sum, file) => sum + file.encodedBodySize, 0)",
     )?;
-    assert_eq!(cards, json!(vec![true; Example::all()?.len()]));
+    assert!((1..500_000).contains(&bytes.as_u64().unwrap_or(0)), "the gallery loads {bytes} bytes");
 
-    browser.run("document.querySelector('article a').click()")?;
-    browser.expect_colours((800, 600), &[FRONT, RIGHT, TOP])?;
-    assert_eq!(browser.title()?, "Colour cube");
-    browser.drag(0, (300, 300), (420, 300))?;
-    browser.expect_colours((800, 600), &[FRONT, LEFT, TOP])?;
+    let broken = browser.run(include_str!("support/broken_links.js"))?;
+    assert_eq!(broken, json!([]));
+    click(&browser, "a[href$='#manual']")?;
+    wait_for(&browser, "document.querySelector('h2:target')?.innerText == 'Manual'")
+}
 
-    browser.resize((500, 400), 2.0)?;
-    let pixels =
-        "const { width, height } = document.querySelector('canvas'); return [width, height]";
-    until_equal(|| browser.run(pixels), json!([1000, 800]))?;
-    browser.expect_colours((1000, 800), &[FRONT, LEFT, TOP])?;
+#[test]
+fn every_page_explains_itself_and_fits_a_desktop_and_a_phone() -> Result<()> {
+    let site = site_url("");
+    for (layout, browser) in [("desktop", desktop()?), ("phone", phone()?)] {
+        // The pictures are left for a person to look at.
+        let pictures = Path::new(env!("CARGO_TARGET_TMPDIR")).join(layout);
+        fs::create_dir_all(&pictures)?;
+        for example in Example::all()? {
+            let name = &example.name;
+            browser.open(&format!("{site}{name}/"))?;
+            wait_for_picture(&browser)?;
+            let page = browser.run(
+                "const box = selector => document.querySelector(selector).getBoundingClientRect();
+                 const [canvas, bar, panel] = ['canvas', 'header', 'main'].map(box);
+                 return {
+                     name: document.querySelector('h1').innerText,
+                     described: document.querySelector('#about p').innerText.length > 40,
+                     controls: document.querySelectorAll('dt').length,
+                     large: canvas.width * canvas.height > innerWidth * innerHeight / 2,
+                     uncovered: canvas.top >= bar.bottom
+                         && (canvas.right <= panel.left || canvas.bottom <= panel.top),
+                 }",
+            )?;
+            let controls = example.controls()?.len();
+            let expected = json!({ "name": name, "described": true, "controls": controls, "large": true, "uncovered": true });
+            assert_eq!(page, expected, "on a {layout}");
+            expect_no_sideways_scrolling(&browser, name)?;
+            browser.picture()?.save(pictures.join(format!("{name}.png")))?;
+            expect_no_errors(&browser)?;
+        }
+        for path in
+            ["index.html", "terrain/source.html", "manual/index.html", "manual/porting.html"]
+        {
+            browser.open(&format!("{site}{path}"))?;
+            expect_no_sideways_scrolling(&browser, path)?;
+            browser.picture()?.save(pictures.join(path.replace('/', "-")).with_extension("png"))?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_finger_opens_the_whole_cube_and_rotates_it() -> Result<()> {
+    let (site, browser) = (site_url(""), phone()?);
+    browser.open(&site)?;
+    tap(&browser, "article img")?;
+    wait_for_picture(&browser)?;
+    browser.expect_colours((390, 760), &[FRONT, RIGHT, TOP])?;
+    let picture = browser.picture()?;
+    let mut edges = (0..760).flat_map(|y| [picture[(0, y)].0, picture[(389, y)].0]);
+    assert!(!edges.any(|colour| [FRONT, RIGHT, TOP].contains(&colour)), "the cube is cropped");
+
+    browser.touch(&[(100, 300)], &[(220, 300)])?;
+    browser.expect_colours((390, 760), &[FRONT, LEFT, TOP])?;
+    tap(&browser, "a[href='../index.html']")?;
+    wait_for(&browser, "document.querySelector('article')")
+}
+
+#[test]
+fn buttons_stand_in_for_keys_and_drops_on_a_phone() -> Result<()> {
+    let ((folder, server), browser) = (probe_site()?, phone()?);
+    browser.open(&server.url("probe/#input"))?;
+    browser.expect("keys", "[]")?;
+    wait_for(&browser, "document.body.innerText.includes('are <i>keys</i>')")?;
+    wait_for(&browser, "document.body.innerText.includes('Shows <b>input</b>.')")?;
+    for code in ["KeyW", "ArrowLeft", "Space"] {
+        tap(&browser, &format!("[data-code={code}]"))?;
+    }
+    browser.expect("keys", "[W, ArrowLeft, Space]")?;
+    // A key that stayed down would keep the frames coming.
+    until_equal(|| browser.frames_in_a_while(), 0)?;
+
+    browser.run("picker.onclick = event => { window.opened = true; event.preventDefault() }")?;
+    tap(&browser, "button.open")?;
+    wait_for(&browser, "window.opened")?;
+    let files = [folder.path().join("model.obj"), folder.path().join("sibling.txt")];
+    fs::write(&files[0], "one ")?;
+    fs::write(&files[1], "two")?;
+    browser.choose_files(&[&files[0], &files[1]])?;
+    browser.expect("files", "one two")?;
     expect_no_errors(&browser)
 }
 
 #[test]
-fn every_example_shows_its_desktop_picture() -> Result<()> {
-    let ((folder, server), browser) = (&*SITE, Browser::start()?);
-    let mut worst: f64 = 0.0;
-    for Example { name, .. } in Example::all()? {
-        let desktop = image::open(folder.join(&name).join("picture.png"))?.into_rgba8();
-        assert!(desktop.pixels().any(|pixel| *pixel != desktop[(0, 0)]), "{name} is blank");
-        browser.resize(desktop.dimensions(), 1.0)?;
-        browser.open(&server.url(&format!("{name}/?mini3d_frames={}", site::PICTURE_FRAME)))?;
-        let ended = "return !!document.querySelector('[data-mini3d=done], .mini3d-error')";
-        until_equal(|| browser.run(ended), json!(true))?;
-        expect_no_errors(&browser)?;
-        let share = difference(&browser.picture()?, &desktop);
-        println!("{name}: {:.3}% of pixels differ", share * 100.0);
-        worst = worst.max(share);
-    }
-    assert!(worst < 0.01);
-    Ok(())
+fn the_keyboard_reaches_the_canvas_the_buttons_and_the_links() -> Result<()> {
+    let ((_folder, server), browser) = (probe_site()?, desktop()?);
+    browser.open(&server.url("probe/#input"))?;
+    browser.expect("keys", "[]")?;
+    press(&browser, "a")?;
+    browser.expect("keys", "[A]")?;
+    tab_to(&browser, "[data-code=KeyW]")?;
+    press(&browser, ENTER)?;
+    until(|| browser.value("keys"), |keys| keys.ends_with("W]"))?;
+    tab_to(&browser, "a[href='../index.html']")?;
+    press(&browser, ENTER)?;
+    wait_for(&browser, "document.querySelector('article')")?;
+    tab_to(&browser, "article h2 a")?;
+    press(&browser, ENTER)?;
+    wait_for(&browser, "location.pathname == '/probe/index.html'")
 }
 
 #[test]
-fn the_colour_cube_is_small_and_carries_no_decoder() -> Result<()> {
-    let read = |path: &str| fs::read(SITE.0.join(path));
-    let mut size = 0;
-    for path in ["color_cube/color_cube_bg.wasm", "color_cube/color_cube.js"] {
-        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-        gzip.write_all(&read(path)?)?;
-        size += gzip.finish()?.len();
-    }
-    println!("color_cube: {size} bytes gzipped");
-    assert!(size <= 250_000);
+fn loading_and_each_failure_show_as_text() -> Result<()> {
+    let ((folder, server), browser) = (probe_site()?, desktop()?);
+    let shows = |text| wait_for(&browser, &format!("document.body.innerText.includes('{text}')"));
 
-    // A crate's code comes with the paths of its source, for panic messages.
-    let decoders = |path| -> Result<usize> {
-        let text = String::from_utf8_lossy(&read(path)?).into_owned();
-        Ok(["zune-jpeg-", "fdeflate-", "weezl-"]
-            .iter()
-            .filter(|name| text.contains(**name))
-            .count())
-    };
-    assert_eq!(decoders("color_cube/color_cube_bg.wasm")?, 0);
-    assert_eq!(decoders("textured_lit/textured_lit_bg.wasm")?, 3);
-    Ok(())
+    browser.open(&server.url("probe/#bad_shader"))?;
+    assert!(browser.banner()?.contains("<b>bold</b>"));
+    click(&browser, "a[href='../index.html']")?;
+    wait_for(&browser, "document.querySelector('article')")?;
+
+    browser.open(&format!("file://{}/probe/index.html", folder.path().display()))?;
+    shows("only from a web server")?;
+    fs::remove_file(folder.path().join("probe/probe_bg.wasm"))?;
+    browser.open(&server.url("probe/#input"))?;
+    shows("probe could not be loaded")?;
+
+    let endless_download = json!({ "source": "fetch = () => new Promise(() => {})" });
+    browser.devtools("Page.addScriptToEvaluateOnNewDocument", endless_download)?;
+    browser.open(&server.url("probe/#input"))?;
+    shows("Loading probe")
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::Read;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -22,7 +23,7 @@ pub struct Browser {
     pub engine: Engine,
     agent: ureq::Agent,
     session: String,
-    /// What the driver and the browser print, which includes the console except in Chromium.
+    /// What the driver and the browser print, which in Firefox includes the console.
     log: RefCell<File>,
     /// Where the page's corner is on the screen.
     corner: Cell<(i16, i16)>,
@@ -145,6 +146,24 @@ impl Browser {
         screen.xdotool(&format!("mousemove {} {} {script}", left + x, top + y))
     }
 
+    /// Makes Chromium an upright phone with a touch screen, of 390 × 760 CSS pixels.
+    pub fn become_phone(&self) -> Result<()> {
+        let metrics =
+            json!({ "width": 390, "height": 760, "deviceScaleFactor": 1, "mobile": true });
+        self.devtools("Emulation.setDeviceMetricsOverride", metrics)?;
+        self.devtools("Emulation.setTouchEmulationEnabled", json!({ "enabled": true })).map(drop)
+    }
+
+    /// Chooses `files` in the page's file input, as its dialog would.
+    pub fn choose_files(&self, files: &[&Path]) -> Result<()> {
+        let selector = json!({ "using": "css selector", "value": "input[type=file]" });
+        let input = self.post("/element", selector)?;
+        let id = input.as_object().and_then(|input| input.values().next()?.as_str());
+        let paths: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
+        let command = format!("/element/{}/value", id.context("no file input")?);
+        self.post(&command, json!({ "text": paths.join("\n") })).map(drop)
+    }
+
     /// Performs WebDriver `actions` with a "pointer", "key" or "wheel".
     pub fn act(&self, device: &str, actions: Value) -> Result<()> {
         let source = json!({ "type": device, "id": device, "actions": actions });
@@ -175,11 +194,17 @@ impl Browser {
         Ok(())
     }
 
-    /// The errors in the console since this was last called. WebGL logs its own as warnings.
+    /// The page's errors, WebGL's included, since this was last called.
     pub fn errors(&self) -> Result<Vec<String>> {
-        if self.engine != Engine::Chromium {
-            return self.printed_errors();
+        match self.engine {
+            Engine::Chromium => self.logged_errors(),
+            Engine::Firefox => self.printed_errors(),
+            Engine::WebKit => self.errors_on_the_page(),
         }
+    }
+
+    /// Chromium's driver keeps the console, where WebGL's errors are warnings.
+    fn logged_errors(&self) -> Result<Vec<String>> {
         let log = self.post("/se/log", json!({ "type": "browser" }))?;
         let error = |entry: &Value| {
             let text = entry["message"].as_str()?;
@@ -188,19 +213,31 @@ impl Browser {
         Ok(log.as_array().into_iter().flatten().filter_map(error).collect())
     }
 
+    /// Firefox prints the console among its own messages.
     fn printed_errors(&self) -> Result<Vec<String>> {
         let mut log = Vec::new();
         self.log.borrow_mut().read_to_end(&mut log)?;
-        let is_error = |line: &&str| match self.engine {
-            // A page's own `console.error` prints its text in quotes, and Firefox's parts do not.
-            Engine::Firefox => {
-                line.starts_with("console.error: \"")
-                    || line.starts_with("JavaScript error: http:")
-                    || line.contains("WebGL warning")
-            }
-            _ => line.contains("CONSOLE") && (line.contains("ERROR") || line.contains("INVALID_")),
-        };
+        let marks = ["console.error: \"", "JavaScript error: http:", "WebGL warning"];
+        let is_error = |line: &&str| marks.iter().any(|mark| line.contains(mark));
         Ok(String::from_utf8_lossy(&log).lines().filter(is_error).map(Into::into).collect())
+    }
+
+    /// WebKit's driver gives no console, so this asks the banners and the contexts.
+    fn errors_on_the_page(&self) -> Result<Vec<String>> {
+        let errors = self.run(
+            "const errors = [];
+             for (const banner of document.querySelectorAll('.mini3d-error:not([data-seen])')) {
+                 banner.dataset.seen = true;
+                 errors.push(banner.textContent);
+             }
+             for (const canvas of document.querySelectorAll('canvas[width]')) {
+                 const gl = canvas.getContext('webgl2');
+                 const code = gl?.getError();
+                 if (code && code != gl.CONTEXT_LOST_WEBGL) errors.push(`WebGL error ${code}`);
+             }
+             return errors",
+        )?;
+        Ok(serde_json::from_value(errors)?)
     }
 
     /// Waits for a message on the page, and checks that it is plain text and in the console too.

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 pub mod browser;
+pub mod gallery;
 pub mod page;
 pub mod x11;
 
@@ -17,6 +18,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use image::RgbaImage;
+use xtask::examples::Example;
 pub use xtask::platform::Platform;
 pub use xtask::process::Process;
 
@@ -41,7 +43,11 @@ pub fn built(name: &str, platform: Platform) -> Result<PathBuf> {
     let mut paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
     Ok(match paths.entry((name.into(), platform)) {
         Entry::Occupied(entry) => entry.get().clone(),
-        Entry::Vacant(entry) => entry.insert(platform.build_program(name)?).clone(),
+        Entry::Vacant(entry) => {
+            let features =
+                if name == "probe" { Vec::new() } else { Example::named(name)?.features };
+            entry.insert(platform.build_program(name, &features)?).clone()
+        }
     })
 }
 
@@ -72,7 +78,13 @@ pub fn complaint(command: &mut Command) -> Result<String> {
 }
 
 /// Looks again and again until it sees what is `wanted`, for a minute at most.
-pub fn until<T: Debug>(
+pub fn until<T: Debug>(look: impl FnMut() -> Result<T>, wanted: impl Fn(&T) -> bool) -> Result<T> {
+    until_within(60, look, wanted)
+}
+
+/// Like [`until`], for some `seconds` at most.
+pub fn until_within<T: Debug>(
+    seconds: u64,
     mut look: impl FnMut() -> Result<T>,
     wanted: impl Fn(&T) -> bool,
 ) -> Result<T> {
@@ -80,7 +92,7 @@ pub fn until<T: Debug>(
     loop {
         match look() {
             Ok(seen) if wanted(&seen) => return Ok(seen),
-            seen if start.elapsed() > Duration::from_secs(60) => {
+            seen if start.elapsed() > Duration::from_secs(seconds) => {
                 bail!("still {:.500}", format!("{seen:?}"))
             }
             _ => std::thread::sleep(Duration::from_millis(50)),
@@ -127,10 +139,11 @@ pub trait Probe {
     }
 }
 
-/// The colours that cover a hundredth of the picture or more, leaving out the nearly black.
+/// The colours that cover a hundredth of the picture or more, leaving out the nearly black,
+/// such as the site's background.
 pub fn main_colours(picture: &RgbaImage) -> BTreeSet<[u8; 4]> {
     let mut counts = HashMap::<_, u32>::new();
-    for pixel in picture.pixels().filter(|pixel| pixel.0[..3].iter().any(|&channel| channel > 32)) {
+    for pixel in picture.pixels().filter(|pixel| pixel.0[..3].iter().any(|&channel| channel > 40)) {
         *counts.entry(pixel.0).or_default() += 1;
     }
     counts.retain(|_, count| *count * 100 >= picture.width() * picture.height());
