@@ -49,7 +49,6 @@ mod glsl;
 #[allow(unsafe_code)]
 mod gpu;
 mod input;
-pub mod obj;
 mod overlay;
 #[allow(unsafe_code)]
 mod platform;
@@ -65,6 +64,12 @@ pub use app::*;
 pub use error::{Error, Result};
 #[allow(unused_imports)]
 pub use {asset::*, geometry::*, gpu::*, input::*, overlay::*, platform::*, scene::*};
+
+/// Wavefront OBJ and MTL files, as indexed geometry and materials.
+pub mod obj {
+    pub use crate::asset::obj::{Channel, Map, Material, Obj};
+    pub use crate::asset::{LoadOptions, Part, Progress, Warning};
+}
 
 /// What most programs need, in one import.
 pub mod prelude {

@@ -3,45 +3,91 @@
 use std::path::Path;
 
 use futures_util::future::LocalBoxFuture;
-use glam::{Affine2, Vec3};
 
-use super::{AlphaMode, Image, ImageSource, LoadOptions, Material, ModelData, TextureMap};
+use super::files::Files;
+use super::finish::finish;
+use super::format::{self, Format};
+use super::input::{self, Input};
+use super::job::Job;
+use super::model::ModelData;
+use super::obj::{self, Obj};
+use super::options::LoadOptions;
+use super::warning::Report;
+use super::{ply, stl};
 use crate::error::Result;
-use crate::obj::{Map, Obj};
 use crate::platform::Assets;
 
 impl ModelData {
-    /// Loads a model with the files that it names, while frames go on. The future borrows nothing.
+    /// Loads an OBJ, STL, PLY or, with the feature `gltf`, a glTF file, with the files that it names.
+    /// The format is told from the contents. Desktop only.
+    ///
+    /// What cannot be read is an error that names the place and the cause.
+    /// What can be repaired loads, and is listed in [`warnings`](Self::warnings).
+    ///
+    /// ```
+    /// let data = mini3d::ModelData::load("examples/assets/lighthouse/lighthouse.obj")?;
+    /// println!("{} triangles within {:?}", data.triangle_count(), data.bounds());
+    /// # mini3d::Result::<()>::Ok(())
+    /// ```
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, LoadOptions::default())
+    }
+
+    /// [`load`](Self::load) with options.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
+        input::from_disk(path.as_ref(), options, read)
+    }
+
+    /// Loads a model from an assets folder while frames go on: on other threads on the desktop, and
+    /// in short steps in the browser. The future borrows nothing, and dropping it stops the work.
     pub fn load_async(
         assets: &Assets,
         path: impl AsRef<Path>,
         options: LoadOptions,
     ) -> LocalBoxFuture<'static, Result<Self>> {
-        let obj = Obj::load_async(assets, path, options);
-        Box::pin(async move { Ok(Self::from_obj(obj.await?).await) })
+        input::from_assets(assets, path.as_ref(), options, read)
     }
 
-    /// Converts an OBJ file that is already loaded, and perhaps changed, and loads its textures.
-    pub async fn from_obj(obj: Obj) -> Self {
-        let origin = obj.origin();
-        let mut images = Vec::new();
-        let mut convert = |map: &Map| {
-            let source = ImageSource::Path(map.path.clone());
-            images.push(Image { name: map.path.display().to_string(), source });
-            let transform = Affine2::from_scale_angle_translation(map.scale, 0.0, map.offset);
-            TextureMap { image: images.len() - 1, transform, ..Default::default() }
-        };
-        let linear = |color: Vec3| color.powf(2.2);
-        let materials = obj.materials.iter().map(|material| Material {
-            name: material.name.clone(),
-            base_color: linear(material.diffuse).extend(material.opacity),
-            base_color_map: material.diffuse_map.as_ref().map(&mut convert),
-            alpha_mode: if material.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
-            emissive: linear(material.emissive),
-            emissive_map: material.emissive_map.as_ref().map(&mut convert),
-            ..Default::default()
-        });
-        let data = Self::from_parts(obj.parts, materials.collect());
-        Self { images, origin, warnings: obj.warnings, ..data }
+    /// Reads a model that is whole in itself, such as a GLB, STL or PLY file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_bytes_with(bytes, LoadOptions::default(), |_| None)
     }
+
+    /// Reads a model, and asks `read_file` for the files that it names, by paths that are relative
+    /// to it. After a `None` it may ask for another spelling.
+    pub fn from_bytes_with(
+        bytes: &[u8],
+        options: LoadOptions,
+        mut read_file: impl FnMut(&Path) -> Option<Vec<u8>>,
+    ) -> Result<Self> {
+        input::from_bytes("model", bytes, options, &mut read_file, read)
+    }
+
+    /// Converts an OBJ file that is already loaded, and perhaps changed, and reads its textures.
+    pub fn from_obj(obj: Obj) -> LocalBoxFuture<'static, Result<Self>> {
+        Job::spawn(LoadOptions::default(), async move |job| {
+            finish(obj::convert(obj, "model.obj", &job).await?, &job).await
+        })
+    }
+}
+
+async fn read(input: Input<'_>, files: &Files<'_>, job: Job) -> Result<ModelData> {
+    let [reading, finishing] = job.split(0.9);
+    let report = Report::new(input.path.display().to_string());
+    let data = match format::detect(&input)? {
+        #[cfg(feature = "gltf")]
+        Format::Gltf => {
+            super::gltf::read(&input.into_bytes(&job)?, files, report, &reading).await?
+        }
+        Format::Ply => ply::read(&input.into_bytes(&job)?, files, report, &reading).await?,
+        Format::BinaryStl => stl::read_binary(&input.into_bytes(&job)?, report, &reading).await?,
+        Format::TextStl => stl::read_text(&input.into_bytes(&job)?, report, &reading).await?,
+        Format::Obj => {
+            let [parsing, converting] = reading.split(0.8);
+            obj::convert(obj::read(input, files, parsing).await?, &report.file, &converting).await?
+        }
+    };
+    finish(data, &finishing).await
 }

@@ -1,14 +1,29 @@
 //! Files to plain data, with no context.
 
+mod colors;
+mod files;
+mod finish;
+mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod image;
+mod input;
+mod job;
 mod load;
 mod model;
+mod normals;
+pub(crate) mod obj;
 mod options;
+mod ply;
+mod polygon;
+mod positions;
 mod progress;
+mod stl;
+mod text;
 pub(crate) mod warning;
 
-pub(crate) use self::image::{decode_at_most, into_rgba8};
 pub use self::image::{Image, ImageSource};
+pub(crate) use self::image::{decode_at_most, into_rgba8};
 pub use model::{
     AlphaMode, Clip, Interpolation, Material, ModelData, MorphTarget, Node, NodeCamera, NodeLens,
     NodeLight, NodeLightKind, Part, Skin, TextureMap, Track, TrackProperty,

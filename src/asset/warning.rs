@@ -65,6 +65,10 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    pub fn new(file: String) -> Self {
+        Self { file, warnings: Warnings::default() }
+    }
+
     pub fn warn(&mut self, line: u64, message: &str) {
         self.warnings.add(&self.file, line, message, 1);
     }

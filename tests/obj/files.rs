@@ -75,7 +75,7 @@ fn only_regular_files_are_opened() {
     let pipe = folder.path().join("pipe");
     assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     for path in [&pipe, folder.path()] {
-        assert!(Obj::load(path).unwrap_err().to_string().ends_with("this is not a regular file"));
+        assert!(Obj::load(path).unwrap_err().to_string().ends_with("not a file"));
     }
     for library in ["pipe", "a.mtl"] {
         let model = format!("mtllib {library}\n{POSITIONS}usemtl paint\nf 1 2 3\n");
@@ -90,7 +90,7 @@ fn oversized_files_are_refused_unread() {
     let huge = folder.path().join("huge.mtl");
     File::create(&huge).unwrap().set_len(Assets::MAX_FILE_BYTES + 1).unwrap();
     assert!(matches!(Obj::load(&huge), Err(Error::Limit(_))));
-    assert!(warnings(&load(&folder)).contains("the limit is 67108864"));
+    assert!(warnings(&load(&folder)).contains("the limit of 64 MiB"));
 }
 
 #[test]

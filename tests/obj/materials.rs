@@ -119,15 +119,9 @@ fn a_statement_may_name_several_libraries() {
 }
 
 #[test]
-fn only_the_end_of_an_absolute_path_or_url_is_asked_for() {
-    for name in [
-        "/art/a.mtl",
-        r"C:\art\a.mtl",
-        r"\\studio\art\a.mtl",
-        "https://studio.invalid/art/a.mtl",
-        "~/a.mtl",
-    ] {
-        assert_eq!(asked_for(name, &[]), ["a.mtl"]);
+fn only_the_tails_of_an_absolute_path_or_url_are_asked_for() {
+    for name in ["/art/a.mtl", r"C:\art\a.mtl", r"\\art\a.mtl", "file:///C:/art/a.mtl"] {
+        assert_eq!(asked_for(name, &[]), ["art/a.mtl", "a.mtl"]);
     }
-    assert_eq!(asked_for(r".\Lib\A.mtl", &[]), ["Lib/A.mtl", "A.mtl", "Lib/a.mtl"]);
+    assert_eq!(asked_for(r".\Lib\A.mtl", &[]), ["Lib/A.mtl", "A.mtl", "Lib/a.mtl", "a.mtl"]);
 }

@@ -35,13 +35,13 @@ pub(crate) fn decode_at_most(bytes: &[u8], max_side: u32) -> Result<DynamicImage
 }
 
 /// Decodes a file that a model names. It may be anything at all, so no error quotes it.
-pub(super) fn decode_named(bytes: &[u8]) -> Result<DynamicImage> {
+pub(in crate::asset) fn decode_named(bytes: &[u8]) -> Result<DynamicImage> {
     decode(bytes, MAX_SIDE)?
         .ok_or_else(|| Error::Texture(format!("it is not a {ALWAYS_READ} image")))
 }
 
 /// Whether the file has to be decoded to know that it is opaque.
-pub(crate) fn may_have_alpha(bytes: &[u8]) -> bool {
+pub(in crate::asset) fn may_have_alpha(bytes: &[u8]) -> bool {
     match format::detect(bytes) {
         Ok(whole @ Format::Common(format)) => open(bytes, format).map_or(true, |decoder| {
             let is_broken = complete::check(whole, bytes, decoder.dimensions()).is_err();

@@ -9,5 +9,6 @@ mod size;
 mod source;
 
 pub use decode::decode_image;
-pub(crate) use decode::{decode_at_most, into_rgba8, may_have_alpha};
+pub(crate) use decode::{decode_at_most, into_rgba8};
+pub(super) use decode::{decode_named, may_have_alpha};
 pub use source::{Image, ImageSource};

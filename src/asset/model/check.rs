@@ -37,7 +37,10 @@ impl ModelData {
             .collect();
         each("Node", &self.nodes, |index, node| self.check_node(index, node, &highest_joints))?;
         each("Clip", &self.clips, |_, clip| {
-            clip.tracks.iter().try_for_each(|track| self.check_track(track))
+            clip.tracks.iter().try_for_each(|track| {
+                in_range("node", track.node, node_count)?;
+                track.check(&self.nodes[track.node])
+            })
         })?;
         each("Camera", &self.cameras, |_, camera| in_range("node", camera.node, node_count))?;
         each("Light", &self.lights, |_, light| in_range("node", light.node, node_count))
@@ -81,21 +84,26 @@ impl ModelData {
         let mut joints = node.parts.iter().filter_map(|&part| highest_joints[part]);
         joints.try_for_each(|joint| in_range("joint", joint.into(), self.skins[skin].joints.len()))
     }
+}
 
-    fn check_track(&self, track: &Track) -> Checked {
-        in_range("node", track.node, self.nodes.len())?;
-        let times = &track.times;
+impl Track {
+    /// Checks its keyframes against the `node` that it changes.
+    pub(crate) fn check(&self, node: &Node) -> Checked {
+        let times = &self.times;
         if times.is_empty() || !times.is_sorted() || !times.iter().all(|time| time.is_finite()) {
             return Err("has keyframe times that are missing, not finite or out of order".into());
         }
-        let width = match track.property {
+        if !self.values.iter().all(|value| value.is_finite()) {
+            return Err("has a keyframe that is not finite".into());
+        }
+        let width = match self.property {
             TrackProperty::Position | TrackProperty::Scale => 3,
             TrackProperty::Rotation => 4,
-            TrackProperty::MorphWeights => self.nodes[track.node].morph_weights.len(),
+            TrackProperty::MorphWeights => node.morph_weights.len(),
         };
-        let per_keyframe = if track.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+        let per_keyframe = if self.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
         let expected = times.len().saturating_mul(width * per_keyframe);
-        has_length("numbers in a track", track.values.len(), expected)
+        has_length("numbers in a track", self.values.len(), expected)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The whole model, and what it measures when no clip plays.
 
+use std::borrow::Cow;
+
 use glam::{DVec3, Mat4, Vec3};
 
 use super::clip::Clip;
@@ -8,7 +10,7 @@ use super::node::{Node, NodeCamera, NodeLight, Skin};
 use super::part::Part;
 use crate::asset::image::Image;
 use crate::asset::warning::Warning;
-use crate::geometry::{Bounds, Geometry, Primitive};
+use crate::geometry::{Bounds, Geometry};
 
 /// A model as plain data: read from a file of any format, or built by hand. It needs no context.
 ///
@@ -71,7 +73,7 @@ impl ModelData {
     /// How many triangles are drawn, counting each time that a part is.
     pub fn triangle_count(&self) -> u64 {
         let in_node = |node: &Node| {
-            let once: u64 = self.parts_of(node).map(|part| triangles_in(&part.geometry)).sum();
+            let once: u64 = self.parts_of(node).map(Part::triangle_count).sum();
             once * node.instances.len().max(1) as u64
         };
         self.nodes.iter().map(in_node).sum()
@@ -82,18 +84,29 @@ impl ModelData {
     pub fn bounds(&self) -> Bounds {
         let matrices = self.node_matrices();
         let mut bounds = Bounds::EMPTY;
+        let mut rigid_shapes = vec![None; self.parts.len()];
         for (node, &node_matrix) in self.nodes.iter().zip(&matrices) {
             let skin = node.skin.and_then(|skin| self.skins.get(skin));
             let joints = skin.map_or_else(Vec::new, |skin| joint_matrices(skin, &matrices));
             let instances =
                 if node.instances.is_empty() { &[Mat4::IDENTITY] } else { &node.instances[..] };
-            for part in self.parts_of(node) {
+            for &index in &node.parts {
+                let Some(part) = self.parts.get(index) else { continue };
                 let is_skinned = skin.is_some() && !part.joints.is_empty();
-                let positions = posed_positions(part, &node.morph_weights, is_skinned, &joints);
+                let posed;
+                let shape = if is_skinned || !part.morph_targets.is_empty() {
+                    posed = Shape::of(
+                        posed_positions(part, &node.morph_weights, is_skinned, &joints).into(),
+                        part,
+                    );
+                    &posed
+                } else {
+                    &*rigid_shapes[index]
+                        .get_or_insert_with(|| Shape::of((&part.geometry.positions).into(), part))
+                };
                 for &instance in instances {
                     let matrix = if is_skinned { instance } else { node_matrix * instance };
-                    let points = positions.iter().map(|&point| matrix.transform_point3(point));
-                    bounds = bounds.union(Bounds::from_points(points));
+                    bounds = shape.extend(bounds, matrix);
                 }
             }
         }
@@ -111,18 +124,6 @@ impl From<Geometry> for ModelData {
     }
 }
 
-fn triangles_in(geometry: &Geometry) -> u64 {
-    let corners = match geometry.indices.len() {
-        0 => geometry.positions.len() as u64,
-        count => count as u64,
-    };
-    match geometry.primitive {
-        Primitive::Triangles => corners / 3,
-        Primitive::TriangleStrip | Primitive::TriangleFan => corners.saturating_sub(2),
-        _ => 0,
-    }
-}
-
 fn joint_matrices(skin: &Skin, node_matrices: &[Mat4]) -> Vec<Mat4> {
     let matrix = |(&node, &inverse_bind): (&usize, &Mat4)| {
         node_matrices.get(node).map_or(Mat4::IDENTITY, |&matrix| matrix * inverse_bind)
@@ -130,7 +131,7 @@ fn joint_matrices(skin: &Skin, node_matrices: &[Mat4]) -> Vec<Mat4> {
     skin.joints.iter().zip(&skin.inverse_bind_matrices).map(matrix).collect()
 }
 
-/// The positions that `part` draws, morphed and then skinned.
+/// The positions of `part`, morphed and then skinned.
 fn posed_positions(
     part: &Part,
     morph_weights: &[f32],
@@ -153,15 +154,42 @@ fn posed_positions(
             *position = pulls.sum();
         }
     }
-    if !part.geometry.indices.is_empty() {
-        let mut is_used = vec![false; positions.len()];
-        for &index in &part.geometry.indices {
+    positions
+}
+
+/// The positions that a part draws, and the box around them.
+#[derive(Clone)]
+struct Shape<'a> {
+    points: Cow<'a, [Vec3]>,
+    bounds: Bounds,
+}
+
+impl<'a> Shape<'a> {
+    fn of(mut points: Cow<'a, [Vec3]>, part: &Part) -> Self {
+        let indices = &part.geometry.indices;
+        let mut is_used = vec![indices.is_empty(); points.len()];
+        for &index in indices {
             if let Some(is_used) = is_used.get_mut(index as usize) {
                 *is_used = true;
             }
         }
-        let mut is_used = is_used.into_iter();
-        positions.retain(|_| is_used.next() == Some(true));
+        if is_used.contains(&false) {
+            let mut is_used = is_used.into_iter();
+            points.to_mut().retain(|_| is_used.next() == Some(true));
+        }
+        Self { bounds: Bounds::from_points(points.iter().copied()), points }
     }
-    positions
+
+    /// Grows `bounds` to hold this shape where `matrix` puts it.
+    fn extend(&self, bounds: Bounds, matrix: Mat4) -> Bounds {
+        if matrix == Mat4::IDENTITY {
+            return bounds.union(self.bounds);
+        }
+        // Most of a forest's trees are well inside, and their vertices need no visit.
+        if bounds.union(self.bounds.transformed(matrix)) == bounds {
+            return bounds;
+        }
+        let points = self.points.iter().map(|&point| matrix.transform_point3(point));
+        bounds.union(Bounds::from_points(points))
+    }
 }

@@ -97,7 +97,28 @@ impl Material {
 
     /// The maps that it has, to change them.
     pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut TextureMap> {
-        let slots = [
+        self.slots_mut().into_iter().flatten()
+    }
+
+    /// Takes out the maps whose image could not be loaded.
+    pub(crate) fn remove_maps(&mut self, is_missing: impl Fn(&TextureMap) -> bool) {
+        // Without the map that says where, the whole surface would glow, shine or be metal.
+        if self.emissive_map.as_ref().is_some_and(&is_missing) {
+            self.emissive = Vec3::ZERO;
+        }
+        if self.specular_color_map.as_ref().is_some_and(&is_missing) {
+            self.specular_color = self.specular_color.min(Vec3::ONE);
+        }
+        if self.metallic_roughness_map.as_ref().is_some_and(&is_missing) {
+            self.metallic = 0.0;
+        }
+        for slot in self.slots_mut() {
+            slot.take_if(|map| is_missing(map));
+        }
+    }
+
+    fn slots_mut(&mut self) -> [&mut Option<TextureMap>; 8] {
+        [
             &mut self.base_color_map,
             &mut self.opacity_map,
             &mut self.metallic_roughness_map,
@@ -106,8 +127,7 @@ impl Material {
             &mut self.emissive_map,
             &mut self.specular_map,
             &mut self.specular_color_map,
-        ];
-        slots.into_iter().flatten()
+        ]
     }
 }
 

@@ -6,6 +6,7 @@ mod data;
 mod material;
 mod node;
 mod part;
+mod tangents;
 
 pub use clip::{Clip, Interpolation, Track, TrackProperty};
 pub use data::ModelData;

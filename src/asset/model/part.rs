@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Primitive};
 
 /// A shape with one material: what one draw call draws.
 ///
@@ -26,6 +26,22 @@ pub struct Part {
     pub weights: Vec<Vec4>,
     /// The shapes that it can blend towards.
     pub morph_targets: Vec<MorphTarget>,
+}
+
+impl Part {
+    /// How many triangles it has. Lines and points count as none.
+    pub fn triangle_count(&self) -> u64 {
+        let geometry = &self.geometry;
+        let corners = match geometry.indices.len() {
+            0 => geometry.positions.len() as u64,
+            count => count as u64,
+        };
+        match geometry.primitive {
+            Primitive::Triangles => corners / 3,
+            Primitive::TriangleStrip | Primitive::TriangleFan => corners.saturating_sub(2),
+            _ => 0,
+        }
+    }
 }
 
 /// What is added to each vertex of a part, times the target's weight.

@@ -92,7 +92,7 @@ impl Model {
     /// Uploads an OBJ file that is already loaded, and perhaps changed, and loads its textures.
     pub fn from_obj(gl: &Context, obj: Obj) -> impl Future<Output = Result<Self>> + use<> {
         let gl = gl.clone();
-        async move { Self::from_data(&gl, ModelData::from_obj(obj).await).await }
+        async move { Self::from_data(&gl, ModelData::from_obj(obj).await?).await }
     }
 
     async fn build(gl: Context, mut data: ModelData, progress: Progress) -> Result<Self> {

@@ -1,0 +1,115 @@
+//! Where a named file is, or may be, and reading it from there.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use futures_util::{StreamExt, stream};
+use rustc_hash::FxHashMap;
+
+use super::folder;
+use super::names::not_found;
+use crate::asset::job::Job;
+use crate::error::Result;
+use crate::platform::Assets;
+
+/// How many files a browser fetches at a time.
+const AT_ONCE: usize = 8;
+
+/// One place to look.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Place {
+    /// Relative to the model's folder.
+    pub name: String,
+    pub path: PathBuf,
+}
+
+/// A file that has been read.
+#[derive(Clone, PartialEq)]
+pub struct Contents {
+    pub place: Place,
+    pub bytes: Arc<Vec<u8>>,
+}
+
+/// What is known of a named file before it is read.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Location {
+    /// The places to try, likeliest first. On disk there is one.
+    Places(Vec<Place>),
+    /// The caller's function gave it.
+    Given(Contents),
+    /// The caller's function did not have it, and nowhere else is tried.
+    Withheld(PathBuf),
+}
+
+impl Location {
+    pub fn at(path: PathBuf) -> Self {
+        Self::Places(vec![Place { path, ..Default::default() }])
+    }
+
+    /// The likeliest path.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Places(places) => places.first().map_or(Path::new(""), |place| &place.path),
+            Self::Given(contents) => &contents.place.path,
+            Self::Withheld(path) => path,
+        }
+    }
+
+    /// Reads from the first place that has the file, or gives the first place's error.
+    pub(in crate::asset) async fn read(&self, limit: u64, job: &Job) -> Result<Contents> {
+        let places = match self {
+            Self::Places(places) => &places[..],
+            Self::Given(contents) => {
+                Assets::check_length(self.path(), contents.bytes.len() as u64, limit)?;
+                return Ok(contents.clone());
+            }
+            Self::Withheld(_) => &[],
+        };
+        let mut first_error = None;
+        for place in places {
+            match folder::read(&place.path, limit, job).await {
+                Ok(bytes) => return Ok(Contents { place: place.clone(), bytes: Arc::new(bytes) }),
+                Err(error) => _ = first_error.get_or_insert(error),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| not_found(self.path())))
+    }
+}
+
+/// Reads each of `locations` once, however often it is listed. Gives the files, and the index of
+/// each location's.
+pub(in crate::asset) async fn read_all(
+    locations: &[Location],
+    job: &Job,
+) -> (Vec<Result<Contents>>, Vec<usize>) {
+    let mut distinct = Vec::new();
+    let mut known = FxHashMap::default();
+    let mut indices = Vec::new();
+    for location in locations {
+        indices.push(*known.entry(location.path()).or_insert_with(|| {
+            distinct.push(location);
+            distinct.len() - 1
+        }));
+    }
+    let reads = stream::iter(&distinct).map(|location| location.read(Assets::MAX_FILE_BYTES, job));
+    let mut reads = reads.buffered(AT_ONCE);
+    let mut files = Vec::new();
+    while let Some(file) = reads.next().await {
+        files.push(file);
+        job.options.progress.set(files.len() as f32 / distinct.len() as f32);
+    }
+    (files, indices)
+}
+
+impl Default for Location {
+    fn default() -> Self {
+        Self::Places(Vec::new())
+    }
+}
+
+impl fmt::Debug for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} ({} bytes)", self.place.path, self.bytes.len())
+    }
+}

@@ -1,0 +1,136 @@
+//! Choosing among the names that a file may have.
+
+use std::cell::RefCell;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::folder::Folder;
+use super::location::{Contents, Location, Place, read_all};
+use super::names::{candidates, levels_up, outside};
+use crate::asset::image::{Image, ImageSource};
+use crate::asset::job::Job;
+use crate::asset::text::quote;
+use crate::asset::warning::Report;
+use crate::error::{Error, Result};
+
+/// The caller's own source of files, by paths that are relative to the model.
+pub type ReadFile<'a> = &'a mut dyn FnMut(&Path) -> Option<Vec<u8>>;
+
+/// Where the files that a model names come from.
+pub enum Files<'a> {
+    Folder(Folder),
+    Caller(RefCell<Caller<'a>>),
+}
+
+pub struct Caller<'a> {
+    read_file: ReadFile<'a>,
+    /// It is asked for each name only once.
+    answers: FxHashMap<String, Option<Arc<Vec<u8>>>>,
+}
+
+impl<'a> Files<'a> {
+    pub fn beside(model: &Path, assets: Option<&Path>) -> Self {
+        Self::Folder(Folder::new(model, assets))
+    }
+
+    pub fn from_caller(read_file: ReadFile<'a>) -> Self {
+        Self::Caller(RefCell::new(Caller { read_file, answers: FxHashMap::default() }))
+    }
+
+    /// Looks for the first of `candidates` that exists. If none can, the error is the first one's.
+    pub fn locate(&self, candidates: &[String]) -> Result<Location> {
+        let mut places = Vec::new();
+        let mut first_error = None;
+        for name in candidates {
+            let path = match self {
+                Self::Folder(folder) => folder.locate(name),
+                Self::Caller(_) if levels_up(name) > 1 => Err(outside(name, false)),
+                Self::Caller(_) => Ok(name.into()),
+            };
+            match path {
+                Ok(path) => places.push(Place { name: name.clone(), path }),
+                Err(error) => _ = first_error.get_or_insert(error),
+            }
+            if matches!(self, Self::Folder(_)) && Folder::IS_SEARCHABLE && !places.is_empty() {
+                break;
+            }
+        }
+        let Some(likeliest) = places.first() else {
+            return Err(first_error.unwrap_or_else(|| Error::other("that is not a file's name")));
+        };
+        let location = match self {
+            Self::Folder(_) => Location::Places(places),
+            Self::Caller(caller) => {
+                let given = places.iter().find_map(|place| caller.borrow_mut().ask(place));
+                given.map_or_else(|| Location::Withheld(likeliest.path.clone()), Location::Given)
+            }
+        };
+        Ok(match (location, first_error) {
+            (Location::Withheld(_), Some(refusal)) => return Err(refusal),
+            (location, _) => location,
+        })
+    }
+
+    /// Reads image files, each once. Also gives the index of each name's image, or a warning.
+    pub(in crate::asset) async fn read_images(
+        &self,
+        names: &[String],
+        report: &mut Report,
+        job: &Job,
+    ) -> (Vec<Image>, Vec<Option<usize>>) {
+        let mut found = Vec::new();
+        let mut locations = Vec::new();
+        for (index, name) in names.iter().enumerate() {
+            match self.locate(&candidates(&[name], &[""])) {
+                Ok(location) => {
+                    found.push(index);
+                    locations.push(location);
+                }
+                Err(error) => report.warn(0, &texture_left_out(name, &error)),
+            }
+        }
+        let (files, file_indices) = read_all(&locations, job).await;
+        let mut images = Vec::new();
+        let mut image_of_file = vec![None; files.len()];
+        let mut image_of_name = vec![None; names.len()];
+        for (index, file) in found.into_iter().zip(file_indices) {
+            match &files[file] {
+                Ok(Contents { place, bytes }) => {
+                    image_of_name[index] = Some(*image_of_file[file].get_or_insert_with(|| {
+                        let source = ImageSource::Bytes(bytes[..].into());
+                        images.push(Image { name: place.path.display().to_string(), source });
+                        images.len() - 1
+                    }));
+                }
+                Err(error) => report.warn(0, &texture_left_out(&names[index], error)),
+            }
+        }
+        (images, image_of_name)
+    }
+}
+
+impl Caller<'_> {
+    fn ask(&mut self, place: &Place) -> Option<Contents> {
+        let answer = self.answers.entry(place.name.clone());
+        let bytes =
+            answer.or_insert_with(|| (self.read_file)(&place.path).map(Arc::new)).clone()?;
+        Some(Contents { place: place.clone(), bytes })
+    }
+}
+
+/// The warning for a texture that could not be found or read.
+pub fn texture_left_out(name: &str, error: &Error) -> String {
+    let name = quote(name);
+    match error {
+        Error::File { source, .. } if source.kind() == ErrorKind::NotFound => {
+            format!("cannot find the texture {name}; it is left out")
+        }
+        Error::File { source, .. } => {
+            format!("the texture {name} cannot be loaded ({source}); it is left out")
+        }
+        other => format!("the texture {name} cannot be loaded ({other}); it is left out"),
+    }
+}

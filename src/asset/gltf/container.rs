@@ -1,0 +1,74 @@
+//! Taking the JSON and the binary chunk out of a file.
+
+use serde::Deserialize;
+
+use super::fault::{fault, invalid};
+use super::schema::{Asset, Root};
+use crate::asset::text::{self, quote};
+use crate::error::{Error, Result};
+
+/// The JSON and, of a GLB file, the first buffer.
+pub fn parse(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
+    if !bytes.starts_with(b"glTF") {
+        return Ok((parse_json(bytes)?, None));
+    }
+    let word = |at: usize| {
+        let word = bytes.get(at..).and_then(<[u8]>::first_chunk);
+        word.map(|&word| u32::from_le_bytes(word) as usize)
+            .ok_or_else(|| fault("the file is cut short".into()))
+    };
+    check_version(&word(4)?.to_string())?;
+    let (mut json, mut binary) = (None, None);
+    let end = word(8)?;
+    let mut at = 12;
+    while at + 8 <= end && (json.is_none() || binary.is_none()) {
+        let length = word(at)?;
+        let Some(chunk) = bytes.get(at + 8..).and_then(|rest| rest.get(..length)) else {
+            invalid!("the file is cut short: it has {} of its {end} bytes", bytes.len());
+        };
+        match &bytes[at + 4..at + 8] {
+            b"JSON" => json = Some(chunk),
+            b"BIN\0" => binary = Some(chunk),
+            _ => {}
+        }
+        at += 8 + length;
+    }
+    let json = json.ok_or_else(|| fault("this GLB file has no JSON chunk".into()))?;
+    Ok((parse_json(json)?, binary))
+}
+
+fn parse_json(bytes: &[u8]) -> Result<Root> {
+    let bytes = text::without_mark(bytes);
+    let text = text::decode(&bytes);
+    let text = text.trim_end_matches(['\0', '\x1A', ' ', '\r', '\n']);
+    let root: Root = serde_json::from_str(text).map_err(|error| explain(text, &error))?;
+    check_version(&root.asset.version)?;
+    Ok(root)
+}
+
+fn explain(text: &str, error: &serde_json::Error) -> Error {
+    #[derive(Deserialize)]
+    struct AnyVersion {
+        asset: Asset,
+    }
+    // Version 1 has another layout, and that is the cause to name.
+    if let Ok(AnyVersion { asset }) = serde_json::from_str(text)
+        && let Err(error) = check_version(&asset.version)
+    {
+        return error;
+    }
+    let cause = if error.is_eof() {
+        "the file is cut short".into()
+    } else {
+        format!("this is not the JSON of a glTF file: {}", quote(&error.to_string()))
+    };
+    Error::Parse { file: String::new(), line: error.line() as u64, cause }
+}
+
+fn check_version(version: &str) -> Result<()> {
+    match version.split('.').next() {
+        Some("2") => Ok(()),
+        Some("") => invalid!("this JSON is not glTF: it has no `asset.version`"),
+        _ => invalid!("this is glTF version {}; export it as version 2", quote(version)),
+    }
+}

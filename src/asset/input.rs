@@ -1,0 +1,123 @@
+//! The file that a load starts from: on disk, in an assets folder, or in memory.
+
+use std::borrow::Cow;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use futures_util::future::LocalBoxFuture;
+
+use super::files::{Files, ReadFile};
+use super::job::Job;
+use super::options::LoadOptions;
+use crate::error::Result;
+use crate::platform::Assets;
+
+/// A model's own file.
+pub(super) struct Input<'a> {
+    pub path: PathBuf,
+    pub length: u64,
+    /// Its first bytes, which are enough to tell its format, or all of them.
+    pub start: Cow<'a, [u8]>,
+    /// The rest, if there is any.
+    #[cfg(not(target_arch = "wasm32"))]
+    rest: Option<std::fs::File>,
+}
+
+impl<'a> Input<'a> {
+    fn whole(path: PathBuf, bytes: Cow<'a, [u8]>) -> Self {
+        Self {
+            path,
+            length: bytes.len() as u64,
+            start: bytes,
+            #[cfg(not(target_arch = "wasm32"))]
+            rest: None,
+        }
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+impl<'a> Input<'a> {
+    async fn open(path: PathBuf, job: Job) -> Result<(Self, Job)> {
+        const START_BYTES: u64 = 4096;
+        let (mut file, length) = Assets::open(&path, Assets::MAX_FILE_BYTES)?;
+        let mut start = vec![0; length.min(START_BYTES) as usize];
+        if let Err(source) = file.read_exact(&mut start) {
+            return Err(crate::Error::File { path, source });
+        }
+        let rest = (length > START_BYTES).then_some(file);
+        Ok((Self { length, rest, ..Self::whole(path, start.into()) }, job))
+    }
+
+    /// For a format that is read piece by piece.
+    pub fn into_reader(self) -> Box<dyn Read + Send + 'a> {
+        match self.rest {
+            Some(rest) => Box::new(Cursor::new(self.start).chain(rest)),
+            None => Box::new(Cursor::new(self.start)),
+        }
+    }
+
+    pub fn into_bytes(self, job: &Job) -> Result<Cow<'a, [u8]>> {
+        if self.rest.is_none() {
+            return Ok(self.start);
+        }
+        Assets::read_now(&self.path, Assets::MAX_FILE_BYTES, &|| job.check().is_ok()).map(Cow::from)
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+impl<'a> Input<'a> {
+    /// Also gives what is left of the job, whose progress starts with the download.
+    async fn open(path: PathBuf, job: Job) -> Result<(Self, Job)> {
+        let [download, rest] = job.split(0.5);
+        let watch = move |share| download.options.progress.set(share);
+        let bytes = Assets::default().load_watched(&path, watch).await?;
+        Ok((Self::whole(path, bytes.into()), rest))
+    }
+
+    pub fn into_reader(self) -> impl Read + Send + 'a {
+        Cursor::new(self.start)
+    }
+
+    pub fn into_bytes(self, _: &Job) -> Result<Cow<'a, [u8]>> {
+        Ok(self.start)
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn from_disk<T>(
+    path: &Path,
+    options: LoadOptions,
+    read: impl AsyncFnOnce(Input<'_>, &Files<'_>, Job) -> Result<T>,
+) -> Result<T> {
+    Job::run(options, async |job| {
+        let (input, job) = Input::open(path.into(), job).await?;
+        read(input, &Files::beside(path, None), job).await
+    })
+}
+
+pub(super) fn from_assets<T: Send + 'static>(
+    assets: &Assets,
+    path: &Path,
+    options: LoadOptions,
+    read: impl AsyncFnOnce(Input<'_>, &Files<'_>, Job) -> Result<T> + Send + 'static,
+) -> LocalBoxFuture<'static, Result<T>> {
+    let path = assets.resolve(path);
+    let assets = assets.clone();
+    Job::spawn(options, async move |job| {
+        let (input, job) = Input::open(path.clone(), job).await?;
+        read(input, &Files::beside(&path, Some(assets.folder())), job).await
+    })
+}
+
+/// `name` is what messages call the file.
+pub(super) fn from_bytes<T>(
+    name: &str,
+    bytes: &[u8],
+    options: LoadOptions,
+    read_file: ReadFile<'_>,
+    read: impl AsyncFnOnce(Input<'_>, &Files<'_>, Job) -> Result<T>,
+) -> Result<T> {
+    Assets::check_length(name.as_ref(), bytes.len() as u64, Assets::MAX_FILE_BYTES)?;
+    let input = Input::whole(name.into(), bytes.into());
+    Job::run(options, async |job| read(input, &Files::from_caller(read_file), job).await)
+}

@@ -1,0 +1,8 @@
+//! STL files: lists of triangles, in binary or as text.
+
+mod binary;
+mod facets;
+mod text;
+
+pub(super) use binary::{has_binary_length, read as read_binary};
+pub(super) use text::read as read_text;
