@@ -29,7 +29,7 @@ fn main() -> Result<()> {
     let config = Config {
         size: (320, 240),
         redraw: match &*name {
-            "continuous" | "clear" | "no_drawing" => Redraw::Continuous,
+            "continuous" | "clear" | "no_drawing" | "blink" => Redraw::Continuous,
             "redraw_once" => Redraw::Once,
             _ => Redraw::OnDemand,
         },
@@ -52,6 +52,12 @@ fn main() -> Result<()> {
         "wakes" => controls::wait_for_wakes(app).await,
         "stuck" => controls::get_stuck(app).await,
         "saving" => controls::save_slowly(app).await,
+        "blink" => {
+            while let Some(frame) = app.next_frame().await {
+                app.gl().clear(GREEN.with_x((frame.index() % 200) as f32 / 255.0));
+            }
+            Ok(())
+        }
         "no_drawing" => {
             draw_texture(&mut app, false).await?;
             while let Some(frame) = app.next_frame().await {

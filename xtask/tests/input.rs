@@ -96,13 +96,31 @@ fn the_pointer_counts_from_the_picture_and_buttons_can_overlap() -> Result<()> {
     let button = |kind, button| json!({ "type": kind, "button": button });
     let (down, up) = ("pointerDown", "pointerUp");
     let chord = [to(100), button(down, 0), button(down, 2), to(110), button(up, 2), to(130)];
-    browser.act("pointer", json!(chord))?;
+    // WebKit's driver does not release one of two buttons.
+    let is_real = browser.engine == Engine::WebKit;
+    if is_real {
+        browser.xdotool((100, 57), "sleep 0.3 mousedown 1 mousedown 3 sleep 0.3")?;
+        browser.xdotool((110, 57), "sleep 0.3 mouseup 3 sleep 0.3")?;
+        browser.xdotool((130, 57), "")?;
+    } else {
+        browser.act("pointer", json!(chord))?;
+    }
     browser.expect("pointer", "[112, 40]")?;
     browser.expect("pan", "[10, 0]")?;
     browser.expect("drag", "[20, 0]")?;
-    browser.act("pointer", json!([button(up, 0), to(700)]))?;
+    if is_real {
+        browser.xdotool((130, 57), "mouseup 1 sleep 0.3 mousemove_relative 570 0")?;
+    } else {
+        browser.act("pointer", json!([button(up, 0), to(700)]))?;
+    }
     browser.expect("pointer", "[-1, -1]")?;
-    browser.expect("drag", "[20, 0]")
+    browser.expect("drag", "[20, 0]")?;
+
+    let page = "<canvas id=view style='transform: scale(2); transform-origin: 0 0'></canvas>";
+    open_probe(&browser, "embedded", page)?;
+    browser.expect("pointer", "[-1, -1]")?;
+    browser.act("pointer", json!([to(100)]))?;
+    browser.expect("pointer", "[50, 28.5]")
 }
 
 #[test]
@@ -209,10 +227,12 @@ fn a_text_field_takes_keys_compositions_and_pastes() -> Result<()> {
              source.value = 'copied';
              source.style = 'position: fixed; left: 300px; top: 300px'",
         )?;
-        let copy = "click 1 sleep 0.5 key --delay 200 ctrl+a ctrl+c";
-        browser.xdotool((320, 310), copy)?;
-        browser.xdotool((50, 50), "click 1 sleep 0.5 key ctrl+v")?;
-        browser.expect("field", "ufcopied|")?;
+        let copy_and_paste = || {
+            browser.xdotool((320, 310), "click 1 sleep 0.5 key --delay 200 ctrl+a ctrl+c")?;
+            browser.xdotool((50, 50), "click 1 sleep 0.5 key ctrl+v sleep 0.5")?;
+            browser.value("field")
+        };
+        until(copy_and_paste, |field| field.starts_with("ufcopied"))?;
     }
 
     press(&browser, &[ENTER])?;

@@ -4,7 +4,10 @@
 
 mod support;
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use image::RgbaImage;
 use support::x11::Window;
 use support::*;
 use xtask::wine::Wine;
@@ -31,4 +34,32 @@ fn both_cubes_look_as_they_do_on_linux() -> Result<()> {
         assert!(difference(&on_windows, &on_linux) < 0.001, "{name} differs");
     }
     Ok(())
+}
+
+#[test]
+fn frames_go_on_while_the_title_bar_is_held() -> Result<()> {
+    let program = built("probe", Platform::Windows)?;
+    let wine = Wine::start()?;
+    // On a desktop of its own, Wine draws the window's frame and runs the loop that drags it.
+    let mut command = wine.command("explorer");
+    command.arg("/desktop=d,600x500").arg(program).arg("blink");
+    let desktop = Window::open_in_wine(wine, &mut command)?;
+    let picture = || desktop.picture();
+    let corner = |picture: &RgbaImage| {
+        let mut pixels = picture.enumerate_pixels();
+        pixels.find(|(_, _, pixel)| pixel.0[1..3] == [255, 0]).map(|(x, y, _)| (x, y))
+    };
+    let before = until(|| Ok(corner(&picture()?)), Option::is_some)?.context("no picture")?;
+    let (x, y) = (before.0 + 150, before.1 - 10);
+    desktop.xdotool(&format!("mousemove --window $W {x} {y} sleep 0.3 mousedown 1 sleep 0.3"))?;
+    desktop.xdotool("mousemove_relative 20 20 sleep 0.3 mousemove_relative 20 20 sleep 1")?;
+
+    let mut reds = BTreeSet::new();
+    let count_reds = || {
+        reds.insert(picture()?[(before.0 + 100, before.1 + 100)][0]);
+        Ok(reds.len())
+    };
+    until(count_reds, |&count| count >= 10)?;
+    desktop.xdotool("mouseup 1")?;
+    until_equal(|| Ok(corner(&picture()?)), Some((before.0 + 40, before.1 + 40)))
 }

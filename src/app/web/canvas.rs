@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use wasm_bindgen::JsCast;
 use web_sys::{CssStyleDeclaration, HtmlCanvasElement, HtmlElement};
 
@@ -26,6 +26,8 @@ pub(in crate::app) struct Canvas {
     pub keyboard_target: RefCell<HtmlElement>,
     /// The focus is passing between those two, and so is not being lost.
     pub is_moving_focus: Cell<bool>,
+    /// The program wants a pointer lock that it does not have yet.
+    pub lock_at_next_click: Cell<bool>,
     /// The computed style, which the browser keeps up to date.
     computed: CssStyleDeclaration,
     transparent: bool,
@@ -65,6 +67,7 @@ impl Canvas {
         let canvas = Self {
             keyboard_target: RefCell::new(element.clone().into()),
             is_moving_focus: Cell::new(false),
+            lock_at_next_click: Cell::new(false),
             is_apple: platform.starts_with("Mac") || platform.starts_with("iP"),
             element,
             document,
@@ -129,14 +132,24 @@ impl Canvas {
     /// Where the picture's top left corner is in the browser's window.
     pub fn corner(&self) -> Vec2 {
         let bounds = self.element.get_bounding_client_rect();
-        let outer = Vec2::new(bounds.left() as f32, bounds.top() as f32);
-        let border = Vec2::new(self.element.client_left() as f32, self.element.client_top() as f32);
-        outer + border + self.padding()
+        vec2(bounds.left() as f32, bounds.top() as f32) + self.inset()
     }
 
-    /// How far the picture lies from the corner that pointer offsets count from.
-    pub fn padding(&self) -> Vec2 {
-        ["padding-left", "padding-top"].map(|side| self.css_pixels(side) as f32).into()
+    /// A position in the browser's window, counted from the picture's corner.
+    ///
+    /// An event's own `offsetX` will not do, because only WebKit's includes the border.
+    pub fn to_picture(&self, position: Vec2) -> Vec2 {
+        let bounds = self.element.get_bounding_client_rect();
+        let from_edge = position - vec2(bounds.left() as f32, bounds.top() as f32);
+        // A CSS transform may show the canvas at another size than that of its layout.
+        let shown = vec2(bounds.width() as f32, bounds.height() as f32).round().max(Vec2::ONE);
+        let layout = vec2(self.element.offset_width() as f32, self.element.offset_height() as f32);
+        from_edge * (layout / shown) - self.inset()
+    }
+
+    /// The border and padding at the left and the top.
+    fn inset(&self) -> Vec2 {
+        vec2(self.edge_width("left") as f32, self.edge_width("top") as f32)
     }
 
     /// The size of the content box.

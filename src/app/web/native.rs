@@ -31,8 +31,8 @@ pub(in crate::app) struct NativeWindow {
     canvas: Rc<Canvas>,
     shared: Rc<Shared>,
     lock_listeners: OnceCell<Listeners>,
+    on_fullscreen_change: OnceCell<EventListener>,
     /// Requests that wait for the user's next click.
-    deferred_lock: Cell<Option<EventListener>>,
     deferred_fullscreen: Cell<Option<EventListener>>,
     deferred_picker: Cell<Option<EventListener>>,
     on_picked: Cell<Option<EventListener>>,
@@ -50,7 +50,7 @@ impl NativeWindow {
             canvas: canvas.clone(),
             shared: shared.clone(),
             lock_listeners: OnceCell::new(),
-            deferred_lock: Cell::new(None),
+            on_fullscreen_change: OnceCell::new(),
             deferred_fullscreen: Cell::new(None),
             deferred_picker: Cell::new(None),
             on_picked: Cell::new(None),
@@ -79,23 +79,28 @@ impl NativeWindow {
 
     pub fn set_pointer_lock(&self, wanted: bool) {
         let canvas = &self.canvas;
-        self.deferred_lock.set(None);
-        if wanted == has_pointer_lock(canvas) {
-            return;
+        let is_locked = has_pointer_lock(canvas);
+        let was_refused = canvas.lock_at_next_click.replace(wanted && !is_locked);
+        if is_locked && !wanted {
+            call(&canvas.document, "exitPointerLock", &JsValue::UNDEFINED);
+        } else if wanted && !is_locked && !was_refused {
+            self.lock_listeners.get_or_init(|| self.listen_for_lock());
+            request_pointer_lock(canvas);
         }
-        if !wanted {
-            return call(&canvas.document, "exitPointerLock", &JsValue::UNDEFINED);
-        }
-        self.lock_listeners.get_or_init(|| {
-            let mut listeners = Listeners::new(canvas, &self.shared);
-            listeners.add(&canvas.document, "pointerlockchange", |_, canvas, shared| {
-                shared.record().set_pointer_locked(has_pointer_lock(canvas));
-            });
-            listeners
+    }
+
+    fn listen_for_lock(&self) -> Listeners {
+        let mut listeners = Listeners::new(&self.canvas, &self.shared);
+        listeners.add(&self.canvas.document, "pointerlockchange", |_, canvas, shared| {
+            canvas.lock_at_next_click.set(false);
+            shared.record().set_pointer_locked(has_pointer_lock(canvas));
         });
-        let element = canvas.element.clone();
-        let lock = move || call(&element, "requestPointerLock", &JsValue::UNDEFINED);
-        self.deferred_lock.set(self.after_user_input(lock));
+        listeners.add(&self.canvas.element, "click", |_, canvas, _| {
+            if canvas.lock_at_next_click.get() {
+                request_pointer_lock(canvas);
+            }
+        });
+        listeners
     }
 
     pub fn set_fullscreen(&self, wanted: bool) {
@@ -106,6 +111,11 @@ impl NativeWindow {
         if !wanted {
             return call(&self.canvas.document, "exitFullscreen", &JsValue::UNDEFINED);
         }
+        self.on_fullscreen_change.get_or_init(|| {
+            let redraw = self.shared.redraw.clone();
+            let on_change = move |_: &_| redraw.request_redraw();
+            EventListener::new(&self.canvas.document, "fullscreenchange", on_change)
+        });
         let element = self.fullscreen_element();
         let enter = move || call(&element, "requestFullscreen", &JsValue::UNDEFINED);
         self.deferred_fullscreen.set(self.after_user_input(enter));
@@ -226,6 +236,10 @@ impl Drop for Timer {
 
 fn has_pointer_lock(canvas: &Canvas) -> bool {
     canvas.document.pointer_lock_element().as_ref() == Some(canvas.element.as_ref())
+}
+
+fn request_pointer_lock(canvas: &Canvas) {
+    call(&canvas.element, "requestPointerLock", &JsValue::UNDEFINED);
 }
 
 /// Calls a method that a browser may lack or refuse, as a phone's does. Then nothing happens.

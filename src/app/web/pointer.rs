@@ -45,7 +45,7 @@ fn on_down(event: &Event, canvas: &Canvas, shared: &Rc<Shared>) {
 fn record(event: &Event, phase: TouchPhase, canvas: &Canvas, shared: &Shared) {
     let mut input = shared.record();
     input.set_modifiers(modifiers(event, canvas));
-    let position = vector(event, "offsetX", "offsetY") - canvas.padding();
+    let position = canvas.to_picture(vector(event, "clientX", "clientY"));
     let event: &PointerEvent = event.unchecked_ref();
     if is_finger(event) {
         return input.touch(event.pointer_id() as u64, phase, position);
@@ -116,7 +116,7 @@ fn notches(mode: u32, delta: f32, ticks: f32, pixel_ratio: f32) -> f32 {
     // A trackpad has no notches, and its `wheelDelta` is just three times its pixels.
     let is_trackpad = mode == WheelEvent::DOM_DELTA_PIXEL && (ticks - 3.0 * delta).abs() < 3.0;
     if !is_trackpad {
-        // Chromium divides by the pixel ratio, and rounds.
+        // Chromium divides by the page's zoom, which on a plain screen is the pixel ratio.
         for scale in [1.0, pixel_ratio] {
             let count = (ticks * scale / 120.0).round();
             if count != 0.0 && (count * 120.0 / scale - ticks).abs() < 1.0 {
