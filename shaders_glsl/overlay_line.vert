@@ -51,13 +51,8 @@ void main() {
     float reach = radius + 0.9;
 #endif
 
-    // Like a tube, a line stands out from a surface that it lies on, and from a thinner line.
-    vec4 start = to_clip(first), end = to_clip(second);
-    float lift = (1.0 + width) * u_depth_per_pixel;
-    start.z -= lift;
-    end.z -= lift;
-
     // The sides are clipped too, since pixel coordinates far outside the view lose precision.
+    vec4 start = to_clip(first), end = to_clip(second);
     float barb_length = 6.0 * u_scale + 2.5 * width;
     vec3 limit = vec3(1.0 + (reach + barb_length) / u_half_size, 1.0);
     vec2 range = vec2(0.0, 1.0);
@@ -66,7 +61,10 @@ void main() {
     vec4 a = mix(start, end, range.x), b = mix(start, end, range.y);
     visible = visible && range.x <= range.y && a.w > 0.0 && b.w > 0.0;
 
-    vec3 from = vec3(a.xy * u_half_size, a.z) / a.w, to = vec3(b.xy * u_half_size, b.z) / b.w;
+    // Like a tube, a line stands out from a surface that it lies on, and from a thinner line.
+    float lift = (1.0 + width) * u_depth_per_pixel;
+    vec3 from = vec3(a.xy * u_half_size, a.z - lift) / a.w;
+    vec3 to = vec3(b.xy * u_half_size, b.z - lift) / b.w;
     if (flags >= LEFT_BARB) {
         // Half of an arrow's head: the end of the shaft, rotated by 25 degrees about the tip.
         vec3 back = from - to;
@@ -93,12 +91,16 @@ void main() {
         float back_size = length(back);
         float back_len = before.w > 0.0 ? back_size / before.w : 1e9;
         back = back_size > 0.0 ? back / back_size : -along;
-        // A loop starts with an invisible copy of its last segment. If the loop is tiny, all its
-        // segments would leave the drawing to each other.
-        if (previous.w != 0u || back_len > 2.0 * radius) {
-            // Far from the joint, the scene may hide that segment and not this one.
-            back_len = min(back_len, 4.0 * reach);
-            v_previous = vec4(dot(offset, back), dot(offset, perpendicular(back)), back_len, radius);
+        // Far from the joint, the scene may hide that segment and not this one.
+        if (u_depth_per_pixel > 0.0) back_len = min(back_len, 8.0 * reach);
+        v_previous = vec4(dot(offset, back), dot(offset, perpendicular(back)), back_len, radius);
+
+        // Before a loop comes an invisible segment, from its last corner to its farthest one. If
+        // the loop is tiny, all its sides would leave the drawing to each other.
+        if (previous.w == 0u) {
+            vec4 farthest = to_clip(fetch_record(index - 1, 1));
+            float span = distance(farthest.xy / farthest.w * u_half_size, from.xy);
+            if (span < 2.0 * reach) v_previous.w = -1.0;
         }
     }
 #endif

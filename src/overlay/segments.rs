@@ -72,10 +72,15 @@ impl Segments {
 
     pub fn polygon(&mut self, corners: &[Vec3], stroke: Stroke) {
         let (Some(&first), Some(&last)) = (corners.first(), corners.last()) else { return };
-        // The last side is also put first, with no colour, for the first side to be joined to.
+        // An invisible segment from the last corner comes first, for the first side to join.
         let before = self.list.len();
         self.polyline([last].into_iter().chain(corners.iter().copied()).chain([first]), stroke);
         if first.is_finite() && last.is_finite() {
+            // Its other end tells the shader how large the loop is.
+            let distance = |corner: &Vec3| corner.distance_squared(first);
+            let finite = corners.iter().copied().filter(|corner| corner.is_finite());
+            let farthest = finite.max_by(|a, b| distance(a).total_cmp(&distance(b)));
+            self.list[before].end = farthest.unwrap_or(first);
             self.list[before].color = 0;
         }
     }

@@ -71,6 +71,15 @@ fn a_curve_of_segments_shorter_than_its_width_is_smooth() {
 }
 
 #[test]
+fn a_transparent_circle_has_no_seam() {
+    let (gl, mut overlay) = stage();
+    overlay.circle(Vec3::ZERO, Vec3::Z, 24.0, Stroke::new(vec4(1.0, 1.0, 1.0, 0.5), 8.0));
+    overlay.render(Camera::orthographic(SIZE.y, 1.0, 100.0).view_projection(), 1.0).unwrap();
+    let ring = |point: Vec2| (4.5 - (point.distance(SIZE / 2.0) - 24.0).abs()).clamp(0.0, 1.0);
+    assert_red(&take_picture(&gl), TOLERANCE, |point| 0.5 * ring(point));
+}
+
+#[test]
 fn a_loop_smaller_than_its_stroke_is_a_dot() {
     let (gl, mut overlay) = stage();
     overlay.circle(Vec3::ZERO, Vec3::Z, 1e-3, Stroke { depth_test: false, ..white(6.0) });
