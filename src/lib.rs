@@ -101,6 +101,7 @@ manual! {
     course_page: "docs/course.md",
     drawing_page: "docs/drawing.md",
     obj_page: "docs/obj.md",
+    overlay_page: "docs/overlay.md",
     porting_page: "docs/porting.md",
     scene_page: "docs/scene.md",
     shaders_page: "docs/shaders.md",

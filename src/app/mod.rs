@@ -8,6 +8,8 @@ mod cursor;
 mod fixed_loop;
 mod folder_limit;
 mod frame;
+#[cfg(feature = "egui")]
+mod gui;
 mod handle;
 #[cfg_attr(not(target_arch = "wasm32"), path = "desktop/mod.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "web/mod.rs")]
@@ -23,6 +25,8 @@ mod window_loop;
 pub use config::{Config, Redraw};
 pub use cursor::CursorShape;
 pub use frame::Frame;
+#[cfg(feature = "egui")]
+pub use gui::Gui;
 pub use handle::App;
 pub use redraw::RedrawHandle;
 pub use task::Task;

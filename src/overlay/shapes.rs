@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Mat4, Quat, Vec3, Vec4};
 
-use super::canvas::Overlay;
+use super::recorder::Overlay;
 use super::style::Stroke;
 use crate::Bounds;
 

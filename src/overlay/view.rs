@@ -2,7 +2,8 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use crate::{Blend, Compare, Context, RenderState};
+use crate::error::fail;
+use crate::{Blend, Compare, Context, RenderState, Result};
 
 /// A position in an [`Overlay`](crate::Overlay): a `Vec3` in the scene, or a `Vec2` on the screen,
 /// in logical pixels from the top left corner of the viewport.
@@ -125,4 +126,11 @@ pub(super) fn keeping_state<T>(gl: &Context, draw: impl FnOnce() -> T) -> T {
     let result = draw();
     gl.set_state(state);
     result
+}
+
+pub(super) fn check_scale(scale: f32) -> Result<()> {
+    if !(scale.is_finite() && scale > 0.0) {
+        fail!(Draw, "The scale is {scale}, and must be above 0; pass `frame.scale()`, or 1.0.");
+    }
+    Ok(())
 }

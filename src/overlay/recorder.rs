@@ -7,8 +7,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use super::labels::Labels;
 use super::segments::Segments;
 use super::style::{Stroke, TextStyle};
-use super::view::{Layer, OverlayPoint, View, keeping_state};
-use crate::error::fail;
+use super::view::{Layer, OverlayPoint, View, check_scale, keeping_state};
 use crate::{Context, Result};
 
 /// Lines, points and text, collected during a frame and drawn together by [`render`](Self::render).
@@ -131,9 +130,7 @@ impl Overlay {
     }
 
     fn draw(&self, view_projection: Mat4, scale: f32) -> Result<()> {
-        if !(scale.is_finite() && scale > 0.0) {
-            fail!(Draw, "The overlay's scale is {scale}; pass `frame.scale()`, or 1.0.");
-        }
+        check_scale(scale)?;
         for layer in Layer::ALL {
             let view = View::new(&self.gl, layer, view_projection, scale);
             self.segments[layer as usize].draw(&self.gl, &view)?;
