@@ -1,0 +1,1 @@
+../draw/browser.sh
