@@ -53,7 +53,7 @@ async fn shadertoy(mut app: App, files: Vec<PathBuf>) -> Result<()> {
         let version = Some(version_of(&Path::new(ASSETS).join(&file)));
         if version != loaded_version {
             loaded_version = version;
-            match load(&app, &file, &channels).await {
+            match Shadertoy::load(&gl, &app.assets(), &file, &channels).await {
                 Ok(mut new) => {
                     new.time = toy.map_or(0.0, |old| old.time);
                     toy = Some(new);
@@ -88,11 +88,6 @@ async fn shadertoy(mut app: App, files: Vec<PathBuf>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-async fn load(app: &App, file: &Path, channels: &[&Texture]) -> Result<Shadertoy> {
-    let bytes = app.assets().load_at_most(file, 1 << 21).await?;
-    Shadertoy::new(&app.gl(), &String::from_utf8_lossy(&bytes), channels)
 }
 
 /// When the file was saved, and its length. A browser has no files to watch, and gives `None`.

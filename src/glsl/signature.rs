@@ -71,10 +71,14 @@ const FAMILIES: [(&str, Takes, Returns); 21] = [
 ];
 
 impl BuiltIn {
-    pub fn named(name: &str) -> Option<Self> {
+    /// The number of the family that has this function, or one that no family has.
+    pub fn family_of(name: &str) -> usize {
         let name = super::names::alias(name).unwrap_or(name);
-        let family = FAMILIES.iter().find(|family| family.0.split(' ').any(|it| it == name));
-        family.map(|&(_, takes, returns)| Self { takes, returns })
+        FAMILIES.iter().take_while(|family| family.0.split(' ').all(|it| it != name)).count()
+    }
+
+    pub fn of_family(number: usize) -> Option<Self> {
+        FAMILIES.get(number).map(|&(_, takes, returns)| Self { takes, returns })
     }
 
     /// The kind of component that the arguments are converted to.

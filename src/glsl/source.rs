@@ -1,5 +1,7 @@
 //! One stage's files.
 
+use std::borrow::Cow;
+
 use super::atoms::{Atoms, t};
 use super::fault::{Fault, Parsed, Place};
 use super::lexer::{Token, lex};
@@ -55,6 +57,11 @@ impl Source {
         Self { files: vec![File::new(name, text)], includes: Vec::new() }
     }
 
+    /// The text of a file. Encodings other than UTF-16 can differ from UTF-8 only in comments.
+    pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+        from_utf16(bytes).map_or_else(|| String::from_utf8_lossy(bytes), Cow::Owned)
+    }
+
     /// Asks `read` once for `path` and once for each file that an `#include` names.
     ///
     /// Only the preprocessor knows which includes count, so it is
@@ -67,11 +74,7 @@ impl Source {
         let mut paths = vec![path.to_owned()];
         while let Some(path) = paths.get(source.files.len()) {
             source.files.push(match read(path).await {
-                Ok(bytes) => {
-                    // Other encodings can differ from UTF-8 only in comments.
-                    let utf8 = || String::from_utf8_lossy(&bytes);
-                    File::new(path, &from_utf16(&bytes).map_or_else(utf8, Into::into))
-                }
+                Ok(bytes) => File::new(path, &Self::decode(&bytes)),
                 Err(error) if source.files.is_empty() => return Err(error),
                 Err(error) => File { unreadable: true, ..File::new(path, &error.to_string()) },
             });

@@ -1,10 +1,13 @@
 //! Runs shaders from Shadertoy.
 
+use std::path::Path;
+
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::error::{Result, fail};
+use crate::glsl::Source;
 use crate::{
-    Button, Context, Geometry, Input, Mesh, Shader, Texture, TextureFormat, TextureKind,
+    Assets, Button, Context, Geometry, Input, Mesh, Shader, Texture, TextureFormat, TextureKind,
     TextureOptions,
 };
 
@@ -53,7 +56,7 @@ impl Shadertoy {
     /// `channels` are `iChannel0` and on, and may be 2D, cube or 3D textures. The others are black.
     pub fn new(gl: &Context, source: &str, channels: &[&Texture]) -> Result<Self> {
         // At the end, these declarations leave the line numbers of errors as they are.
-        let mut source = format!("{source}\n\n");
+        let mut source = format!("{}\n\n", source.trim_end_matches(['\0', '\x1a']));
         for (name, texture) in CHANNELS.iter().zip(channels) {
             let sampler = match texture.kind() {
                 TextureKind::Cube { .. } => "samplerCube",
@@ -82,6 +85,17 @@ impl Shadertoy {
             toy.set_channel(index, channels.get(index).copied().unwrap_or(&black))?;
         }
         Ok(toy)
+    }
+
+    /// Like [`new`](Self::new), with the code in a file.
+    pub async fn load(
+        gl: &Context,
+        assets: &Assets,
+        path: impl AsRef<Path>,
+        channels: &[&Texture],
+    ) -> Result<Self> {
+        let bytes = assets.load_at_most(path, Source::MAX_FILE_BYTES).await?;
+        Self::new(gl, &Source::decode(&bytes), channels)
     }
 
     /// Gives channel `index` another texture of the same kind, such as last frame's buffer.

@@ -200,3 +200,62 @@ fn what_is_newer_than_the_targets_is_explained() {
     let error = Shader::new(&context(1, 1), VERTEX, fragment).unwrap_err().to_string();
     assert!(error.contains("2 | out vec4 c;") && error.contains("GLSL ES 3.00"), "{error}");
 }
+
+/// A random constant expression of type `ty`, in which integers often stand for floats.
+fn expression(random: &mut fastrand::Rng, ty: &str, depth: u32) -> String {
+    let forms: &[&str] = match ty {
+        "I" if depth == 0 => &["1", "2", "3", "-4"],
+        "F" if depth == 0 => &["0.5", "1.25", "-2.", "3e-1"],
+        "V" if depth == 0 => &["vec2(1, 0.5)", "vec2(-2)"],
+        "M" if depth == 0 => &["mat2(1, 2, -1, 0.5)", "mat2(2)"],
+        "I" => &["(I + I * I)", "(I / 2)", "max(I, I)", "(abs(I) % 3)", "(F < I + 0.01 ? I : I)"],
+        "F" => &[
+            "(F - I * F)",
+            "(I / 2 + F)",
+            "(I / 4.0)",
+            "(true ? I : F)",
+            "clamp(F, -1, 2)",
+            "mix(I, F, 0.25)",
+            "dot(V, ivec2(I))",
+            "length(V)",
+            "(V).y",
+            "(M)[1][0]",
+            "sin(I)",
+            "atan(F + 0.01, 2)",
+            "pow(abs(F) + 1, 0.5)",
+            "log(abs(I) + 1)",
+            "distance(V, V)",
+        ],
+        "V" => &[
+            "(V * I)",
+            "(ivec2(I, I) + F)",
+            "(M * V)",
+            "(V * M)",
+            "min(V, I)",
+            "(V).yx",
+            "vec2(I, F)",
+        ],
+        _ => &["(M * M)", "(M * I - F)", "mat2(V, V)", "mat2(mat3(M))"],
+    };
+    let form = forms[random.usize(..forms.len())];
+    let expand = |letter: char| match letter {
+        'I' | 'F' | 'V' | 'M' => expression(random, &letter.to_string(), depth - 1),
+        _ => letter.to_string(),
+    };
+    form.chars().map(expand).collect()
+}
+
+#[test]
+fn random_initialisers_have_the_value_that_the_driver_computes() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..8 {
+        let (mut uniforms, mut condition) = (String::new(), String::from("true"));
+        for index in 0..20 {
+            let value = expression(&mut random, "V", 3);
+            uniforms += &format!("uniform vec2 u{index} = {value};\n");
+            condition +=
+                &format!("\n&& distance(u{index}, {value}) < 0.01 + 0.001 * length(u{index})");
+        }
+        holds(&uniforms, "", &condition);
+    }
+}

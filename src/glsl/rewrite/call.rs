@@ -18,7 +18,10 @@ impl Rewriter<'_> {
     /// A function's name and its arguments.
     pub(super) fn call(&mut self) -> Parsed<Value> {
         let (start, name) = (self.out.len(), self.take());
-        let built_in = BuiltIn::named(self.text(name));
+        let family =
+            self.seen.families.get(name).unwrap_or_else(|| BuiltIn::family_of(self.text(name)));
+        self.seen.families.replace(name, Some(family));
+        let built_in = BuiltIn::of_family(family);
         let function = match self.seen.scopes.get(name).map(|declared| declared.meaning) {
             // Only the built-in itself gives a constant, and not the shader's overloads of it.
             _ if self.seen.in_constant && built_in.is_some() => None,
@@ -73,11 +76,19 @@ impl Rewriter<'_> {
         arguments: &mut [Value],
         to: &dyn Fn(&Self, usize) -> Option<Scalar>,
     ) -> Parsed {
-        // From the last one back, so that the others' pieces stay where they are.
-        let mut end = self.out.len() - 1;
-        for (index, argument) in arguments.iter_mut().enumerate().rev() {
-            *argument = self.convert(*argument, end, to(self, index))?;
-            end = argument.start - 1;
+        let Some(first) = arguments.first().map(|argument| argument.start) else {
+            return Ok(());
+        };
+        // They are written again one by one, so that a conversion need not move all that follow.
+        let written = self.out.split_off(first);
+        for index in 0..arguments.len() {
+            let argument = arguments[index];
+            let next = arguments.get(index + 1).map_or(written.len(), |next| next.start - first);
+            let start = self.out.len();
+            self.out.extend_from_slice(&written[argument.start - first..next]);
+            // The last of those pieces is the comma or the closing bracket.
+            let end = self.out.len() - 1;
+            arguments[index] = self.convert(Value { start, ..argument }, end, to(self, index))?;
         }
         Ok(())
     }

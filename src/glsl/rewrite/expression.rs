@@ -149,13 +149,16 @@ impl Rewriter<'_> {
         self.fold(left.start, shape, &|this, index| {
             let (a, b) = (this.components_of(left), this.components_of(right));
             left.constant.and(right.constant)?;
+            // Arrays and structs are left to the driver.
+            let scalar = scalar?;
             Some(match operator {
                 _ if is_product && a.len() < usize::from(right_rows) => f64::NAN,
                 _ if is_product => constant::product(a, b, right_rows.into(), index),
+                _ if a.len() > 1 && a.iter().chain(b).any(|x| x.is_nan()) => f64::NAN,
                 t!("==" | "!=") if a.len() > 1 => ((a == b) == (operator == t!("=="))).into(),
                 _ => {
                     let (x, y) = (constant::component(a, index), constant::component(b, index));
-                    constant::binary(operator, scalar?, x, y)
+                    constant::binary(operator, scalar, x, y)
                 }
             })
         })

@@ -34,6 +34,8 @@ pub struct Seen {
     pub structs: Vec<Struct>,
     /// The overloads of each function.
     pub functions: Vec<Vec<Overload>>,
+    /// Which family of built-ins each name that was called is in, to search for it only once.
+    pub families: AtomMap,
     /// What the function that is being read returns.
     pub result: Shape,
     /// The components of every value that has been worked out.

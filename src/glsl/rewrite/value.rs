@@ -108,8 +108,8 @@ impl Rewriter<'_> {
                 index.pieces = index.pieces.start + 2..index.pieces.end + 2;
             }
         }
-        // Moving the later pieces counts as work too, so that no shader takes quadratic time.
-        self.spend(8 + (self.out.len() - start) / 1024)
+        // The indices count as work too, so that no shader takes quadratic time.
+        self.spend("float(())".len() + self.seen.sampler_indices.len())
     }
 
     /// Element `index` of an array, member of a struct, column of a matrix or component of a
