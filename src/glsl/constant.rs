@@ -5,7 +5,7 @@
 
 use std::f64::consts::{E, LN_2, PI};
 
-use super::atoms::{Atom, t};
+use super::interner::{Atom, t};
 use super::types::Scalar;
 
 /// How tightly an operator binds. Assignments and `?:` are the weakest, and group from the right.

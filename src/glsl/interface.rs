@@ -1,6 +1,6 @@
 //! What a program declares to the outside.
 
-use super::atoms::{Atom, AtomMap};
+use super::interner::{Atom, AtomMap};
 use super::types::Type;
 
 /// A uniform outside any block. Structs are flattened as GL names them: `lights[1].color`.

@@ -1,7 +1,7 @@
 //! Text to tokens.
 
-use super::atoms::{Atom, Atoms, Kind, t};
 use super::fault::{Parsed, Place, reject};
+use super::interner::{Atom, Interner, Kind, t};
 
 #[derive(Clone, Copy)]
 pub struct Token {
@@ -21,7 +21,7 @@ impl Token {
 ///
 /// A directive stands between `@directive` and `@line-end`, and the bracket that opens a macro's
 /// parameters is `@parameters`. Nothing else is left of lines and spaces.
-pub fn lex(text: &str, file: usize, atoms: &mut Atoms, tokens: &mut Vec<Token>) -> Parsed {
+pub fn lex(text: &str, file: usize, interner: &mut Interner, tokens: &mut Vec<Token>) -> Parsed {
     let text = join_lines(text);
     let (mut rest, mut place) = (&text[..], Place::first_line(file));
     let (mut line_start, mut spaced) = (tokens.len(), false);
@@ -44,7 +44,7 @@ pub fn lex(text: &str, file: usize, atoms: &mut Atoms, tokens: &mut Vec<Token>) 
             }
             _ => {
                 let len = token_len(rest).max(first.len_utf8());
-                (len, Some(atoms.intern(rest.split_at(len).0)))
+                (len, Some(interner.intern(rest.split_at(len).0)))
             }
         };
         if let Some(atom) = atom {

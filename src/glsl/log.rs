@@ -2,7 +2,7 @@
 
 use super::fault::Place;
 use super::names;
-use super::output::{self, Role};
+use super::piece::{self, Role};
 use super::preprocess::Version;
 use super::program::Program;
 use super::stage::{Dialect, Stage};
@@ -23,7 +23,7 @@ impl Program {
             if shown == SHOWN || last.replace(number) == Some(number) {
                 continue;
             }
-            let line = output::lines(&unit.pieces).nth(number.wrapping_sub(2));
+            let line = piece::lines(&unit.pieces).nth(number.wrapping_sub(2));
             let place = line.map_or(Place::default(), |line| line[0].place);
             let message = names::restore(message, unit.source.line(place).unwrap_or_default());
             push_line(&mut text, &unit.source.describe(place, &message));
@@ -46,7 +46,7 @@ impl Program {
         let name = names::words(log).iter().find_map(|word| word.strip_prefix(names::PREFIX));
         for unit in &self.units {
             let mut pieces = unit.pieces.iter().filter(|piece| piece.role == Role::Name);
-            if let Some(first) = pieces.find(|piece| Some(self.atoms.text(piece.atom)) == name) {
+            if let Some(first) = pieces.find(|piece| Some(self.interner.text(piece.atom)) == name) {
                 push_line(&mut text, &unit.source.describe(first.place, "declared here"));
             }
         }

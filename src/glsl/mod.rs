@@ -4,17 +4,18 @@
 //! declarations and rewrites the code into pieces, which are then spelled for each dialect and for
 //! merged draws.
 
-mod atoms;
 mod builtins;
 mod constant;
 mod fault;
 mod interface;
+mod interner;
 mod lexer;
 mod limits;
 mod log;
 mod merge;
 mod names;
 mod output;
+mod piece;
 mod preprocess;
 mod program;
 mod rewrite;

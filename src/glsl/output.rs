@@ -1,37 +1,10 @@
-//! A translated stage, and its text for each dialect.
+//! The text of a translated stage, for each dialect.
 
 use rustc_hash::FxHashMap;
 
-use super::atoms::{Atom, t};
-use super::fault::Place;
+use super::interner::t;
+use super::piece::{Piece, Role, lines};
 use super::{Dialect, Program, Stage, builtins, names};
-
-/// A word of the translation, or a stretch of generated code.
-#[derive(Clone, Copy)]
-pub struct Piece {
-    pub atom: Atom,
-    pub role: Role,
-    pub place: Place,
-}
-
-/// How a piece is spelled.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Code,
-    /// Code that needs a line to itself.
-    Directive,
-    /// A name that the shader declares.
-    Name,
-    /// The name of a function that GLSL 3.30 lacks.
-    StandIn,
-    /// A uniform's name where it is read. Its members and indices follow as pieces of their own.
-    Uniform,
-}
-
-/// The pieces on each line after the `#version`. They all come from one line of the source.
-pub fn lines(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
-    pieces.chunk_by(|a, b| a.place == b.place && a.role != Role::Directive)
-}
 
 /// Changes to a stage as it is written out. The default changes nothing.
 #[derive(Default)]
@@ -54,7 +27,7 @@ impl Program {
         for line in lines(pieces) {
             out.push('\n');
             for (&Piece { atom, role, .. }, index) in line.iter().zip(&mut indices) {
-                let text = self.atoms.text(atom);
+                let text = self.interner.text(atom);
                 match (edits.replacements.get(&index), role, atom) {
                     (Some(replacement), ..) => out.push_str(replacement),
                     (_, Role::Name | Role::Uniform, _) => out.extend([names::prefix(text), text]),
@@ -79,7 +52,7 @@ impl Program {
     /// Whether a stage's own code has this keyword or built-in name.
     pub(crate) fn mentions(&self, stage: Stage, word: &str) -> bool {
         let mut pieces = self.stage(stage).pieces.iter();
-        pieces.any(|piece| piece.role == Role::Code && self.atoms.text(piece.atom) == word)
+        pieces.any(|piece| piece.role == Role::Code && self.interner.text(piece.atom) == word)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Both stages of a shader, and what they declare.
 
-use super::atoms::Atoms;
 use super::interface::{Block, Interface, Uniform, Variable};
-use super::output::Piece;
+use super::interner::Interner;
+use super::piece::Piece;
 use super::preprocess::{Version, preprocess};
 use super::rewrite::rewrite;
 use super::source::Source;
@@ -11,7 +11,7 @@ use crate::Result;
 
 /// A vertex and a fragment shader, read and ready to be written in any dialect.
 pub(crate) struct Program {
-    pub(super) atoms: Atoms,
+    pub(super) interner: Interner,
     pub(super) interface: Interface,
     /// By [`Stage`].
     pub(super) units: [Unit; 2],
@@ -28,17 +28,17 @@ pub(super) struct Unit {
 
 impl Program {
     pub(crate) fn new(vertex: &Source, fragment: &Source) -> Result<Self> {
-        let (mut atoms, mut interface) = (Atoms::new(), Interface::default());
+        let (mut interner, mut interface) = (Interner::new(), Interface::default());
         let mut read = |source: &Source, stage| {
-            let unit = preprocess(source, stage, &mut atoms).and_then(|input| {
-                let pieces = rewrite(&input, stage, &mut interface, &mut atoms)?;
+            let unit = preprocess(source, stage, &mut interner).and_then(|input| {
+                let pieces = rewrite(&input, stage, &mut interface, &mut interner)?;
                 let (version, is_newer) = (input.version, input.is_newer);
                 Ok(Unit { source: source.clone(), version, is_newer, pieces })
             });
             unit.map_err(|fault| source.error(&fault))
         };
         let units = [read(vertex, Stage::Vertex)?, read(fragment, Stage::Fragment)?];
-        Ok(Self { atoms, interface, units })
+        Ok(Self { interner, interface, units })
     }
 
     /// Every uniform that either stage declares outside a block, once.

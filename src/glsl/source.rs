@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::atoms::{Atoms, t};
 use super::fault::{Fault, Parsed, Place};
+use super::interner::{Interner, t};
 use super::lexer::{Token, lex};
 use super::limits;
 use crate::text::from_utf16;
@@ -93,16 +93,16 @@ impl Source {
     fn note_includes(&mut self, paths: &mut Vec<String>) -> Parsed {
         self.check_size()?;
         let index = self.files.len() - 1;
-        let (file, mut atoms, mut tokens) = (&self.files[index], Atoms::new(), Vec::new());
+        let (file, mut interner, mut tokens) = (&self.files[index], Interner::new(), Vec::new());
         // The preprocessor reports what is wrong with a file, if it gets there.
-        if file.unreadable || lex(&file.text, index, &mut atoms, &mut tokens).is_err() {
+        if file.unreadable || lex(&file.text, index, &mut interner, &mut tokens).is_err() {
             return Ok(());
         }
         for line in tokens.windows(4) {
             let &[hash, include, Token { atom, .. }, end] = line else { continue };
             if [hash.atom, include.atom, end.atom]
                 == [t!("@directive"), t!("include"), t!("@line-end")]
-                && let Some(relative) = unquote(atoms.text(atom))
+                && let Some(relative) = unquote(interner.text(atom))
             {
                 let path = resolve(&file.name, relative);
                 let included = paths.iter().position(|known| *known == path).unwrap_or_else(|| {

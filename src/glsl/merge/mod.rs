@@ -11,8 +11,9 @@ mod words;
 use std::fmt::Write;
 
 use self::words::{decode, word};
-use super::atoms::t;
-use super::output::{Edits, Piece, Role, sampler_precision};
+use super::interner::t;
+use super::output::{Edits, sampler_precision};
+use super::piece::{Piece, Role};
 use super::usage::{Family, Usage};
 use super::{Dialect, Program, Stage, Type};
 
@@ -261,7 +262,7 @@ impl Writer<'_> {
             let family = &self.usage.families[read.family];
             let mut replace = |at, text: &str| _ = edits.replacements.insert(at, text.into());
             if let Some(lookup) = &read.lookup {
-                let name = self.program.atoms.text(pieces[lookup.function].atom);
+                let name = self.program.interner.text(pieces[lookup.function].atom);
                 let wrapper = slots.wrapper(read.family, family.ty, name, lookup.arguments);
                 replace(lookup.function, &wrapper);
                 (read.name..=lookup.comma).for_each(|at| replace(at, ""));

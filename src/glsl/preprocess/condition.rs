@@ -1,13 +1,13 @@
 //! Evaluates the condition of an `#if`, by precedence climbing.
 
-use crate::glsl::atoms::{Atom, Atoms, Kind, t};
 use crate::glsl::constant::{self, Literal};
+use crate::glsl::interner::{Atom, Interner, Kind, t};
 use crate::glsl::lexer::Token;
 use crate::glsl::{Scalar, limits};
 
 /// Whether the condition holds, or `None` if `tokens` are not an integer expression.
-pub fn evaluate(tokens: &[Token], atoms: &Atoms) -> Option<bool> {
-    let mut evaluator = Evaluator { tokens, atoms };
+pub fn evaluate(tokens: &[Token], interner: &Interner) -> Option<bool> {
+    let mut evaluator = Evaluator { tokens, interner };
     let (scalar, value) = evaluator.expression(0, 0)?;
     let is_valid = evaluator.tokens.is_empty() && scalar != Scalar::Float && !value.is_nan();
     is_valid.then_some(value != 0.0)
@@ -15,7 +15,7 @@ pub fn evaluate(tokens: &[Token], atoms: &Atoms) -> Option<bool> {
 
 struct Evaluator<'a> {
     tokens: &'a [Token],
-    atoms: &'a Atoms,
+    interner: &'a Interner,
 }
 
 impl Evaluator<'_> {
@@ -49,14 +49,14 @@ impl Evaluator<'_> {
 
     fn operand(&mut self, depth: usize) -> Option<(Scalar, f64)> {
         let atom = self.take();
-        match (atom, self.atoms.kind(atom)) {
+        match (atom, self.interner.kind(atom)) {
             (t!("+" | "-" | "~" | "!"), _) => {
                 let (scalar, value) = self.expression(u8::MAX, depth)?;
                 Some((scalar, constant::stored(scalar, constant::unary(atom, value))))
             }
             (t!("("), _) => self.expression(0, depth).filter(|_| self.take() == t!(")")),
             (_, Kind::Number) => {
-                Literal::parse(self.atoms.text(atom)).map(|it| (it.scalar, it.value()))
+                Literal::parse(self.interner.text(atom)).map(|it| (it.scalar, it.value()))
             }
             // A name that is not a macro.
             (_, Kind::Word) => Some((Scalar::Int, 0.0)),

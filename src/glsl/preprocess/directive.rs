@@ -2,8 +2,8 @@
 
 use super::condition;
 use super::state::{Condition, Preprocessor, Version, is_core_extension};
-use crate::glsl::atoms::{Atom, Kind, t};
 use crate::glsl::fault::{Parsed, Place, reject};
+use crate::glsl::interner::{Atom, Kind, t};
 use crate::glsl::lexer::Token;
 use crate::glsl::limits;
 
@@ -30,8 +30,8 @@ impl Preprocessor<'_> {
 
     /// Refuses what WebGL takes only in comments.
     pub(super) fn check(&self, Token { atom, place, .. }: Token) -> Parsed {
-        let text = self.atoms.text(atom);
-        match self.atoms.kind(atom) {
+        let text = self.interner.text(atom);
+        match self.interner.kind(atom) {
             Kind::Word => {
                 return place.within(text.len(), limits::NAME_LENGTH, "characters in a name");
             }
@@ -110,7 +110,7 @@ impl Preprocessor<'_> {
             t!("line") => {}
             _ => {
                 self.check(line[0])?;
-                reject!(place, "`#{}` is not a directive", self.atoms.text(name))
+                reject!(place, "`#{}` is not a directive", self.interner.text(name))
             }
         }
         Ok(())
@@ -124,7 +124,7 @@ impl Preprocessor<'_> {
         self.in_condition = true;
         self.expand_all(place, condition, &mut tokens)?;
         self.in_condition = false;
-        match condition::evaluate(&tokens, self.atoms) {
+        match condition::evaluate(&tokens, self.interner) {
             Some(holds) => Ok(holds),
             None => reject!(place, "this condition needs an integer expression"),
         }
@@ -170,10 +170,11 @@ impl Preprocessor<'_> {
         self.check(name)?;
         self.check(behaviour)?;
         let is_translated =
-            TRANSLATED_EXTENSIONS.split(' ').any(|it| it == self.atoms.text(name.atom));
+            TRANSLATED_EXTENSIONS.split(' ').any(|it| it == self.interner.text(name.atom));
         if !is_core_extension(name.atom) && !is_translated {
-            let (name, behaviour) = (self.atoms.text(name.atom), self.atoms.text(behaviour.atom));
-            let line = self.atoms.intern(&format!("#extension {name} : {behaviour}"));
+            let (name, behaviour) =
+                (self.interner.text(name.atom), self.interner.text(behaviour.atom));
+            let line = self.interner.intern(&format!("#extension {name} : {behaviour}"));
             self.output.extensions.push(Token::new(line, place));
         }
         Ok(())

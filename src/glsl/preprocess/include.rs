@@ -1,8 +1,8 @@
 //! `#include`, from among the files that were loaded with the source.
 
 use super::state::Preprocessor;
-use crate::glsl::atoms::t;
 use crate::glsl::fault::{Parsed, Place, reject};
+use crate::glsl::interner::t;
 use crate::glsl::lexer::{Token, lex};
 use crate::glsl::limits;
 use crate::glsl::source::unquote;
@@ -11,13 +11,13 @@ impl Preprocessor<'_> {
     /// Makes a file's tokens the next to be read.
     pub(super) fn open(&mut self, file: usize) -> Parsed {
         let start = self.input.len();
-        lex(&self.source.files[file].text, file, self.atoms, &mut self.input)?;
+        lex(&self.source.files[file].text, file, self.interner, &mut self.input)?;
         self.input[start..].reverse();
         Ok(())
     }
 
     pub(super) fn include(&mut self, place: Place, arguments: &[Token]) -> Parsed {
-        if !matches!(arguments, [path] if unquote(self.atoms.text(path.atom)).is_some()) {
+        if !matches!(arguments, [path] if unquote(self.interner.text(path.atom)).is_some()) {
             reject!(place, "expected a path in quotes, as in `#include \"light.glsl\"`");
         }
         let Some(&(_, index)) = self.source.includes.iter().find(|it| it.0 == place) else {

@@ -1,8 +1,8 @@
 //! Defining and expanding macros.
 
 use super::state::{Macro, Part, Preprocessor, Version, is_core_extension};
-use crate::glsl::atoms::{Atom, Kind, t};
 use crate::glsl::fault::{Parsed, Place, reject};
+use crate::glsl::interner::{Atom, Kind, t};
 use crate::glsl::lexer::{Token, lex};
 use crate::glsl::limits;
 
@@ -20,7 +20,7 @@ impl Preprocessor<'_> {
         while more {
             match (rest.next(), rest.next()) {
                 (Some(parameter), Some(after @ t!("," | ")")))
-                    if self.atoms.kind(parameter) == Kind::Word =>
+                    if self.interner.kind(parameter) == Kind::Word =>
                 {
                     parameters.push(parameter);
                     more = after == t!(",");
@@ -67,7 +67,7 @@ impl Preprocessor<'_> {
             let Some(index) = self.defined.get(atom).filter(|_| !spent) else {
                 let atom = match atom {
                     t!("defined") if self.in_condition => self.defined_operand(place)?,
-                    t!("__LINE__") => self.atoms.intern(&format!("{}", place.line())),
+                    t!("__LINE__") => self.interner.intern(&format!("{}", place.line())),
                     _ => self.predefined(atom).unwrap_or(atom),
                 };
                 return Ok(Token { atom, ..token });
@@ -123,7 +123,8 @@ impl Preprocessor<'_> {
         let first = self.unexpanded()?.atom;
         let bracketed = first == t!("(");
         let name = if bracketed { self.unexpanded()?.atom } else { first };
-        if self.atoms.kind(name) != Kind::Word || (bracketed && self.unexpanded()?.atom != t!(")"))
+        if self.interner.kind(name) != Kind::Word
+            || (bracketed && self.unexpanded()?.atom != t!(")"))
         {
             reject!(place, "expected `defined(NAME)`");
         }
@@ -154,7 +155,7 @@ impl Preprocessor<'_> {
             arguments.push(argument);
         }
         if arguments.len() != arity {
-            let (macro_name, given) = (self.atoms.text(name.atom), arguments.len());
+            let (macro_name, given) = (self.interner.text(name.atom), arguments.len());
             reject!(name.place, "the macro `{macro_name}` takes {arity} arguments, not {given}");
         }
         Ok(())
@@ -180,7 +181,8 @@ impl Preprocessor<'_> {
                     self.expand_all(place, &arguments[n], &mut out)?;
                 }
             }
-            let bytes = out.iter().skip(start).map(|token| self.atoms.text(token.atom).len() + 1);
+            let bytes =
+                out.iter().skip(start).map(|token| self.interner.text(token.atom).len() + 1);
             self.spend(place, bytes.sum::<usize>().max(1))?;
             if joins_previous && left < start && start < out.len() {
                 let right = out.remove(start);
@@ -196,10 +198,10 @@ impl Preprocessor<'_> {
     }
 
     fn paste(&mut self, place: Place, left: Atom, right: Atom) -> Parsed<Token> {
-        let text = format!("{}{}", self.atoms.text(left), self.atoms.text(right));
+        let text = format!("{}{}", self.interner.text(left), self.interner.text(right));
         self.spend(place, text.len())?;
         let mut tokens = Vec::new();
-        match (lex(&text, 0, self.atoms, &mut tokens), &tokens[..]) {
+        match (lex(&text, 0, self.interner, &mut tokens), &tokens[..]) {
             (Ok(()), [token]) => Ok(Token::new(token.atom, place)),
             _ => reject!(place, "`##` joins what cannot be one token"),
         }

@@ -9,14 +9,14 @@ mod state;
 
 use self::state::Preprocessor;
 pub use self::state::{Preprocessed, Version};
-use super::atoms::{Atoms, t};
 use super::fault::Parsed;
+use super::interner::{Interner, t};
 use super::source::Source;
 use super::stage::Stage;
 
-pub fn preprocess(source: &Source, stage: Stage, atoms: &mut Atoms) -> Parsed<Preprocessed> {
+pub fn preprocess(source: &Source, stage: Stage, interner: &mut Interner) -> Parsed<Preprocessed> {
     source.check_size()?;
-    let mut first_pass = Preprocessor::new(source, atoms, false);
+    let mut first_pass = Preprocessor::new(source, interner, false);
     first_pass.run()?;
     let has_main_image =
         first_pass.wrote_function(t!("mainImage")) || first_pass.is_defined(t!("mainImage"));
@@ -25,11 +25,11 @@ pub fn preprocess(source: &Source, stage: Stage, atoms: &mut Atoms) -> Parsed<Pr
     }
 
     // Shadertoy has another default version, so conditions may come out differently.
-    let mut second_pass = Preprocessor::new(source, atoms, true);
-    second_pass.input = shadertoy::generated(shadertoy::MAIN, second_pass.atoms)?;
+    let mut second_pass = Preprocessor::new(source, interner, true);
+    second_pass.input = shadertoy::generated(shadertoy::MAIN, second_pass.interner)?;
     second_pass.input.reverse();
     second_pass.run()?;
     let mut output = second_pass.output;
-    output.tokens = shadertoy::declare_inputs(&output.tokens, atoms)?;
+    output.tokens = shadertoy::declare_inputs(&output.tokens, interner)?;
     Ok(output)
 }

@@ -1,7 +1,7 @@
 //! Completes a Shadertoy shader, which has a `mainImage` and neither `main` nor declarations.
 
-use crate::glsl::atoms::{Atoms, t};
 use crate::glsl::fault::{Parsed, Place};
+use crate::glsl::interner::{Interner, t};
 use crate::glsl::lexer::{Token, lex};
 
 /// What Shadertoy declares, and then what [`MAIN`] needs.
@@ -18,9 +18,9 @@ pub const MAIN: &str = "void main() { vec2 shadertoyPixel = gl_FragCoord.xy - sh
     mainImage(shadertoyColor, shadertoyPixel); if (!shadertoyKeepsAlpha) shadertoyColor[3] = 1.0; }";
 
 /// The tokens of code that is in none of the user's files.
-pub fn generated(code: &str, atoms: &mut Atoms) -> Parsed<Vec<Token>> {
+pub fn generated(code: &str, interner: &mut Interner) -> Parsed<Vec<Token>> {
     let mut tokens = Vec::new();
-    lex(code, 0, atoms, &mut tokens)?;
+    lex(code, 0, interner, &mut tokens)?;
     for token in &mut tokens {
         token.place = Place::default();
     }
@@ -29,9 +29,9 @@ pub fn generated(code: &str, atoms: &mut Atoms) -> Parsed<Vec<Token>> {
 
 /// Puts Shadertoy's declarations before `code`. Where the code has its own, such as a channel that
 /// is a cube map, that one is moved up in its place.
-pub fn declare_inputs(code: &[Token], atoms: &mut Atoms) -> Parsed<Vec<Token>> {
+pub fn declare_inputs(code: &[Token], interner: &mut Interner) -> Parsed<Vec<Token>> {
     let ends_statement = |token: &Token| matches!(token.atom, t!(";" | "}"));
-    let defaults = generated(DECLARATIONS, atoms)?;
+    let defaults = generated(DECLARATIONS, interner)?;
     let mut defaults: Vec<_> = defaults.split_inclusive(ends_statement).collect();
     let (mut completed, mut rest) = (Vec::new(), Vec::new());
     for statement in code.split_inclusive(ends_statement) {

@@ -1,7 +1,7 @@
 //! What the preprocessor knows at each point of a source.
 
-use crate::glsl::atoms::{Atom, AtomMap, Atoms, Kind, t};
 use crate::glsl::fault::{Parsed, Place, reject};
+use crate::glsl::interner::{Atom, AtomMap, Interner, Kind, t};
 use crate::glsl::lexer::Token;
 use crate::glsl::limits;
 use crate::glsl::source::Source;
@@ -36,7 +36,7 @@ pub struct Condition {
 
 pub struct Preprocessor<'a> {
     pub source: &'a Source,
-    pub atoms: &'a mut Atoms,
+    pub interner: &'a mut Interner,
     /// What is left to read, the next token last. Includes and macros push their tokens on.
     pub input: Vec<Token>,
     pub output: Preprocessed,
@@ -81,12 +81,12 @@ pub fn is_core_extension(name: Atom) -> bool {
 }
 
 impl<'a> Preprocessor<'a> {
-    pub fn new(source: &'a Source, atoms: &'a mut Atoms, is_shadertoy: bool) -> Self {
+    pub fn new(source: &'a Source, interner: &'a mut Interner, is_shadertoy: bool) -> Self {
         let (version, version_number) =
             if is_shadertoy { (Version::Es300, t!("300")) } else { (Version::Es100, t!("100")) };
         Self {
             source,
-            atoms,
+            interner,
             input: Vec::new(),
             output: Preprocessed {
                 version,
@@ -116,7 +116,7 @@ impl<'a> Preprocessor<'a> {
     /// The name that a directive's arguments start with.
     pub fn name(&self, place: Place, arguments: &[Token]) -> Parsed<Atom> {
         match arguments.first() {
-            Some(name) if self.atoms.kind(name.atom) == Kind::Word => Ok(name.atom),
+            Some(name) if self.interner.kind(name.atom) == Kind::Word => Ok(name.atom),
             _ => reject!(place, "expected a name after the directive"),
         }
     }

@@ -2,8 +2,8 @@
 
 use super::rewriter::Rewriter;
 use super::shape::{Element, Len, Member, Shape, Struct};
-use crate::glsl::atoms::Atom;
 use crate::glsl::fault::{Parsed, reject};
+use crate::glsl::interner::Atom;
 use crate::glsl::{Variable, limits, names};
 
 /// Arrays up to this length are zeroed without a loop. Fragment outputs allow no other way.

@@ -4,9 +4,9 @@ use super::rewriter::{Rewriter, SamplerIndex};
 use super::scope::{Meaning, Overload};
 use super::shape::Shape;
 use super::value::Value;
-use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::Parsed;
-use crate::glsl::output::{Piece, Role};
+use crate::glsl::interner::{Atom, t};
+use crate::glsl::piece::{Piece, Role};
 use crate::glsl::signature::BuiltIn;
 use crate::glsl::{Scalar, constant};
 
@@ -165,7 +165,7 @@ impl Rewriter<'_> {
                 self.generate(format_args!(")) {after}"))?;
             }
             // The number takes the place of the index's first piece, and the others are emptied.
-            let mut atom = self.atoms.intern(&format!("{value}"));
+            let mut atom = self.interner.intern(&format!("{value}"));
             for piece in &mut call[pieces.clone()] {
                 piece.atom = std::mem::replace(&mut atom, t!(""));
                 piece.role = Role::Code;

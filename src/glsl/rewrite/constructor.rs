@@ -4,9 +4,9 @@ use super::rewriter::Rewriter;
 use super::scope::Meaning;
 use super::shape::{Element, Len, Shape};
 use super::value::Value;
-use crate::glsl::atoms::t;
 use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::output::Role;
+use crate::glsl::interner::t;
+use crate::glsl::piece::Role;
 
 impl Rewriter<'_> {
     pub(super) fn starts_constructor(&self) -> bool {
@@ -14,8 +14,8 @@ impl Rewriter<'_> {
         match self.seen.scopes.get(name).map(|declared| declared.meaning) {
             Some(Meaning::Struct) => true,
             Some(Meaning::Function(_)) => false,
-            Some(_) => self.atoms.ty(name).is_some() && next == t!("("),
-            None => self.atoms.ty(name).is_some(),
+            Some(_) => self.interner.ty(name).is_some() && next == t!("("),
+            None => self.interner.ty(name).is_some(),
         }
     }
 

@@ -5,11 +5,11 @@ use super::rewriter::Rewriter;
 use super::scope::Meaning;
 use super::shape::{Element, Len, Shape, Struct};
 use super::value::Value;
-use crate::glsl::atoms::{Kind, t};
 use crate::glsl::fault::{Parsed, reject};
+use crate::glsl::interner::{Kind, t};
 use crate::glsl::lexer::Token;
 use crate::glsl::limits;
-use crate::glsl::output::{Piece, Role};
+use crate::glsl::piece::{Piece, Role};
 use crate::glsl::preprocess::Version;
 
 /// Where a declaration stands.
@@ -27,10 +27,10 @@ impl Rewriter<'_> {
         let (first, second) = (self.ahead(0), self.ahead(1));
         let is_type = match self.seen.scopes.get(first.atom) {
             Some(declared) => matches!(declared.meaning, Meaning::Struct),
-            None => self.atoms.ty(first.atom).is_some(),
+            None => self.interner.ty(first.atom).is_some(),
         };
         // Two words in a row can be nothing else, once statements' keywords are ruled out.
-        let two_words = self.at_word() && self.atoms.kind(second.atom) == Kind::Word;
+        let two_words = self.at_word() && self.interner.kind(second.atom) == Kind::Word;
         (two_words && second.place == first.place)
             || matches!(
                 first.atom,
@@ -110,7 +110,7 @@ impl Rewriter<'_> {
             return Err(self.expected("a type"));
         }
         let name = self.take();
-        let element = match (self.seen.scopes.get(name), self.atoms.ty(name)) {
+        let element = match (self.seen.scopes.get(name), self.interner.ty(name)) {
             (Some(declared), _) if matches!(declared.meaning, Meaning::Struct) => {
                 let element = declared.shape.element;
                 self.write_as(name, Role::Name);
@@ -284,7 +284,7 @@ impl Rewriter<'_> {
             // The declaration may lose its initialiser, and then needs the length in its brackets.
             let bracket = equals_sign - 1;
             if self.out[bracket].atom == t!("]") && self.out[bracket - 1].atom == t!("[") {
-                self.out[bracket].atom = self.atoms.intern(&format!("{len}]"));
+                self.out[bracket].atom = self.interner.intern(&format!("{len}]"));
             }
         }
         if storage == Storage::Uniform {

@@ -6,12 +6,12 @@ use std::fmt::Write;
 use super::declaration::Position;
 use super::rewriter::{Rewriter, Seen};
 use super::shape::{Len, Shape};
-use crate::glsl::atoms::{Atom, Atoms, t};
 use crate::glsl::fault::{Parsed, Place, reject};
 use crate::glsl::interface::Interface;
+use crate::glsl::interner::{Atom, Interner, t};
 use crate::glsl::lexer::Token;
 use crate::glsl::names::{self, FRAG_COLOR, FRAG_DATA, POINT_COORD};
-use crate::glsl::output::{Piece, Role};
+use crate::glsl::piece::{Piece, Role};
 use crate::glsl::preprocess::Preprocessed;
 use crate::glsl::{Scalar, Stage, builtins};
 
@@ -22,12 +22,12 @@ pub fn rewrite(
     input: &Preprocessed,
     stage: Stage,
     interface: &mut Interface,
-    atoms: &mut Atoms,
+    interner: &mut Interner,
 ) -> Parsed<Vec<Piece>> {
     let mut rewriter = Rewriter {
         stage,
         version: input.version,
-        atoms,
+        interner,
         interface,
         tokens: &input.tokens,
         next: 0,
@@ -62,7 +62,7 @@ impl Rewriter<'_> {
         }
         let mut declarations = self.forwarders();
         self.main(&mut declarations)?;
-        self.out[room].atom = self.atoms.intern(&declarations);
+        self.out[room].atom = self.interner.intern(&declarations);
         Ok(())
     }
 
@@ -89,9 +89,10 @@ impl Rewriter<'_> {
     fn forwarders(&mut self) -> String {
         let mut code = String::new();
         for &name in &self.seen.overloaded {
-            let name = String::from(self.atoms.text(name));
-            let mut claim =
-                |key: &str| self.seen.overloads.replace(self.atoms.intern(key), Some(0)).is_none();
+            let name = String::from(self.interner.text(name));
+            let mut claim = |key: &str| {
+                self.seen.overloads.replace(self.interner.intern(key), Some(0)).is_none()
+            };
             builtins::write_forwarders(&name, &mut claim, &mut code);
         }
         code
@@ -166,7 +167,7 @@ impl Rewriter<'_> {
                 location = end;
             }
             outputs[index].location = Some(location);
-            self.out[piece].atom = self.atoms.intern(&format!("layout(location = {location})"));
+            self.out[piece].atom = self.interner.intern(&format!("layout(location = {location})"));
         }
     }
 }

@@ -4,8 +4,8 @@
 use super::rewriter::Rewriter;
 use super::shape::Shape;
 use super::value::Value;
-use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::Parsed;
+use crate::glsl::interner::{Atom, t};
 use crate::glsl::{Scalar, Type, constant, limits};
 
 /// An operator whose right operand is still being read.

@@ -6,8 +6,8 @@ use super::qualifier::Storage;
 use super::rewriter::Rewriter;
 use super::scope::{Meaning, Overload, Parameter};
 use super::shape::Shape;
-use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::Parsed;
+use crate::glsl::interner::{Atom, t};
 use crate::glsl::{builtins, limits};
 
 impl Rewriter<'_> {
@@ -25,7 +25,7 @@ impl Rewriter<'_> {
         self.place.within(overloads.len(), limits::MEMBERS, "overloads of a function")?;
         self.seen.result = result;
         if builtins::signatures(self.text(name)).is_some() {
-            self.seen.overloads.replace(self.atoms.intern(&signature), Some(0));
+            self.seen.overloads.replace(self.interner.intern(&signature), Some(0));
             if self.seen.overloads.replace(name, Some(0)).is_none() {
                 self.seen.overloaded.push(name);
             }

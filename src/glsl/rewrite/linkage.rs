@@ -6,9 +6,9 @@ use super::rewriter::Rewriter;
 use super::scope::Meaning;
 use super::shape::{Element, Shape};
 use super::value::Value;
-use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::output::Role;
+use crate::glsl::interner::{Atom, t};
+use crate::glsl::piece::Role;
 use crate::glsl::{Block, Scalar, Stage, Uniform, Variable, constant, limits, names};
 
 /// The `in` or `out` block whose members are being declared.
@@ -22,7 +22,7 @@ pub struct VaryingBlock {
 impl Rewriter<'_> {
     /// Returns the index of the first uniform that `name` is flattened into.
     pub(super) fn add_uniform(&mut self, name: Atom, shape: Shape) -> Parsed<usize> {
-        let (text, mut leaves) = (self.atoms.text(name), Vec::new());
+        let (text, mut leaves) = (self.interner.text(name), Vec::new());
         if self.seen.scopes.get(name).is_some() {
             reject!(self.place, "`{text}` is already declared");
         }
@@ -62,7 +62,7 @@ impl Rewriter<'_> {
         shape: Shape,
         value: Value,
     ) -> Parsed {
-        let (name, components) = (self.atoms.text(name), self.components_of(value).to_vec());
+        let (name, components) = (self.interner.text(name), self.components_of(value).to_vec());
         if value.shape != shape && value.shape != Shape::VOID {
             reject!(self.place, "the initial value of `{name}` has another type than the uniform");
         }
@@ -102,7 +102,7 @@ impl Rewriter<'_> {
             self.seen.scopes.declare(instance, Meaning::Variable, shape);
         }
         for i in 0..len.unwrap_or(1) {
-            let block = self.atoms.text(block);
+            let block = self.interner.text(block);
             let name = format!("{block}{}", subscript(len, i));
             let gl_name = format!("{}{name}", names::prefix(block));
             self.spend(gl_name.len())?;
@@ -149,7 +149,7 @@ impl Rewriter<'_> {
     /// The name that a block's member goes by in both stages.
     pub(super) fn varying_name(&mut self, block: Atom, member: Atom) -> Atom {
         let name = format!("{}{}{}", self.text(block), names::PREFIX, self.text(member));
-        self.atoms.intern(&name)
+        self.interner.intern(&name)
     }
 
     /// What follows the qualifiers, which were written from piece `start`. Each name gets a

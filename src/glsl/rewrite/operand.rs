@@ -4,10 +4,10 @@ use super::rewriter::{Rewriter, SamplerIndex};
 use super::scope::Meaning;
 use super::shape::{Len, Shape};
 use super::value::Value;
-use crate::glsl::atoms::{Atom, Kind, t};
 use crate::glsl::constant::Literal;
 use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::output::Role;
+use crate::glsl::interner::{Atom, Kind, t};
+use crate::glsl::piece::Role;
 use crate::glsl::{Scalar, Stage, Type, builtins, limits, names};
 
 /// No device has more samplers.
@@ -39,7 +39,7 @@ impl Rewriter<'_> {
 
     fn primary(&mut self) -> Parsed<Value> {
         let start = self.out.len();
-        match self.atoms.kind(self.peek()) {
+        match self.interner.kind(self.peek()) {
             Kind::Number => self.number(),
             Kind::Word if self.starts_constructor() => self.constructor(),
             Kind::Word if self.ahead(1).atom == t!("(") => self.call(),
@@ -176,7 +176,7 @@ impl Rewriter<'_> {
 
     /// A name that the shader has not declared. If the driver has not either, it will say so.
     fn built_in_variable(&mut self, name: Atom) -> Parsed<Value> {
-        let (start, text) = (self.out.len(), self.atoms.text(name));
+        let (start, text) = (self.out.len(), self.interner.text(name));
         if let Some(limit) = builtins::limit(text) {
             self.generate(format_args!("({limit})"))?;
             return Ok(self.scalar_constant(start, Scalar::Int, limit.into()));
@@ -211,9 +211,9 @@ impl Rewriter<'_> {
 
     /// Writes a built-in variable or function under the name that the driver has for it.
     pub(super) fn write_built_in(&mut self, name: Atom) {
-        let text = self.atoms.text(name);
+        let text = self.interner.text(name);
         let role = if builtins::needs_stand_in(text) { Role::StandIn } else { Role::Code };
-        let atom = names::alias(text).map_or(name, |alias| self.atoms.intern(alias));
+        let atom = names::alias(text).map_or(name, |alias| self.interner.intern(alias));
         self.write_as(atom, role);
     }
 }

@@ -1,8 +1,8 @@
 //! The qualifiers before a type. They are written in the one order that every target takes.
 
 use super::rewriter::Rewriter;
-use crate::glsl::atoms::{Atom, Kind, t};
 use crate::glsl::fault::{Parsed, reject};
+use crate::glsl::interner::{Atom, Kind, t};
 use crate::glsl::stage::Stage;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Rewriter<'_> {
             match (keyword, self.stage) {
                 // `smooth` is the default, which desktop linkers want left out on both sides.
                 (t!("lowp" | "mediump" | "highp" | "invariant" | "smooth"), _) => {}
-                (t!("precise"), _) if self.atoms.kind(self.ahead(1).atom) == Kind::Word => {}
+                (t!("precise"), _) if self.interner.kind(self.ahead(1).atom) == Kind::Word => {}
                 (t!("flat" | "noperspective"), _) => qualifiers.interpolation = Some(keyword),
                 (t!("centroid"), _) => is_centroid = true,
                 (t!("const"), _) => is_const = true,

@@ -5,18 +5,18 @@ use std::ops::Range;
 
 use super::scope::{Overload, Scopes};
 use super::shape::{Shape, Struct};
-use crate::glsl::atoms::{Atom, AtomMap, Atoms, Kind, t};
 use crate::glsl::fault::{Fault, Parsed, Place, reject};
 use crate::glsl::interface::Interface;
+use crate::glsl::interner::{Atom, AtomMap, Interner, Kind, t};
 use crate::glsl::lexer::Token;
-use crate::glsl::output::{Piece, Role};
+use crate::glsl::piece::{Piece, Role};
 use crate::glsl::preprocess::Version;
 use crate::glsl::{Stage, limits};
 
 pub struct Rewriter<'a> {
     pub stage: Stage,
     pub version: Version,
-    pub atoms: &'a mut Atoms,
+    pub interner: &'a mut Interner,
     pub interface: &'a mut Interface,
     pub tokens: &'a [Token],
     /// The index of the next token, which never passes the end mark.
@@ -91,11 +91,11 @@ impl Rewriter<'_> {
     }
 
     pub fn at_word(&self) -> bool {
-        self.atoms.kind(self.peek()) == Kind::Word
+        self.interner.kind(self.peek()) == Kind::Word
     }
 
     pub fn text(&self, atom: Atom) -> &str {
-        self.atoms.text(atom)
+        self.interner.text(atom)
     }
 
     /// Takes the next token and writes nothing.
@@ -166,7 +166,7 @@ impl Rewriter<'_> {
     #[inline(never)]
     pub fn generate(&mut self, code: fmt::Arguments) -> Parsed {
         let code = fmt::format(code);
-        let atom = self.atoms.intern(&code);
+        let atom = self.interner.intern(&code);
         self.write(atom);
         self.spend(code.len())
     }
@@ -211,7 +211,7 @@ impl Rewriter<'_> {
                 | t!("if" | "else" | "for" | "while" | "do" | "break" | "continue" | "return")
                 | t!("discard" | "true" | "false" | "float" | "int" | "bool")
         );
-        let is_type = self.version != Version::Es100 && self.atoms.ty(name).is_some();
+        let is_type = self.version != Version::Es100 && self.interner.ty(name).is_some();
         if !self.at_word() || is_keyword || is_type {
             return Err(self.expected("a name"));
         }

@@ -1,7 +1,7 @@
 //! What each name means at the current point.
 
 use super::shape::Shape;
-use crate::glsl::atoms::{Atom, AtomMap};
+use crate::glsl::interner::{Atom, AtomMap};
 
 #[derive(Clone, Copy)]
 pub enum Meaning {

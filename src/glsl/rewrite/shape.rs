@@ -1,6 +1,6 @@
 //! The type of a declared name, with structs and arrays.
 
-use crate::glsl::atoms::Atom;
+use crate::glsl::interner::Atom;
 use crate::glsl::{Scalar, Type};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use super::declaration::Position;
 use super::rewriter::Rewriter;
 use super::scope::Meaning;
-use crate::glsl::atoms::{Atom, t};
 use crate::glsl::fault::{Parsed, reject};
+use crate::glsl::interner::{Atom, t};
 use crate::glsl::limits;
 
 impl Rewriter<'_> {

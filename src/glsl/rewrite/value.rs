@@ -2,9 +2,9 @@
 
 use super::rewriter::Rewriter;
 use super::shape::{Element, Len, Shape};
-use crate::glsl::atoms::t;
 use crate::glsl::fault::Parsed;
-use crate::glsl::output::{Piece, Role};
+use crate::glsl::interner::t;
+use crate::glsl::piece::{Piece, Role};
 use crate::glsl::{Scalar, Type, constant, limits};
 
 /// An expression that has been written.
@@ -98,7 +98,7 @@ impl Rewriter<'_> {
     /// Puts a constructor of `ty` around the pieces from `start` to `end`, by adding two pieces.
     pub(super) fn wrap(&mut self, start: usize, end: usize, ty: Type) -> Parsed {
         // The inner brackets keep a comma operator from parting arguments.
-        let opening = self.atoms.intern(&format!("{ty}(("));
+        let opening = self.interner.intern(&format!("{ty}(("));
         for (at, atom, beside) in [(end, t!("))"), end - 1), (start, opening, start)] {
             let place = self.out[beside].place;
             self.out.insert(at, Piece { atom, role: Role::Code, place });

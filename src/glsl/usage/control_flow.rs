@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::glsl::atoms::{Atom, AtomMap, t};
-use crate::glsl::output::{Piece, Role};
+use crate::glsl::interner::{Atom, AtomMap, t};
+use crate::glsl::piece::{Piece, Role};
 
 /// Marks the pieces that are certain to run. In doubt, as in any loop, a piece is not marked.
 pub fn unconditional_pieces(pieces: &[Piece]) -> Vec<bool> {

@@ -4,8 +4,8 @@ mod control_flow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::atoms::t;
-use super::output::{Piece, Role};
+use super::interner::t;
+use super::piece::{Piece, Role};
 use super::{Program, Stage, Type};
 
 /// The uniforms whose names differ only in indices, such as every `lights[i].color`.
@@ -100,7 +100,7 @@ impl Usage {
         start: usize,
         names: &FamilyNames,
     ) -> Result<Read, String> {
-        let mut name = program.atoms.text(pieces[start].atom).to_owned();
+        let mut name = program.interner.text(pieces[start].atom).to_owned();
         let mut path = Vec::new();
         let mut indices = 0;
         let mut next = start + 1;
@@ -120,7 +120,7 @@ impl Usage {
                     next = end + 1;
                 }
                 [Piece { atom: t!("."), .. }, Piece { atom, role: Role::Name, .. }, ..] => {
-                    name.extend([".", program.atoms.text(atom)]);
+                    name.extend([".", program.interner.text(atom)]);
                     path.extend([next, next + 1]);
                     next += 2;
                 }
@@ -163,7 +163,7 @@ fn group_families(program: &Program) -> (Vec<Family>, FamilyNames) {
 fn find_lookup(program: &Program, pieces: &[Piece], start: usize, end: usize) -> Option<Lookup> {
     let function = start.checked_sub(2)?;
     let is_lookup = pieces[function].role == Role::Code
-        && LOOKUPS.contains(&program.atoms.text(pieces[function].atom))
+        && LOOKUPS.contains(&program.interner.text(pieces[function].atom))
         && pieces[function + 1].atom == t!("(")
         && pieces.get(end)?.atom == t!(",");
     if !is_lookup {

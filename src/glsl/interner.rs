@@ -1,4 +1,5 @@
-//! Each distinct text as a number, so that tokens are small and compare in one instruction.
+//! String interning: each distinct text becomes a number, its atom,
+//! so that tokens are small and compare in one instruction.
 
 use rustc_hash::FxHashMap;
 
@@ -22,14 +23,14 @@ const KNOWN: &str = " @directive @line-end @parameters @macro-end @file-end @pre
     log log2 dot distance normalize cross \
     gl_FragColor gl_FragData gl_InstanceID gl_VertexID gl_PerVertex gl_PointCoord";
 
-/// A text in an [`Atoms`] table.
+/// A text in an [`Interner`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Atom(usize);
 
 /// The atom of a text in `KNOWN`, as a value or a pattern: `t!("if")`, `t!("in" | "out")`.
 macro_rules! t {
     ($($text:literal)|+) => {
-        $($crate::glsl::atoms::Known::<{ $crate::glsl::atoms::position($text) }>::ATOM)|+
+        $($crate::glsl::interner::Known::<{ $crate::glsl::interner::position($text) }>::ATOM)|+
     };
 }
 pub(super) use t;
@@ -81,18 +82,18 @@ impl Kind {
     }
 }
 
-pub struct Atoms {
+pub struct Interner {
     entries: Vec<(Box<str>, Kind, Option<Type>)>,
     by_text: FxHashMap<Box<str>, usize>,
 }
 
-impl Atoms {
+impl Interner {
     pub fn new() -> Self {
-        let mut atoms = Self { entries: Vec::new(), by_text: FxHashMap::default() };
+        let mut interner = Self { entries: Vec::new(), by_text: FxHashMap::default() };
         for text in KNOWN.split(' ') {
-            atoms.intern(text);
+            interner.intern(text);
         }
-        atoms
+        interner
     }
 
     pub fn intern(&mut self, text: &str) -> Atom {
