@@ -85,7 +85,8 @@ vec3 mappedNormal(vec3 normal) {
     vec3 tangent = unit(dFdx(v_position) * uvAlongY.y - dFdy(v_position) * uvAlongX.y) * area;
     vec3 bitangent = unit(dFdy(v_position) * uvAlongX.x - dFdx(v_position) * uvAlongY.x) * area;
 #endif
-    vec3 bump = texel(u_normalMap, u_normalUv).xyz * 2.0 - 1.0;
+    // Images store a flat normal as 128, which must stay flat however it is scaled.
+    vec3 bump = (texel(u_normalMap, u_normalUv).xyz * 255.0 - 128.0) / 127.0;
     bump.xy = u_normalAxes * bump.xy;
     return normalize(tangent * bump.x + bitangent * bump.y + normal * max(bump.z, 0.001));
 }

@@ -100,6 +100,7 @@ manual! {
     contexts_page: "docs/contexts.md",
     course_page: "docs/course.md",
     drawing_page: "docs/drawing.md",
+    models_page: "docs/models.md",
     obj_page: "docs/obj.md",
     overlay_page: "docs/overlay.md",
     porting_page: "docs/porting.md",

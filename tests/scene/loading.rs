@@ -77,6 +77,6 @@ awaiting! {
 
         let mut obj = Obj::from_bytes(square("paint", 0.0).as_bytes()).unwrap();
         obj.materials.clear();
-        assert_error(Model::from_obj(&gl, obj).await, "has material 0, but there are only 0");
+        assert_error(Model::from_obj(&gl, obj).await, "uses material 0, but there are only 0");
     }
 }

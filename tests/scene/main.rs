@@ -15,10 +15,15 @@ macro_rules! awaiting {
     )+};
 }
 
+mod animation;
 mod camera;
+mod lighting;
+mod list;
 mod loading;
 mod materials;
 mod model;
+mod picking;
 mod stage;
 #[path = "../render/support.rs"]
 mod support;
+mod surfaces;

@@ -50,13 +50,18 @@ awaiting! {
         assert_quarters(draw(&gl, &model), [lit(0.3); 4]);
     }
 
-    async fn a_highlight_follows_the_exponent_and_the_specular_map() {
+    async fn a_specular_map_gives_the_highlight_of_normalised_blinn_phong() {
         let gl = stage();
-        let mut model = painted(&gl, "Kd 0 0 0\nKs 1 1 1\nNs 30\nmap_Ks mask.png").await;
-        let angle = 0.4_f32;
-        model.light = sun(Vec3::new(angle.sin(), 0.0, angle.cos()));
-        let shine = lit((angle / 2.0).cos().powi(30) * angle.cos() * 0.5);
+        let mut model = painted(&gl, "Kd 0 0 0\nKs 1 1 1\nNs 200\nmap_Ks mask.png").await;
+        model.light = Light { color: Vec3::splat(0.02), ..sun(Vec3::Z) };
+        let shine = lit(0.02 * (200.0 + 2.0) / 8.0);
         assert_quarters(draw(&gl, &model), [BLACK, shine, BLACK, shine]);
+    }
+
+    async fn a_colour_from_blender_matches_its_texture() {
+        let gl = stage();
+        let mtl = "# Blender 4.1.0 MTL File\nnewmtl paint\nKd 0.2 0.2 0.2\nKs 0 0 0";
+        assert_quarters(draw(&gl, &model(&gl, &square("paint", 0.0), mtl).await), [lit(0.2); 4]);
     }
 
     async fn a_normal_map_tilts_along_u_and_v() {
@@ -117,7 +122,7 @@ awaiting! {
         let warnings: Vec<_> = model.warnings().iter().map(ToString::to_string).collect();
         assert_eq!(warnings.len(), 2);
         assert!(warnings[0].contains("a.mtl:3: the texture `absent.png` cannot"), "{warnings:?}");
-        assert!(warnings[1].contains("a.mtl:5: the texture `truncated.png` cannot"), "{warnings:?}");
+        assert!(warnings[1].contains("truncated.png: the texture cannot"), "{warnings:?}");
         assert_eq!(model.materials()[0].base_color_map, None);
     }
 }

@@ -45,6 +45,7 @@ awaiting! {
                    v 0 -1 0 1 1 1 0.5\nv 1 -1 0 1 1 1 0.5\nv 1 0 0 1 1 1 0.5\nv 0 0 0 1 1 1 0.5\n\
                    o veil\nf 8 9 10 11";
         let mut model = model(&gl, obj, "").await;
+        model.materials_mut().iter_mut().for_each(|material| material.specular = 0.0);
         assert_quarters(draw(&gl, &model), [RED, GREEN, BLUE, [128, 128, 128, 255]]);
         // What has no normals is not lit.
         (model.light, model.point_size) = (sun(Vec3::NEG_Z), 6.0);

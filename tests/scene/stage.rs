@@ -38,10 +38,25 @@ pub fn square(material: &str, z: f32) -> String {
     )
 }
 
+/// The files of `maps/`, by name.
+macro_rules! maps {
+    ($($name:literal)+) => { [$(($name, include_bytes!(concat!("maps/", $name)).as_slice())),+] };
+}
+
+const MAPS: &[(&str, &[u8])] = &maps! {
+    "corners.bmp" "corners.gif" "corners.jpg" "corners.png" "corners.tga"
+    "gloss_in_alpha.png" "leaf.png" "mask.png" "normals.png" "ramp.png"
+    "truncated.png" "unused_alpha.tga" "wide.png"
+};
+
 /// A model under even light, whose MTL file is beside the images of `maps/`.
 pub async fn model(gl: &Context, obj: &str, mtl: &str) -> Model {
-    let obj = format!("mtllib tests/scene/maps/a.mtl\n{obj}");
-    let obj = Obj::from_bytes_with(obj.as_bytes(), LoadOptions::default(), |_| Some(mtl.into()));
+    let obj = format!("mtllib a.mtl\n{obj}");
+    let read = |path: &std::path::Path| {
+        let mut files = MAPS.iter().copied().chain([("a.mtl", mtl.as_bytes())]);
+        files.find(|(name, _)| path.ends_with(name)).map(|(_, bytes)| bytes.to_vec())
+    };
+    let obj = Obj::from_bytes_with(obj.as_bytes(), LoadOptions::default(), read);
     let mut model = Model::from_obj(gl, obj.unwrap()).await.unwrap();
     model.light = even();
     model
@@ -78,4 +93,28 @@ pub fn lit(amount: f32) -> Rgba {
 
 pub fn srgb(amount: f32) -> f32 {
     if amount < 0.003_13 { amount * 12.92 } else { 1.055 * amount.powf(1.0 / 2.4) - 0.055 }
+}
+
+/// How a linear colour looks.
+pub fn shown(color: Vec3) -> Rgba {
+    let [red, green, blue] = color.to_array().map(|amount| lit(amount)[0]);
+    [red, green, blue, 255]
+}
+
+/// White, with no reflections, so that Lambert's law alone gives its colour.
+pub fn matte() -> Material {
+    Material { specular: 0.0, ..Default::default() }
+}
+
+/// A square that faces the camera and fills the picture, under even light.
+pub fn panel(gl: &Context, material: Material) -> Model {
+    let mut model = Model::new(gl, Geometry::screen_quad(), material).unwrap();
+    model.light = even();
+    model
+}
+
+pub async fn built(gl: &Context, data: ModelData) -> Model {
+    let mut model = Model::from_data(gl, data).await.unwrap();
+    model.light = even();
+    model
 }

@@ -108,7 +108,7 @@ impl Model {
             Result::<_>::Ok((data, layout, batches))
         };
         // Images are decoded on other threads while the meshes are uploaded.
-        let (loaded, meshes) = join(maps::load(&gl, &images, materials, &progress), meshes).await;
+        let (loaded, meshes) = join(maps::load(&gl, &images, &materials, &progress), meshes).await;
         let (mut data, layout, batches) = meshes?;
         let maps = loaded.assign(&mut data);
         progress.set(1.0);
@@ -146,6 +146,7 @@ impl Model {
 impl Layout {
     fn new(data: &mut ModelData) -> Result<Self> {
         data.check()?;
+        data.generate_tangents()?;
         let (mut plans, mut placements, mut draws) = (Vec::new(), Vec::new(), 0_usize);
         // Nodes that list the same parts share their meshes.
         let mut planned = FxHashMap::default();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
-use glam::{Affine2, Mat2, Mat3, Vec2, Vec3};
+use glam::{Affine2, Mat2, Mat3, Vec2};
 
 use super::bleed::bleed;
 use crate::{AlphaMode, Context, Image, Material, ModelData, Progress, Result, Texture};
@@ -74,16 +74,16 @@ impl Slot {
         Self::SpecularColor,
     ];
 
-    fn of(self, material: &mut Material) -> &mut Option<TextureMap> {
+    fn of(self, material: &Material) -> Option<TextureMap> {
         match self {
-            Self::BaseColor => &mut material.base_color_map,
-            Self::Opacity => &mut material.opacity_map,
-            Self::MetallicRoughness => &mut material.metallic_roughness_map,
-            Self::Normal => &mut material.normal_map,
-            Self::Occlusion => &mut material.occlusion_map,
-            Self::Emissive => &mut material.emissive_map,
-            Self::Specular => &mut material.specular_map,
-            Self::SpecularColor => &mut material.specular_color_map,
+            Self::BaseColor => material.base_color_map,
+            Self::Opacity => material.opacity_map,
+            Self::MetallicRoughness => material.metallic_roughness_map,
+            Self::Normal => material.normal_map,
+            Self::Occlusion => material.occlusion_map,
+            Self::Emissive => material.emissive_map,
+            Self::Specular => material.specular_map,
+            Self::SpecularColor => material.specular_color_map,
         }
     }
 }
@@ -153,13 +153,13 @@ impl Upload {
 pub(super) async fn load(
     gl: &Context,
     images: &[Image],
-    materials: Vec<Material>,
+    materials: &[Material],
     progress: &Progress,
 ) -> Loaded {
     let mut wanted = vec![Vec::new(); images.len()];
-    for mut material in materials {
+    for material in materials {
         for slot in Slot::ALL {
-            let Some(map) = *slot.of(&mut material) else { continue };
+            let Some(map) = slot.of(material) else { continue };
             let upload = Upload::of(map, slot, material.alpha_mode);
             // An index that is out of range is reported when the data is checked.
             if let Some(uploads) = wanted.get_mut(map.image).filter(|it| !it.contains(&upload)) {
@@ -215,21 +215,15 @@ impl Loaded {
             data.warnings.extend(outcome.as_ref().err().map(|error| image.left_out(error)));
         }
         let of_material = |material: &mut Material| {
+            material.remove_maps(|map| self.0[map.image].is_err());
             Maps(Slot::ALL.into_iter().filter_map(|slot| self.layer(material, slot)).collect())
         };
         data.materials.iter_mut().map(of_material).collect()
     }
 
-    fn layer(&self, material: &mut Material, slot: Slot) -> Option<Layer> {
-        let map = (*slot.of(material))?;
-        let Ok(sources) = &self.0[map.image] else {
-            *slot.of(material) = None;
-            // Without its map, the whole surface would glow.
-            if slot == Slot::Emissive {
-                material.emissive = Vec3::ZERO;
-            }
-            return None;
-        };
+    fn layer(&self, material: &Material, slot: Slot) -> Option<Layer> {
+        let map = slot.of(material)?;
+        let sources = self.0[map.image].as_ref().ok()?;
         let upload = Upload::of(map, slot, material.alpha_mode);
         let (_, source) = sources.iter().find(|(done, _)| *done == upload)?;
         Some(Layer { slot, source: source.clone(), transform: map.transform, uv_set: map.uv_set })

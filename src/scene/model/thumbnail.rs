@@ -16,7 +16,7 @@ const FIELD_OF_VIEW_DEGREES: f32 = 30.0;
 pub struct ThumbnailOptions {
     /// The width and height in pixels: 512 × 512.
     pub size: (u32, u32),
-    /// What is behind the model: a light grey. With an alpha of 0 it is transparent.
+    /// What is behind the model: a slate grey. With an alpha of 0 it is transparent.
     pub background: Vec4,
     /// How far the camera is around to the right from the front, which is +Z, in radians.
     pub yaw: f32,
@@ -27,7 +27,7 @@ pub struct ThumbnailOptions {
 impl Default for ThumbnailOptions {
     fn default() -> Self {
         let OrbitControls { yaw, pitch, .. } = OrbitControls::default();
-        Self { size: (512, 512), background: Vec4::new(0.8, 0.82, 0.85, 1.0), yaw, pitch }
+        Self { size: (512, 512), background: Vec4::new(0.3, 0.34, 0.4, 1.0), yaw, pitch }
     }
 }
 

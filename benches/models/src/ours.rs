@@ -1,0 +1,68 @@
+//! mini3d, used as the manual shows.
+
+use mini3d::prelude::*;
+use web_time::Instant;
+
+use crate::scene::{SUN, Scene, Times};
+
+pub async fn first_frame(
+    path: &str,
+    camera: &Camera,
+    (width, height): (u32, u32),
+) -> Result<Times> {
+    let gl = Context::headless(width, height)?;
+    gl.finish()?;
+    let start = Instant::now();
+    let model = Model::load(&gl, &Assets::default(), path).await?;
+    gl.clear(Vec4::W);
+    model.render(camera, Transform::IDENTITY)?;
+    finish(&gl, start)
+}
+
+pub struct Stage {
+    gl: Context,
+    models: Vec<Model>,
+    floor: Model,
+    poses: Vec<Pose>,
+}
+
+impl Stage {
+    pub async fn new(scene: &Scene) -> Result<Self> {
+        let gl = Context::headless(scene.size.0, scene.size.1)?;
+        let load = async |file: &[u8]| Model::from_data(&gl, ModelData::from_bytes(file)?).await;
+        let (floor, mut models) = (load(&scene.floor).await?, Vec::new());
+        for file in &scene.files {
+            models.push(load(file).await?);
+        }
+        let mut poses = Vec::new();
+        for index in (0..scene.positions.len()).filter(|_| scene.is_animated) {
+            let mut pose = models[0].pose();
+            pose.play(0, 0.0)?;
+            pose.advance(index as f32 * 0.1);
+            poses.push(pose);
+        }
+        Ok(Self { gl, models, floor, poses })
+    }
+
+    pub fn frame(&mut self, scene: &Scene, time: f32) -> Result<Times> {
+        let start = Instant::now();
+        self.poses.iter_mut().for_each(|pose| pose.advance(1.0 / 60.0));
+        let mut list = DrawList::new();
+        list.add(self.floor.at(Transform::IDENTITY));
+        for (index, &position) in scene.positions.iter().enumerate() {
+            let rotation = Quat::from_rotation_y(time + index as f32);
+            let model = &self.models[index % self.models.len()];
+            let instance = model.at(Transform { rotation, ..Transform::at(position) });
+            list.add(self.poses.get(index).map_or(instance, |pose| instance.pose(pose)));
+        }
+        self.gl.clear(Vec4::W);
+        list.render(&scene.camera, &Light::sun(SUN))?;
+        finish(&self.gl, start)
+    }
+}
+
+fn finish(gl: &Context, start: Instant) -> Result<Times> {
+    // This sends the draws that are still queued.
+    gl.take_stats();
+    Times::of(start, || gl.finish())
+}
