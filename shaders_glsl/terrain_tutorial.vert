@@ -6,8 +6,10 @@ uniform mat4 u_RotateMatrix;
 uniform sampler2D u_Heights;
 uniform vec2 u_MapSize; // in texels
 uniform float u_Lift;
+uniform vec3 u_Eye;
 
 varying vec3 v_Position;
+varying vec3 v_FromEye;
 varying float v_Height;
 varying vec2 v_SampleUv;
 
@@ -17,5 +19,6 @@ void main() {
     v_Height = texture2D(u_Heights, v_SampleUv).r;
     vec4 position = u_RotateMatrix * vec4(a_Position + vec3(0.0, v_Height * u_Lift, 0.0), 1.0);
     v_Position = position.xyz;
+    v_FromEye = position.xyz - u_Eye;
     gl_Position = u_MvpMatrix * position;
 }

@@ -1,11 +1,9 @@
-// Our own island has sand, meadow, forest, rock and snow. Other maps are tinted as in an atlas.
+// The island has sand, meadow, forest, rock and snow.
 uniform sampler2D u_NormalMap;
 uniform mat3 u_NormalMatrix;
 uniform vec3 u_Eye;
 uniform sampler2D u_Survey;
-uniform bool u_HasSea;
 in vec3 v_Position;
-in float v_Height;
 in vec2 v_Uv;
 in vec2 v_SampleUv;
 
@@ -37,25 +35,14 @@ vec3 island(inout vec3 normal, float hollow, float far) {
     return max(mix(albedo, vec3(0.85, 0.87, 0.9), snowy), 0.0);
 }
 
-vec3 atlas(vec3 normal) {
-    vec3 albedo = mix(vec3(0.04, 0.11, 0.04), vec3(0.15, 0.18, 0.06), smoothstep(0.0, 0.45, v_Height));
-    albedo = mix(albedo, vec3(0.27, 0.21, 0.12), smoothstep(0.4, 0.75, v_Height));
-    albedo = mix(albedo, vec3(0.42, 0.4, 0.38), smoothstep(0.7, 1.0, v_Height));
-    return mix(albedo, vec3(0.16, 0.14, 0.12), smoothstep(0.15, 0.5, 1.0 - normal.y));
-}
-
 void main() {
     vec3 normal = normalize(u_NormalMatrix * (texture(u_NormalMap, v_SampleUv).xyz - 0.502));
     vec4 survey = texture(u_Survey, v_Uv);
     if (v_Position.y < -0.05) discard; // the camera that draws the reflection looks up through this
 
     float far = distance(v_Position, u_Eye);
-    vec3 albedo = u_HasSea ? island(normal, survey.b - 0.5, far) : atlas(normal);
+    vec3 albedo = island(normal, survey.b - 0.5, far);
     vec3 light = SUNLIGHT * max(dot(normal, SUN), 0.0) * survey.r;
     light += SKYLIGHT * (0.5 + 0.5 * normal.y) * survey.g;
-    light = throughHaze(albedo * light, v_Position, u_Eye);
-
-    // With no sea to end in, the map's edges are lost in mist.
-    vec2 edges = u_HasSea ? vec2(1.0) : smoothstep(0.0, 0.005, min(v_Uv, 1.0 - v_Uv));
-    color = develop(mix(air((v_Position - u_Eye) / far), light, edges.x * edges.y));
+    color = develop(throughHaze(albedo * light, v_Position, u_Eye));
 }

@@ -6,6 +6,7 @@ mod finish;
 mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
+mod height_map;
 mod image;
 mod input;
 mod job;
@@ -24,6 +25,7 @@ pub(crate) mod warning;
 
 pub use self::image::{Image, ImageSource};
 pub(crate) use self::image::{decode_at_most, into_rgba8};
+pub use height_map::{HeightEncoding, HeightMap, HeightMapOptions, NoData};
 pub use model::{
     AlphaMode, Clip, Interpolation, Material, ModelData, MorphTarget, Node, NodeCamera, NodeLens,
     NodeLight, NodeLightKind, Part, Skin, TextureMap, Track, TrackProperty,

@@ -20,7 +20,7 @@ fn all_sixteen_bits_show_at_known_pixels() {
     // Each inner sample lies under the centre of a pixel.
     let mut terrain = terrain_of(&gl, &map, Vec2::new(7.0, 3.0), 100.0);
     terrain.pixel_error = 0.0;
-    let seen = Probe::new(&gl, "v_Height").draw(&gl, &mut terrain, &from_above(&gl, 4.0));
+    let seen = Probe::new(&gl, "v_Height").draw(&gl, &terrain, &from_above(&gl, 4.0));
     for (x, z) in (1..7).flat_map(|x| [(x, 1), (x, 2)]) {
         let found = seen(x, z).unwrap() * 65_535.0;
         assert!((found - f32::from(level(x, z))).abs() < 0.25, "{found} at {x}, {z}");
@@ -75,7 +75,7 @@ fn hits_agree_with_the_picture_under_any_transform() {
         // From above, beside and below.
         let centre = terrain.bounds().center();
         let camera = camera(&gl, centre + random_vec3(&mut rng).normalize() * 12.0, centre);
-        let seen = probe.draw(&gl, &mut terrain, &camera);
+        let seen = probe.draw(&gl, &terrain, &camera);
         for (x, y) in all_pixels(&gl) {
             let hit = terrain.hit(ray_at(&gl, &camera, x, y));
             hits += u32::from(hit.is_some());
@@ -128,7 +128,7 @@ fn flat_ground_and_odd_rays() {
 
     terrain.transform.scale = Vec3::ZERO;
     assert_eq!(terrain.height_at(0.0, 0.0), None);
-    assert_eq!(triangles(&gl, &mut terrain, &from_above(&gl, 10.0)), 0);
+    assert_eq!(triangles(&gl, &terrain, &from_above(&gl, 10.0)), 0);
 }
 
 #[test]
@@ -152,7 +152,8 @@ fn impossible_settings_are_named() {
     assert_error(terrain.render_with(&mut crate::support::flat(&gl), &camera), "VERTEX_SHADER");
     terrain.pixel_error = -1.0;
     assert_error(terrain.render(&camera), "`pixel_error` is -1");
-    terrain.style.ambient.x = f32::NAN;
+    terrain.pixel_error = 1.0;
+    terrain.style.cliff_color.x = f32::NAN;
     assert_error(terrain.render(&camera), "not finite");
 }
 
@@ -160,9 +161,8 @@ fn impossible_settings_are_named() {
 fn a_side_can_be_as_long_as_the_device_allows() {
     let gl = context(32, 4);
     let limit = gl.capabilities().max_texture_size.min(HeightMap::MAX_SIDE);
-    let mut terrain =
-        terrain_of(&gl, &map_of((limit, 2), |x, _| x as f32), Vec2::new(32.0, 4.0), 1.0);
-    let seen = Probe::new(&gl, "v_Height").draw(&gl, &mut terrain, &from_above(&gl, 4.0));
+    let terrain = terrain_of(&gl, &map_of((limit, 2), |x, _| x as f32), Vec2::new(32.0, 4.0), 1.0);
+    let seen = Probe::new(&gl, "v_Height").draw(&gl, &terrain, &from_above(&gl, 4.0));
     assert!((seen(23, 1).unwrap() - 23.5 / 32.0).abs() < 1e-3);
 
     let longer = HeightMap::from_floats((limit + 1, 2), vec![0.0; limit as usize * 2 + 2]);

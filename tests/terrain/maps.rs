@@ -1,22 +1,11 @@
 //! Height maps from files as people save them, and from numbers.
 
-use std::io::Cursor;
-
 use mini3d::image::codecs::png::PngEncoder;
 use mini3d::image::{DynamicImage, ImageBuffer, ImageEncoder, ImageFormat, Luma, LumaA, Rgb, Rgba};
 use mini3d::prelude::*;
 
+use crate::scenery::{grey16, save};
 use crate::support::{assert_error, test};
-
-fn save(image: &DynamicImage, format: ImageFormat) -> Vec<u8> {
-    let mut file = Cursor::new(Vec::new());
-    image.write_to(&mut file, format).unwrap();
-    file.into_inner()
-}
-
-fn grey16(size: (u32, u32), level: impl Fn(u32, u32) -> u16) -> DynamicImage {
-    ImageBuffer::from_fn(size.0, size.1, |x, z| Luma([level(x, z)])).into()
-}
 
 /// A hillside from 400 to 751 metres.
 fn metres(x: u32, z: u32) -> u16 {

@@ -1,6 +1,9 @@
 //! Maps, cameras and shaders for the tests. Pixels are addressed from the top left.
 
+use std::io::Cursor;
+
 use fastrand::Rng;
+use mini3d::image::{DynamicImage, ImageBuffer, ImageFormat, Luma};
 use mini3d::prelude::*;
 
 pub fn map_of((columns, rows): (u32, u32), mut height: impl FnMut(u32, u32) -> f32) -> HeightMap {
@@ -68,7 +71,7 @@ impl Probe {
     pub fn draw(
         &mut self,
         gl: &Context,
-        terrain: &mut Terrain,
+        terrain: &Terrain,
         camera: &Camera,
     ) -> impl Fn(u32, u32) -> Option<f32> + use<> {
         gl.clear(Vec4::ZERO);
@@ -86,8 +89,45 @@ pub fn all_pixels(gl: &Context) -> impl Iterator<Item = (u32, u32)> + use<> {
     (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
 }
 
-pub fn triangles(gl: &Context, terrain: &mut Terrain, camera: &Camera) -> u64 {
+pub fn triangles(gl: &Context, terrain: &Terrain, camera: &Camera) -> u64 {
     gl.take_stats();
     terrain.render(camera).unwrap();
     gl.take_stats().vertices / 3
+}
+
+pub fn save(image: &DynamicImage, format: ImageFormat) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    image.write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+pub fn grey16(size: (u32, u32), level: impl Fn(u32, u32) -> u16) -> DynamicImage {
+    ImageBuffer::from_fn(size.0, size.1, |x, z| Luma([level(x, z)])).into()
+}
+
+/// SwiftShader can lose a pixel of a sliver that it clips, which is no fault of the mesh. So this
+/// makes the picture the middle fifth of a viewport whose edges are far away.
+pub fn with_margin(gl: &Context, camera: Camera) -> Camera {
+    let (width, height) = gl.size();
+    let (left, bottom) = (-2 * width as i32, -2 * height as i32);
+    gl.set_viewport(Some(Rect::new(left, bottom, 5 * width, 5 * height)));
+    let fov_y = 2.0 * (5.0 * 0.5_f32.tan()).atan();
+    Camera { lens: Projection::Perspective { fov_y }, ..camera }
+}
+
+/// A ray from over the map to its floor must cross the ground, whatever its shape. This checks
+/// each pixel of a camera [`with_margin`] whose ray ends within `reach`, and counts them.
+#[track_caller]
+pub fn assert_no_holes(gl: &Context, camera: &Camera, reach: Vec2) -> usize {
+    let picture = gl.read_pixels().unwrap();
+    let size = vec2(picture.width() as f32, picture.height() as f32);
+    let must_be_ground = |&(x, y): &(u32, u32)| {
+        let ray = camera.ray(vec2(x as f32, y as f32) + 0.5 + 2.0 * size, 5.0 * size);
+        let floor = ray.at(-camera.position.y / ray.direction.y);
+        ray.direction.y < 0.0 && floor.x.abs() < reach.x && floor.z.abs() < reach.y
+    };
+    let pixels = Vec::from_iter(all_pixels(gl).filter(must_be_ground));
+    let holes = Vec::from_iter(pixels.iter().filter(|&&pixel| picture[pixel][3] != 255));
+    assert!(holes.is_empty(), "holes at {holes:?} for {camera:?}");
+    pixels.len()
 }

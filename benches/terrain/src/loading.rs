@@ -22,7 +22,7 @@ pub fn load(gl: &Context, side: u32) -> Result<Load> {
 
     let start = Instant::now();
     let map = HeightMap::from_image(&image)?;
-    let mut terrain = Terrain::new(gl, &map, TerrainOptions::default())?;
+    let terrain = Terrain::new(gl, &map, TerrainOptions::default())?;
     terrain.render(&landscape::flight(&terrain, SIZE, 2)[0])?;
     gl.finish()?;
     let seconds = start.elapsed().as_secs_f64();

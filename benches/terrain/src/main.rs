@@ -1,23 +1,23 @@
 //! Times `Terrain` along a flight from overview to ground level, beside the tutorial way.
 //!
-//! `cargo run --release -p bench-terrain [IMAGE]…` also compares the two on the middle 512 × 512
-//! samples of each image. `cargo test --release -p bench-terrain --target wasm32-unknown-unknown
-//! -- --nocapture` runs in Chromium.
+//! `cargo run --release -p bench-terrain [FILE]…` compares the two on maps of 512 × 512 samples:
+//! generated ones, and the middle of each file. With sides in place of files, such as `4096`, it
+//! measures how the cost grows with the map. `cargo test --release -p bench-terrain --target
+//! wasm32-unknown-unknown -- --nocapture` runs in Chromium.
 
+mod flying;
 mod landscape;
 mod loading;
 mod tutorial;
 
-use mini3d::image::{DynamicImage, RgbaImage};
+use flying::{CAMERAS, ROUNDS, fly, frame};
+use mini3d::image::RgbaImage;
 use mini3d::prelude::*;
 use tutorial::Tutorial;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::console_log as println;
-use web_time::Instant;
 
 const SIZE: (u32, u32) = (1280, 720);
-const CAMERAS: usize = 12;
-const ROUNDS: usize = 5;
 
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
@@ -27,43 +27,37 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 fn main() -> Result<()> {
     let gl = Context::headless(SIZE.0, SIZE.1)?;
     println!("{}, {} × {}, {CAMERAS} cameras.", gl.capabilities().renderer, SIZE.0, SIZE.1);
-    println!("A frame's time is the mean over the cameras of the median of {ROUNDS}.\n");
+    println!("A time is the mean over the cameras of the median of {ROUNDS}.\n");
 
-    println!(
-        "| Map, 512 × 512 | Tutorial | Terrain | Ratio | Triangles | Pixels off | Worst frame |"
-    );
-    println!("|---|---|---|---|---|---|---|");
-    let mountains = landscape::mountains(512);
-    compare(&gl, "mountains", &mountains, None, None)?;
-    compare(&gl, "mountains, twice as tall", &mountains, Some(10.0), None)?;
-    compare(&gl, "mountains, `pixel_error` 0", &mountains, None, Some(0.0))?;
-    for path in std::env::args().skip(1) {
-        let image = decode_image(&std::fs::read(&path)?)?;
-        let [x, y] = [image.width(), image.height()].map(|side| side.saturating_sub(512) / 2);
-        compare(&gl, &path, &image.crop_imm(x, y, 512, 512), None, None)?;
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let sides = Vec::from_iter(arguments.iter().filter_map(|it| it.parse::<u32>().ok()));
+    if !sides.is_empty() {
+        return scale(&gl, &sides);
     }
-
-    println!("\n| Map | Frame | Against the first | Triangles | Load |");
-    println!("|---|---|---|---|---|");
-    scale(&gl, [1024, 4096])
+    println!("| Map | Tutorial | Terrain | Ratio | Triangles | Pixels off | Worst frame |");
+    println!("|---|---|---|---|---|---|---|");
+    let mountains = HeightMap::from_image(&landscape::mountains(512))?;
+    compare(&gl, "mountains", &mountains, None)?;
+    compare(&gl, "mountains, twice as tall", &mountains, Some(10.0))?;
+    for path in &arguments {
+        let map = HeightMap::decode_with(&std::fs::read(path)?, path, Default::default())?;
+        let (columns, rows) = map.size();
+        let size = (columns.min(512), rows.min(512));
+        compare(&gl, path, &map.crop(((columns - size.0) / 2, (rows - size.1) / 2), size)?, None)?;
+    }
+    println!();
+    if arguments.is_empty() { scale(&gl, &[512, 4096]) } else { Ok(()) }
 }
 
-fn compare(
-    gl: &Context,
-    name: &str,
-    image: &DynamicImage,
-    height: Option<f32>,
-    pixel_error: Option<f32>,
-) -> Result<()> {
+fn compare(gl: &Context, name: &str, map: &HeightMap, height: Option<f32>) -> Result<()> {
     let options = TerrainOptions { heights: height.map(|top| 0.0..=top), ..Default::default() };
-    let mut terrain = Terrain::new(gl, &HeightMap::from_image(image)?, options)?;
-    terrain.pixel_error = pixel_error.unwrap_or(terrain.pixel_error);
+    let terrain = Terrain::new(gl, map, options)?;
     let mut tutorial = Tutorial::like(gl, &terrain)?;
     let cameras = landscape::flight(&terrain, SIZE, CAMERAS);
 
     let mut shares = Vec::new();
     for camera in &cameras {
-        frame(gl, || tutorial.render(camera))?;
+        frame(gl, || tutorial.render(&terrain, camera))?;
         let wanted = gl.read_pixels()?;
         frame(gl, || terrain.render(camera))?;
         shares.push(percent_different(&wanted, &gl.read_pixels()?));
@@ -72,74 +66,39 @@ fn compare(
     let worst = shares.into_iter().fold(0.0, f64::max);
 
     let [theirs, ours] = fly(gl, |contender, index| match contender {
-        0 => tutorial.render(&cameras[index]),
+        0 => tutorial.render(&terrain, &cameras[index]),
         _ => terrain.render(&cameras[index]),
     })?;
     println!(
         "| {name} | {:.1} ms | {:.1} ms | {:.1}× | {:.0} | {off:.2}% | {worst:.2}% |",
-        theirs.milliseconds,
-        ours.milliseconds,
-        theirs.milliseconds / ours.milliseconds,
+        theirs.frame,
+        ours.frame,
+        theirs.frame / ours.frame,
         ours.triangles
     );
     Ok(())
 }
 
-fn scale(gl: &Context, sides: [u32; 2]) -> Result<()> {
-    let mut loads = [loading::load(gl, sides[0])?, loading::load(gl, sides[1])?];
-    let flights = loads.each_ref().map(|load| landscape::flight(&load.terrain, SIZE, CAMERAS));
-    let costs = fly(gl, |map, index| loads[map].terrain.render(&flights[map][index]))?;
-    for ((side, load), cost) in sides.iter().zip(&loads).zip(&costs) {
+fn scale(gl: &Context, sides: &[u32]) -> Result<()> {
+    println!("| Side | Frame | CPU | Slowest view | Triangles | Load | Peak memory |");
+    println!("|---|---|---|---|---|---|---|");
+    // The first terrain compiles the shader, and starts the driver's threads.
+    loading::load(gl, 16)?;
+    for &side in sides {
+        let load = loading::load(gl, side)?;
+        let cameras = landscape::flight(&load.terrain, SIZE, CAMERAS);
+        let [cost] = fly(gl, |_, index| load.terrain.render(&cameras[index]))?;
+        let memory = load.bytes_per_sample.map_or("?".into(), |bytes| format!("{bytes:.1}"));
         println!(
-            "| {side} × {side} | {:.1} ms | {:.2}× | {:.0} | {:.2} s |",
-            cost.milliseconds,
-            cost.milliseconds / costs[0].milliseconds,
+            "| {side} | {:.1} ms | {:.3} ms | {:.3} ms | {:.0} | {:.2} s | {memory} B a sample |",
+            cost.frame,
+            cost.cpu,
+            cost.slowest_cpu,
             cost.triangles,
             load.seconds
         );
     }
-    // The smaller map fits in memory that the process already has.
-    if let Some(bytes) = loads[1].bytes_per_sample {
-        println!("\nThe larger map needs {bytes:.1} bytes per sample at the peak of its load.");
-    }
     Ok(())
-}
-
-/// The mean cost of a frame.
-struct Cost {
-    milliseconds: f64,
-    triangles: f64,
-}
-
-/// Flies two contenders, which take turns at each camera so that noise falls on both alike.
-/// Neither sees a camera twice in a row, so nothing that it keeps between frames helps.
-fn fly(gl: &Context, mut draw: impl FnMut(usize, usize) -> Result<()>) -> Result<[Cost; 2]> {
-    let mut times = [[[0.0; ROUNDS]; CAMERAS]; 2];
-    let mut vertices = [0; 2];
-    for (round, index) in (0..ROUNDS).flat_map(|round| (0..CAMERAS).map(move |it| (round, it))) {
-        for contender in 0..2 {
-            gl.take_stats();
-            times[contender][index][round] = frame(gl, || draw(contender, index))?;
-            vertices[contender] += gl.take_stats().vertices;
-        }
-    }
-    let median = |mut rounds: [f64; ROUNDS]| {
-        rounds.sort_by(f64::total_cmp);
-        rounds[ROUNDS / 2]
-    };
-    Ok([0, 1].map(|contender| Cost {
-        milliseconds: times[contender].map(median).iter().sum::<f64>() / CAMERAS as f64,
-        triangles: vertices[contender] as f64 / (3 * ROUNDS * CAMERAS) as f64,
-    }))
-}
-
-/// The milliseconds until a frame is finished.
-fn frame(gl: &Context, draw: impl FnOnce() -> Result<()>) -> Result<f64> {
-    let start = Instant::now();
-    gl.clear(Vec4::new(0.6, 0.7, 0.9, 1.0));
-    draw()?;
-    gl.finish()?;
-    Ok(start.elapsed().as_secs_f64() * 1e3)
 }
 
 /// The share of pixels in which a channel differs by more than 8/255.

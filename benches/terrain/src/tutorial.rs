@@ -22,14 +22,13 @@ impl Tutorial {
         shader.set_uniform("u_MapSize", [columns as f32, rows as f32])?;
         shader.set_uniform("u_Lift", size.y)?;
         shader.set_uniform("u_RotateMatrix", Mat4::IDENTITY)?;
-        shader.set_uniform("u_NormalMap", terrain.normal_map())?;
         Ok(Self { gl: gl.clone(), plane: Mesh::from_geometry(gl, &plane)?, shader })
     }
 
-    pub fn render(&mut self, camera: &Camera) -> Result<()> {
+    pub fn render(&mut self, terrain: &Terrain, camera: &Camera) -> Result<()> {
         self.gl.set_state(RenderState { depth_test: Some(Compare::Less), ..Default::default() });
         self.shader.set_uniform("u_MvpMatrix", camera.view_projection())?;
-        self.shader.set_uniform("u_Eye", camera.position)?;
+        terrain.set_uniforms(&mut self.shader, camera)?;
         self.plane.render(&self.shader)
     }
 }

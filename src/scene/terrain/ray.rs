@@ -1,8 +1,9 @@
 //! Where the ground is, at the map's full resolution, in map space.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-use super::tree::{TOP, Tree, has_main_diagonal};
+use super::levels::TOP;
+use super::tree::{SEGMENTS, Tree, has_main_diagonal};
 
 /// How far past its edge, as a share of its side, a point still counts as on the map.
 /// That is about what rounding to `f32` can move a corner.
@@ -14,7 +15,7 @@ type Span = (f64, f64);
 impl Tree {
     /// The height of the ground, and how it changes along x and z, or `None` off the map.
     pub fn ground(&self, point: DVec2) -> Option<(f64, DVec2)> {
-        let (last, margin) = (DVec2::from(self.last.map(f64::from)), MARGIN * f64::from(self.side));
+        let (last, margin) = (self.levels.last.as_dvec2(), MARGIN * f64::from(self.side));
         let on_map = point.clamp(DVec2::ZERO, last);
         on_map.abs_diff_eq(point, margin).then(|| {
             let cell = on_map.floor().min(last - 1.0).as_ivec2();
@@ -23,8 +24,8 @@ impl Tree {
     }
 
     fn ground_in_cell(&self, x: i32, z: i32, point: DVec2) -> (f64, DVec2) {
-        let [a, b, c, d] =
-            [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dz)| f64::from(self.height(x + dx, z + dz)));
+        let [a, b, c, d] = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(dx, dz)| f64::from(self.levels.at(x + dx, z + dz)));
         let DVec2 { x: u, y: v } = point - DVec2::new(x.into(), z.into());
         // The height of the triangle's plane at the cell's first corner, and its slopes.
         let (base, along_x, along_z) = match has_main_diagonal(x, z) {
@@ -68,7 +69,7 @@ impl Cast<'_> {
 
     /// The first hit in the square whose lowest corner is at `x`, `z`.
     fn square(&self, x: i32, z: i32, side: i32, span: Span) -> Option<f64> {
-        let [last_x, last_z] = self.tree.last;
+        let [last_x, last_z] = self.tree.levels.last.to_array();
         if x >= last_x || z >= last_z {
             return None;
         }
@@ -78,8 +79,10 @@ impl Cast<'_> {
             return self.cell(x, z, span);
         }
         let half = side / 2;
-        let node = self.tree.node(x + half, z + half, half);
-        self.within(1, f64::from(node.low) - 1.0, f64::from(node.high) + 1.0, span)?;
+        if half >= SEGMENTS {
+            let node = self.tree.node(IVec2::new(x, z) + half);
+            self.within(1, f64::from(node.low) - 1.0, f64::from(node.high) + 1.0, span)?;
+        }
 
         let in_order = |direction: f64| if direction < 0.0 { [half, 0] } else { [0, half] };
         let ([x0, x1], [z0, z1]) = (in_order(self.direction.x), in_order(self.direction.z));

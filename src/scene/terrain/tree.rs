@@ -1,211 +1,216 @@
-//! The hierarchy of right triangles over a map, and what is known about each of its vertices.
+//! The hierarchy of patches over a map: a right-triangulated irregular network (RTIN) in which
+//! each triangle stands for a patch of [`SEGMENTS`]² smaller ones.
 //!
-//! A square of 2ⁿ cells covers the map. It is cut along a diagonal, and each triangle can be
-//! halved through the middle of its long side, down to half a cell. So each sample is a vertex of
-//! one *step*, the largest power of two that divides both its coordinates: it is the centre of a
-//! square of twice that side, or the middle of such a square's edge.
+//! A square of 2ⁿ cells covers the map. It is cut along a diagonal, and each patch can be split
+//! through the middle of its long side. The two patches that share a long side make a *diamond*,
+//! and are split together. A diamond is known by its middle, whose *step* is the largest power of
+//! two that divides both coordinates. It is either the *centre* of a square of twice that side, or
+//! the middle of such a square's *edge*.
 //!
-//! A vertex's [`Node`] covers all the vertices that can only exist once it does. Hence a test of a
-//! node that passes for a vertex passes for all those it needs, and the mesh has no cracks.
-//!
-//! Everything here is in *map space*: x and z count samples, and y runs from 0 to [`TOP`].
+//! A diamond's [`Node`] covers all diamonds that can only be split once it is. Hence a test that
+//! passes for a node passes for all those that it needs, and the mesh has no cracks.
 
-use super::HeightMap;
+use std::array;
 
-/// The height of a map's highest sample.
-pub(super) const TOP: f32 = u16::MAX as f32;
+use glam::IVec2;
 
-/// A vertex and all that descend from it.
+use super::levels::{Levels, max, min};
+
+/// How many segments each side of a patch has. Fewer would follow the ground more closely, and
+/// leave more work to the CPU.
+pub(super) const SEGMENTS: i32 = 8;
+
+/// The vertices of a split rise to their places while the allowed error shrinks by this factor.
+pub(super) const MORPH_RANGE: f32 = 1.15;
+
+/// A diamond and all that descend from it. Its numbers are levels.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    /// The furthest that any of them lies from the edge that it halves.
+    /// How much the ground changes when it is split. This is [`MORPH_RANGE`] times any child's
+    /// or more, so a split is complete before the next begins.
     pub error: f32,
-    pub low: f32,
-    pub high: f32,
+    pub low: u16,
+    pub high: u16,
 }
 
 impl Node {
-    #[inline(always)]
-    fn of_edge(start: f32, middle: f32, end: f32) -> Self {
-        Self {
-            error: (middle - (start + end) * 0.5).abs(),
-            low: min(middle, min(start, end)),
-            high: max(middle, max(start, end)),
-        }
+    fn cover(&mut self, child: Self) {
+        // The little extra outweighs rounding.
+        self.error = max(self.error, child.error * (MORPH_RANGE * 1.001));
+        self.low = self.low.min(child.low);
+        self.high = self.high.max(child.high);
     }
-
-    #[inline(always)]
-    fn with(self, other: Self) -> Self {
-        Self {
-            error: max(self.error, other.error),
-            low: min(self.low, other.low),
-            high: max(self.high, other.high),
-        }
-    }
-
-    /// Rounded outwards.
-    #[inline(always)]
-    fn pack(self) -> [u16; 3] {
-        let up =
-            |value: f32| (value as u16).saturating_add(u16::from((value as u16 as f32) < value));
-        [up(self.error), self.low as u16, up(self.high)]
-    }
-
-    #[inline(always)]
-    fn unpack([error, low, high]: [u16; 3]) -> Self {
-        Self { error: error.into(), low: low.into(), high: high.into() }
-    }
-}
-
-/// `f32::min` without its care for NaN, which makes that several instructions.
-#[inline(always)]
-pub(super) fn min(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn max(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 /// Whether the diagonal of a square runs from its lowest x and z to its highest, given its place
 /// among the squares of its size.
-#[inline(always)]
 pub(super) fn has_main_diagonal(column: i32, row: i32) -> bool {
     (column ^ row) & 1 == 0
 }
 
 /// The nodes of one step, in a grid of that spacing. Places of larger steps are unused.
-struct Level {
+struct Layer {
     columns: i32,
-    nodes: Vec<[u16; 3]>,
+    nodes: Vec<Node>,
 }
 
 pub(super) struct Tree {
-    pub map: HeightMap,
-    /// The last column and row.
-    pub last: [i32; 2],
+    pub levels: Levels,
     /// The side of the square that covers the map.
     pub side: i32,
-    lowest: f32,
-    scale: f32,
-    /// For steps 2, 4, 8 and so on. Three vertices in four have step 1, and their nodes are worked
-    /// out when they are needed.
-    levels: Vec<Level>,
+    /// For steps of one, two, four and so on times [`SEGMENTS`].
+    layers: Vec<Layer>,
 }
 
 impl Tree {
-    pub fn new(map: HeightMap) -> Self {
-        let last = <[u32; 2]>::from(map.size()).map(|count| count as i32 - 1);
-        let side = (last[0].max(last[1]).max(2) as u32).next_power_of_two() as i32;
-        let (lowest, highest) = map.range().into_inner();
-        let scale = Some(TOP / (highest - lowest)).filter(|it| it.is_finite()).unwrap_or(0.0);
-        let mut tree = Self { map, last, side, lowest, scale, levels: Vec::new() };
-        for shift in 1..side.ilog2() {
-            tree.add_level(shift);
+    /// `level_height` is the height of one level, in cells.
+    pub fn new(levels: Levels, level_height: f32) -> Self {
+        let side = (levels.last.max_element().max(2 * SEGMENTS) as u32).next_power_of_two() as i32;
+        let mut tree = Self { levels, side, layers: Vec::new() };
+        for shift in SEGMENTS.ilog2()..side.ilog2() {
+            let layer = tree.build_layer(1 << shift, level_height);
+            tree.layers.push(layer);
         }
         tree
     }
 
-    fn add_level(&mut self, shift: u32) {
-        let step = 1 << shift;
-        let [columns, rows] = self.last.map(|last| ((last - 1) / (2 * step) + 1) * 2 + 1);
-        let nodes = vec![[0; 3]; (columns * rows) as usize];
-        self.levels.push(Level { columns, nodes });
+    /// The node of a diamond that overlaps the map. Its step is [`SEGMENTS`] or more.
+    #[inline]
+    pub fn node(&self, middle: IVec2) -> Node {
+        let shift = (middle.x | middle.y).trailing_zeros();
+        let layer = &self.layers[(shift - SEGMENTS.ilog2()) as usize];
+        layer.nodes[((middle.y >> shift) * layer.columns + (middle.x >> shift)) as usize]
+    }
 
-        // Edges first: they are the children of the centres.
-        for centres in [false, true] {
-            for row in (i32::from(centres)..rows).step_by(if centres { 2 } else { 1 }) {
-                let first = if centres { 1 } else { 1 - row % 2 };
-                for column in (first..columns).step_by(2) {
-                    let (x, z) = (column << shift, row << shift);
-                    let node =
-                        if centres { self.centre(x, z, step) } else { self.edge(x, z, step) };
-                    let level = &mut self.levels[shift as usize - 1];
-                    level.nodes[(row * columns + column) as usize] = node.pack();
-                }
+    fn build_layer(&self, step: i32, level_height: f32) -> Layer {
+        let blocks = (self.levels.last - 1) / step + 1;
+        let size = (blocks + 1) / 2 * 2 + 1;
+        let index = |place: IVec2| (place.y * size.x + place.x) as usize;
+        let count = size.element_product() as usize;
+        let mut nodes = vec![Node { error: 0.0, low: u16::MAX, high: 0 }; count];
+        let mut changes = vec![Changes::default(); count];
+
+        // A block is a quarter of a square. One of its corners is the square's centre, and the
+        // two beside that are the middles of edges.
+        for block in places(blocks) {
+            let centre = block | 1;
+            let corner = (block + 1) & !1;
+            let edges = [corner.with_x(centre.x), corner.with_y(centre.y)];
+            let heights = Block::read(&self.levels, corner * step, (centre - corner) * step);
+            let inside = match step {
+                SEGMENTS => heights.bounds(),
+                _ => self.node(block * step + step / 2),
+            };
+            changes[index(centre)].merge(heights.centre_changes());
+            for (edge, change) in edges.into_iter().zip(heights.edge_changes()) {
+                changes[index(edge)].merge(change);
+                nodes[index(edge)].cover(inside);
             }
         }
-    }
-
-    /// The height of a sample. The last column and row go on unchanged past the map's edge.
-    #[inline(always)]
-    pub fn height(&self, x: i32, z: i32) -> f32 {
-        let [last_x, last_z] = self.last;
-        let index = z.min(last_z) * (last_x + 1) + x.min(last_x);
-        self.level_of(self.map.samples()[index as usize])
-    }
-
-    /// A height in the map's own units, in map space.
-    #[inline(always)]
-    pub fn level_of(&self, sample: f32) -> f32 {
-        min((sample - self.lowest) * self.scale, TOP)
-    }
-
-    /// The node of a vertex of a square that overlaps the map.
-    #[inline(always)]
-    pub fn node(&self, x: i32, z: i32, step: i32) -> Node {
-        match (step, x & z & 1) {
-            (1, 0) => self.halved_edge(x, z, 1),
-            (1, _) => self.smallest_centre(x, z),
-            _ => {
-                let shift = step.trailing_zeros();
-                let level = &self.levels[shift as usize - 1];
-                Node::unpack(level.nodes[((z >> shift) * level.columns + (x >> shift)) as usize])
+        for (node, change) in nodes.iter_mut().zip(changes) {
+            node.error = max(node.error, change.error((step / SEGMENTS) as f32, level_height));
+        }
+        for centre in places(size / 2).map(|square| square * 2 + 1) {
+            for direction in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
+                let edge = nodes[index(centre + direction)];
+                nodes[index(centre)].cover(edge);
             }
         }
+        Layer { columns: size.x, nodes }
     }
+}
 
-    #[inline(always)]
-    fn halved_edge(&self, x: i32, z: i32, step: i32) -> Node {
-        let (dx, dz) = (x & step, z & step);
-        Node::of_edge(self.height(x - dx, z - dz), self.height(x, z), self.height(x + dx, z + dz))
-    }
+/// Every place in a grid of this size, row after row.
+fn places(size: IVec2) -> impl Iterator<Item = IVec2> {
+    (0..size.y).flat_map(move |row| (0..size.x).map(move |column| IVec2::new(column, row)))
+}
 
-    /// The middle of an edge needs the centres of the four squares of half the size around it.
-    #[inline(always)]
-    fn edge(&self, x: i32, z: i32, step: i32) -> Node {
-        let half = step / 2;
-        let mut node = self.halved_edge(x, z, step);
-        for (x, z) in
-            [(x - half, z - half), (x + half, z - half), (x - half, z + half), (x + half, z + half)]
-        {
-            if (0..self.last[0]).contains(&(x - half)) && (0..self.last[1]).contains(&(z - half)) {
-                node = node.with(self.node(x, z, half));
+const POINTS: usize = SEGMENTS as usize + 1;
+
+/// The levels in a block, at the spacing of its patches. The rows and columns run from the corner
+/// of the block's square towards its centre.
+struct Block([[f32; POINTS]; POINTS]);
+
+impl Block {
+    fn read(levels: &Levels, corner: IVec2, to_centre: IVec2) -> Self {
+        let place = |index| (corner + to_centre / SEGMENTS * index as i32).min(levels.last);
+        let columns: [usize; POINTS] = array::from_fn(|index| place(index).x as usize);
+        let mut block = [[0.0; POINTS]; POINTS];
+        for (index, row) in block.iter_mut().enumerate() {
+            let heights = levels.map.row(place(index).y as usize);
+            for (level, &column) in row.iter_mut().zip(&columns) {
+                *level = levels.of(heights[column]);
             }
         }
-        node
+        Self(block)
     }
 
-    /// The centre of a square covers the middles of its edges.
-    #[inline(always)]
-    fn centre(&self, x: i32, z: i32, step: i32) -> Node {
-        let shift = step.trailing_zeros() + 1;
-        let dz = if has_main_diagonal(x >> shift, z >> shift) { step } else { -step };
-        let (start, end) = (self.height(x - step, z - dz), self.height(x + step, z + dz));
-        Node::of_edge(start, self.height(x, z), end)
-            .with(self.node(x - step, z, step))
-            .with(self.node(x + step, z, step))
-            .with(self.node(x, z - step, step))
-            .with(self.node(x, z + step, step))
+    fn bounds(&self) -> Node {
+        let levels = self.0.as_flattened().iter().copied();
+        let low = levels.clone().fold(f32::MAX, min);
+        let high = levels.fold(0.0, max);
+        Node { error: 0.0, low: low as u16, high: (high + 1.0) as u16 }
     }
 
-    /// [`centre`](Self::centre) for step 1, which reads each of its nine samples once.
-    #[inline(always)]
-    fn smallest_centre(&self, x: i32, z: i32) -> Node {
-        let ([last_x, last_z], samples) = (self.last, self.map.samples());
-        let (left, right) = (x as usize - 1, (x + 1).min(last_x) as usize);
-        let mut rows = [[0.0; 3]; 3];
-        for (row, z) in rows.iter_mut().zip([z - 1, z, (z + 1).min(last_z)]) {
-            let samples = &samples[(z * (last_x + 1)) as usize..][left..=right];
-            *row = [samples[0], samples[1], samples[right - left]].map(|it| self.level_of(it));
+    /// Splitting a centre's diamond adds a vertex on the diagonal of every 2 × 2 cells.
+    fn centre_changes(&self) -> Changes {
+        let (levels, mut changes) = (&self.0, Changes::default());
+        for z in (1..POINTS).step_by(2) {
+            for x in (1..POINTS).step_by(2) {
+                let (start, end) = match has_main_diagonal(x as i32 / 2, z as i32 / 2) {
+                    true => (levels[z - 1][x - 1], levels[z + 1][x + 1]),
+                    false => (levels[z - 1][x + 1], levels[z + 1][x - 1]),
+                };
+                changes.add(start, levels[z][x], end);
+            }
         }
-        let [[a, b, c], [d, e, f], [g, h, i]] = rows;
-        let (start, end) = if has_main_diagonal(x >> 1, z >> 1) { (a, i) } else { (c, g) };
-        Node::of_edge(start, e, end)
-            .with(Node::of_edge(a, b, c))
-            .with(Node::of_edge(g, h, i))
-            .with(Node::of_edge(a, d, g))
-            .with(Node::of_edge(c, f, i))
+        changes
+    }
+
+    /// Splitting an edge's diamond adds a vertex on each side of those. The block's diagonal
+    /// parts the diamond that lies along x from the one along z.
+    fn edge_changes(&self) -> [Changes; 2] {
+        let (levels, mut changes) = (&self.0, [Changes::default(); 2]);
+        for even in (0..POINTS).step_by(2) {
+            for odd in (1..POINTS).step_by(2) {
+                let (row, other) = (&levels[even], usize::from(odd > even));
+                changes[1 - other].add(row[odd - 1], row[odd], row[odd + 1]);
+                changes[other].add(levels[odd - 1][even], levels[odd][even], levels[odd + 1][even]);
+            }
+        }
+        changes
+    }
+}
+
+/// How far the new vertices of a split lie from the edges that they halve.
+#[derive(Clone, Copy, Default)]
+struct Changes {
+    largest: f32,
+    sum_of_squares: f32,
+    count: f32,
+}
+
+impl Changes {
+    fn add(&mut self, start: f32, middle: f32, end: f32) {
+        let change = (middle - (start + end) * 0.5).abs();
+        self.merge(Self { largest: change, sum_of_squares: change * change, count: 1.0 });
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.largest = max(self.largest, other.largest);
+        self.sum_of_squares += other.sum_of_squares;
+        self.count += other.count;
+    }
+
+    /// The root mean square decides how many pixels are off. The largest keeps a lone peak.
+    ///
+    /// A shift shows more where the light has contrast, so it weighs more on rough ground, and
+    /// where many samples lie between vertices that are `spacing` apart. The constants are fitted
+    /// to keep under 1% of the pixels off in `bench-terrain`.
+    fn error(self, spacing: f32, level_height: f32) -> f32 {
+        let typical = (self.sum_of_squares / max(self.count, 1.0)).sqrt();
+        let roughness = typical * level_height / spacing;
+        let weight = (2.6 * (roughness * min(spacing, 8.0)).sqrt()).clamp(0.8, 3.0);
+        max(weight * typical, 0.3 * self.largest)
     }
 }

@@ -54,8 +54,9 @@ fn levels<T: Copy + Into<f32>>(channels: &[T], count: usize) -> Result<Vec<f32>>
     if coloured > pixels.len() / COLOURED {
         fail!(
             Terrain,
-            "The image is in colour ({coloured} of {} pixels), and a height map is grey. Convert \
-             it to grey or, if its channels encode heights, use `HeightMap::from_floats`.",
+            "The image is in colour ({coloured} of {} pixels), and a height map is grey. If it is \
+             a tile of heights, choose `HeightEncoding::Terrarium` or `Mapbox`, or put that word \
+             in the file's name.",
             pixels.len()
         );
     }
