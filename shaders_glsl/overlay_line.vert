@@ -76,33 +76,39 @@ void main() {
 
     float len = distance(from.xy, to.xy);
     vec2 along = len > 1e-4 ? (to.xy - from.xy) / len : vec2(1.0, 0.0);
-    vec2 corner = quad_corner();
-    vec2 local = (2.0 * corner - 1.0) * reach + vec2(corner.x * len, 0.0);
-    vec2 offset = local.x * along + local.y * perpendicular(along);
-    v_capsule = vec4(local, len, radius);
 
-#ifndef CORE
-    v_previous = vec4(0.0, 0.0, 0.0, -1.0);
+    // The segment before this one: its direction from the joint, and its length or -1 for none.
+    vec2 back = -along;
+    float back_len = -1.0;
     if (flags == JOINED && range.x == 0.0) {
         uvec4 previous = fetch_record(index - 1, 0);
         vec4 before = to_clip(previous);
-        // The direction on the screen, which holds even if `before` is behind the eye.
-        vec2 back = (before.xy - start.xy * (before.w / start.w)) * u_half_size;
-        float back_size = length(back);
-        float back_len = before.w > 0.0 ? back_size / before.w : 1e9;
-        back = back_size > 0.0 ? back / back_size : -along;
+        // This direction holds even if `before` is behind the eye.
+        vec2 towards = (before.xy - start.xy * (before.w / start.w)) * u_half_size;
+        float towards_len = length(towards);
+        if (towards_len > 0.0) back = towards / towards_len;
+        back_len = before.w > 0.0 ? towards_len / before.w : 1e9;
         // Far from the joint, the scene may hide that segment and not this one.
-        if (u_depth_per_pixel > 0.0) back_len = min(back_len, 8.0 * reach);
-        v_previous = vec4(dot(offset, back), dot(offset, perpendicular(back)), back_len, radius);
+        if (u_depth_per_pixel > 0.0) back_len = min(back_len, 10.0 * reach);
 
         // Before a loop comes an invisible segment, from its last corner to its farthest one. If
         // the loop is tiny, all its sides would leave the drawing to each other.
         if (previous.w == 0u) {
             vec4 farthest = to_clip(fetch_record(index - 1, 1));
             float span = distance(farthest.xy / farthest.w * u_half_size, from.xy);
-            if (span < 2.0 * reach) v_previous.w = -1.0;
+            if (span < 2.0 * reach) back_len = -1.0;
         }
     }
+
+    // The round end of the segment before already covers the joint, so none is needed here.
+    vec2 corner = quad_corner();
+    float lead = back_len < 0.0 ? reach : 0.0;
+    vec2 local = vec2(mix(-lead, len + reach, corner.x), mix(-reach, reach, corner.y));
+    vec2 offset = local.x * along + local.y * perpendicular(along);
+    v_capsule = vec4(local, len, radius);
+#ifndef CORE
+    vec2 from_joint = vec2(dot(offset, back), dot(offset, perpendicular(back)));
+    v_previous = back_len < 0.0 ? vec4(0, 0, 0, -1) : vec4(from_joint, back_len, radius);
 #endif
 
     float depth = clamp(mix(from.z, to.z, corner.x), -1.0, 1.0);
