@@ -2,22 +2,23 @@
 //!
 //! Both draw the same scene at 1280 × 720 with 4 samples, and wait for a pixel of it. Both get
 //! their line positions anew in each frame. three.js keeps its labels, as sprites.
+//! mini3d is also timed with one sample, because its edges are smooth without multisampling.
 
 #![cfg(all(test, target_arch = "wasm32"))]
 
 mod scene;
-#[path = "../../draw/src/timing.rs"]
-mod timing;
 
 use mini3d::bytemuck::cast_slice;
 use mini3d::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_test::{console_log, wasm_bindgen_test, wasm_bindgen_test_configure};
+use web_time::Instant;
 
 use scene::{FONT_SIZE, Kind, SIZE, Scene};
-use timing::{Timed, race, row};
 
 const SAMPLES: u32 = 4;
+/// Few, because a frame can take a software rasteriser seconds.
+const ROUNDS: usize = 3;
 
 wasm_bindgen_test_configure!(run_in_browser);
 
@@ -44,21 +45,54 @@ extern "C" {
 #[wasm_bindgen_test]
 async fn in_the_browser() -> Result<()> {
     load_three().await;
+    console_log!("{}", Context::headless(1, 1)?.capabilities().renderer);
     let words = option_env!("BENCH_WORDS").unwrap_or("");
     for scene in Scene::all() {
         if !words.split(',').any(|word| scene.name.contains(word)) {
             continue;
         }
-        let (mut ours, mut theirs) = (Ours::new(&scene)?, peer(&scene));
-        let times = race(&mut [&mut ours, &mut theirs])?;
+        let mut ours = Ours::new(&scene, SAMPLES)?;
+        let mut single_sampled = Ours::new(&scene, 1)?;
+        let theirs = peer(&scene);
+        // Drivers compile at the first draw.
+        ours.frame()?;
+        single_sampled.frame()?;
+        theirs.frame();
+        let mut times = [Vec::new(), Vec::new(), Vec::new()];
+        for _ in 0..ROUNDS {
+            times[0].push(time(|| ours.frame().expect("the first frame worked")));
+            times[1].push(time(|| single_sampled.frame().expect("the first frame worked")));
+            times[2].push(time(|| theirs.frame()));
+        }
         // The fonts and the smoothing differ, so the pictures agree only in how much they show.
         let ink = |rgba: &[u8]| rgba.iter().step_by(4).map(|&red| f64::from(red)).sum::<f64>();
         let ink_ratio = ink(&theirs.picture()) / ink(&ours.gl.read_pixels()?);
         assert!((0.75..1.33).contains(&ink_ratio), "three.js drew {ink_ratio} times as much");
-        console_log!("{}", row(&scene.name, &["mini3d", "three.js"], &times));
+        let [our_time, single_time, their_time] = times.map(median);
+        console_log!(
+            "{}: mini3d {our_time:.1} ms, with one sample {single_time:.1} ms, three.js \
+             {their_time:.1} ms ({:.2}×, {:.2}×)",
+            scene.name,
+            their_time / our_time,
+            their_time / single_time,
+        );
         theirs.release();
     }
     Ok(())
+}
+
+/// The milliseconds for one frame, repeated for long enough to suit a browser's coarse clock.
+fn time(mut frame: impl FnMut()) -> f64 {
+    let (start, mut frames) = (Instant::now(), 0);
+    while start.elapsed().as_millis() < 100 {
+        frame();
+        frames += 1;
+    }
+    start.elapsed().as_secs_f64() * 1e3 / f64::from(frames)
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
 }
 
 struct Ours<'a> {
@@ -68,16 +102,14 @@ struct Ours<'a> {
 }
 
 impl<'a> Ours<'a> {
-    fn new(scene: &'a Scene) -> Result<Self> {
+    fn new(scene: &'a Scene, samples: u32) -> Result<Self> {
         let gl = Context::headless(1, 1)?;
-        let options = TargetOptions { samples: SAMPLES, ..Default::default() };
+        let options = TargetOptions { samples, ..Default::default() };
         gl.set_target(Some(&RenderTarget::new(&gl, SIZE, TextureFormat::Rgba8, options)?))?;
         Ok(Self { overlay: Overlay::new(&gl), gl, scene })
     }
-}
 
-impl Timed for Ours<'_> {
-    fn work(&mut self) -> Result<()> {
+    fn frame(&mut self) -> Result<()> {
         self.gl.clear(Vec4::W);
         let points = &self.scene.points;
         match self.scene.kind {
@@ -116,11 +148,4 @@ fn peer(scene: &Scene) -> Peer {
         }
     }
     peer
-}
-
-impl Timed for Peer {
-    fn work(&mut self) -> Result<()> {
-        self.frame();
-        Ok(())
-    }
 }
