@@ -24,6 +24,18 @@ pub enum Platform {
 }
 
 impl Platform {
+    /// Holds more options for cargo, for programs that are built outside `cargo xtask test`.
+    pub const OPTIONS_VARIABLE: &str = "MINI3D_BUILD_OPTIONS";
+
+    /// Cargo's name for the platform, unless it is this machine.
+    pub fn target(self) -> Option<&'static str> {
+        match self {
+            Self::Desktop => None,
+            Self::Web => Some(WASM),
+            Self::Windows => Some(WINDOWS),
+        }
+    }
+
     /// Cargo's `subcommand` on this platform's build of the whole suite.
     ///
     /// Cargo unifies features across the packages that it is given, so any other selection would
@@ -44,16 +56,14 @@ impl Platform {
         Ok(command)
     }
 
-    /// Builds the example `name`, or the probe, with at least `features`, and returns its path.
-    ///
-    /// Outside `cargo xtask test`, `MINI3D_BUILD_OPTIONS` may hold more options for cargo.
+    /// Builds the example `name`, or a probe, with at least `features`, and returns its path.
     pub fn build_program(self, name: &str, features: &[String]) -> Result<PathBuf> {
-        let kind = if name == "probe" { "--test" } else { "--example" };
+        let kind = if name.ends_with("probe") { "--test" } else { "--example" };
         let subcommand = format!("build {kind} {name} --features={}", features.join(","));
         let mut build = if env::var_os(IN_SUITE).is_some() {
             self.suite(&subcommand)?
         } else {
-            let options = env::var("MINI3D_BUILD_OPTIONS").unwrap_or_default();
+            let options = env::var(Self::OPTIONS_VARIABLE).unwrap_or_default();
             self.cargo(&format!("{subcommand} {options}"))?
         };
         cargo::program(&mut build)
@@ -61,10 +71,8 @@ impl Platform {
 
     /// Cargo with `arguments` for this platform's target, which is installed if need be.
     pub fn cargo(self, arguments: &str) -> Result<Command> {
-        let target = match self {
-            Self::Desktop => return Ok(cargo(arguments)),
-            Self::Web => WASM,
-            Self::Windows => WINDOWS,
+        let Some(target) = self.target() else {
+            return Ok(cargo(arguments));
         };
         setup::target(target)?;
         Ok(cargo(&format!("{arguments} --target {target}")))

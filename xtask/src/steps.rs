@@ -3,9 +3,9 @@
 //! Building takes most of the time, so each target has one set of features, and together the
 //! targets cover all of them, the default ones and none.
 
-use std::env;
 use std::process::Command;
 use std::time::Instant;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -38,14 +38,11 @@ const STEPS: &[Step] = &[
     ("build", || run(&mut Platform::Desktop.suite("test --no-run")?)),
     ("gl", || test(Platform::Desktop.suite("test --no-fail-fast")?.env("MINI3D_BACKEND", "gl"))),
     ("gles", || test(Platform::Desktop.suite(RUN_TESTS)?.env("MINI3D_BACKEND", "gles"))),
-    ("real-files", || {
-        let unset = Unavailable("set MINI3D_REAL_OBJ to a folder of models".into());
-        env::var_os("MINI3D_REAL_OBJ").context(unset)?;
-        test(Platform::Desktop.suite(RUN_TESTS)?.args(["--", "--ignored", "real_files"]))
-    }),
+    ("real-obj", || test_real_files("MINI3D_REAL_OBJ", "real_files")),
+    ("real-models", || test_real_files("MINI3D_REAL_MODELS", "real_models")),
     ("window", || {
         setup::program("Xvfb", "xvfb")?;
-        test(&mut xtask_tests(&["screenshots", "window"]))
+        test(&mut xtask_tests(&desktop_test_files()?))
     }),
     ("build-web", || build_without_warnings(&mut Platform::Web.suite("test --no-run")?)),
     ("chromium", || test_in_browser(Engine::Chromium)),
@@ -60,7 +57,7 @@ const STEPS: &[Step] = &[
     }),
     ("wine", || {
         let library = test(Wine::start()?.host_cargo(&mut Platform::Windows.suite(RUN_TESTS)?));
-        let windows = Wine::require().and_then(|()| test(&mut xtask_tests(&["wine*"])));
+        let windows = Wine::require().and_then(|()| test(&mut xtask_tests(&["wine"])));
         library.and(windows)
     }),
 ];
@@ -70,6 +67,9 @@ const WITH_BENCHES: &str = "--workspace --exclude xtask --all-features";
 const XTASK_TESTS: &str = "--package xtask --profile xtask";
 /// Leaves out the doc tests, which `gl` runs.
 const RUN_TESTS: &str = "test --tests --no-fail-fast";
+
+/// The files in `xtask/tests` that each browser engine runs.
+const IN_EVERY_ENGINE: [&str; 4] = ["canvas", "examples", "gui", "input"];
 
 /// The names of the steps, for the help text.
 pub fn names() -> String {
@@ -131,7 +131,7 @@ fn clippy_for(target: &str, arguments: &str) -> Result<()> {
 fn check_oldest_rust() -> Result<()> {
     let package = cargo::library_package()?;
     let version = package["rust_version"].as_str().context("Cargo.toml has no rust-version")?;
-    let readme = std::fs::read_to_string(root().join("README.md"))?;
+    let readme = fs::read_to_string(root().join("README.md"))?;
     ensure!(readme.contains(&format!("Rust {version}")), "the README does not name Rust {version}");
 
     let toolchain = setup::toolchain(version)?;
@@ -140,11 +140,33 @@ fn check_oldest_rust() -> Result<()> {
     run(check.current_dir(root()).env("RUSTC", toolchain.join("rustc")))
 }
 
+/// Runs the ignored test `name` on the public files in the folder that `variable` names.
+fn test_real_files(variable: &str, name: &str) -> Result<()> {
+    env::var_os(variable).context(Unavailable(format!("set {variable} to a folder of models")))?;
+    test(Platform::Desktop.suite(RUN_TESTS)?.args(["--", "--ignored", name]))
+}
+
+/// The files in `xtask/tests` that no other step runs, so that a new one is never left out.
+fn desktop_test_files() -> Result<Vec<String>> {
+    let has_own_step = ["install", "site", "size", "wine"];
+    let mut names = Vec::new();
+    for entry in fs::read_dir(root().join("xtask/tests"))? {
+        let file = entry?.file_name();
+        if let Some(name) = file.to_str().and_then(|file| file.strip_suffix(".rs"))
+            && !has_own_step.contains(&name)
+            && !IN_EVERY_ENGINE.contains(&name)
+        {
+            names.push(name.into());
+        }
+    }
+    Ok(names)
+}
+
 /// Runs the library's tests, the probe's pages and the examples in `engine`.
 fn test_in_browser(engine: Engine) -> Result<()> {
     engine.driver()?;
     let library = test(Platform::Web.suite(RUN_TESTS)?.env(Engine::VARIABLE, engine.name()));
-    let mut pages = xtask_tests(&["canvas", "examples", "input"]);
+    let mut pages = xtask_tests(&IN_EVERY_ENGINE);
     library.and(test(pages.env(Engine::VARIABLE, engine.name())))
 }
 
@@ -163,8 +185,8 @@ fn test(command: &mut Command) -> Result<()> {
 }
 
 /// Some of the files in `xtask/tests`, which use whole programs from outside.
-fn xtask_tests(names: &[&str]) -> Command {
+fn xtask_tests(names: &[impl AsRef<str>]) -> Command {
     let mut command = cargo(&format!("test {XTASK_TESTS} --no-fail-fast"));
-    command.args(names.iter().flat_map(|name| ["--test", name])).env(IN_SUITE, "1");
+    command.args(names.iter().flat_map(|name| ["--test", name.as_ref()])).env(IN_SUITE, "1");
     command
 }

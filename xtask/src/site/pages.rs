@@ -62,7 +62,7 @@ fn control_row(control: &Control) -> Result<String> {
     if control.input.starts_with("Drop") {
         input += " or <button class=\"open\">Open files</button>";
     }
-    Ok(format!("<dt>{input}</dt><dd>{}</dd>\n", markdown(&control.effect)))
+    Ok(format!("<div><dt>{input}</dt><dd>{}</dd></div>\n", markdown(&control.effect)))
 }
 
 /// A button that carries the `code` and `key` of a `KeyboardEvent`, as on a US keyboard.
