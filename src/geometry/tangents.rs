@@ -1,15 +1,21 @@
 //! MikkTSpace tangents, which glTF prescribes and most tools bake their normal maps for.
+//!
+//! The corners that have the same position, normal, uv and handedness share a tangent: the mean of
+//! their triangles' directions of +u, weighted by angle. The reference code also parts such corners
+//! where no edge joins their triangles, which is rare and takes most of its time.
 
-use bevy_mikktspace::TangentSpace;
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DVec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::data::Geometry;
 use crate::error::{Result, fail};
 
-/// The most corners that share a tangent. MikkTSpace recurses through the corners at a vertex and
-/// compares each with every other, so the middle of a huge fan is given to it in parts.
-const MAX_VALENCE: u32 = 64;
+/// Whether a triangle shows its texture as it is, or mirrored.
+#[derive(Clone, Copy, PartialEq)]
+enum Handedness {
+    Right,
+    Left,
+}
 
 impl Geometry {
     /// Computes MikkTSpace [`tangents`](Self::tangents) from the normals and texture coordinates.
@@ -31,129 +37,111 @@ impl Geometry {
         }
         self.make_triangle_list("generate tangents")?;
 
-        let tangents = vec![None; self.indices.len()];
-        let mut surface = Surface { faces: self.faces(), geometry: self, tangents };
-        bevy_mikktspace::generate_tangents(&mut surface).map_err(crate::Error::other)?;
-        let corner_tangents = surface.tangents;
-        Ok(self.set_corner_tangents(&corner_tangents))
+        let welded = self.weld_by_attributes();
+        // For each welded vertex, the sum for each handedness.
+        let mut sums = vec![[Vec3A::ZERO; 2]; self.positions.len()];
+        let mut triangles = Vec::with_capacity(self.indices.len() / 3);
+        for &vertices in self.indices.as_chunks::<3>().0 {
+            let found = self.corner_tangents(vertices);
+            if let Some((handedness, tangents)) = found {
+                for (vertex, tangent) in vertices.into_iter().zip(tangents) {
+                    sums[welded[vertex as usize] as usize][handedness as usize] += tangent;
+                }
+            }
+            triangles.push(found.map(|(handedness, _)| handedness));
+        }
+
+        let (owners, sources) = self.split_by_handedness(&triangles);
+        let originals = (0..welded.len()).chain(sources.iter().copied());
+        let tangent = |(vertex, owner): (usize, Option<Handedness>)| {
+            let handedness = owner.unwrap_or(Handedness::Right);
+            let sum = sums[welded[vertex] as usize][handedness as usize];
+            let direction = sum.try_normalize().unwrap_or_else(|| self.any_tangent(vertex));
+            Vec4::from((direction, if handedness == Handedness::Right { 1.0 } else { -1.0 }))
+        };
+        self.tangents = originals.zip(owners).map(tangent).collect();
+        Ok(sources)
     }
 
-    /// The triangles to give to MikkTSpace.
-    fn faces(&self) -> Vec<[Corner; 3]> {
-        let welded = self.weld_by_position();
-        let mut valences = vec![0; self.positions.len()];
-        let mut faces = Vec::with_capacity(self.indices.len() / 3);
-        for (triangle, vertices) in self.triangle_indices().enumerate() {
-            let [a, b, c] = vertices.map(|vertex| self.positions[vertex as usize].as_dvec3());
-            // MikkTSpace would search the whole mesh for each of these.
-            if a == b || b == c || c == a {
-                continue;
+    /// For each vertex, the first one with the same position, normal and uv.
+    fn weld_by_attributes(&self) -> Vec<u32> {
+        let same_position = self.weld_by_position();
+        // Only the vertices on seams need their other attributes compared.
+        let mut seams = FxHashMap::default();
+        let attributes = |vertex: u32| {
+            let (normal, uv) = (self.normals[vertex as usize], self.uvs[vertex as usize]);
+            // Adding zero turns -0 into 0.
+            [normal.x, normal.y, normal.z, uv.x, uv.y].map(|value| (value + 0.0).to_bits())
+        };
+        let weld = |(vertex, first): (u32, u32)| {
+            if vertex == first || attributes(vertex) == attributes(first) {
+                return first;
             }
-            let mut face = [0, 1, 2].map(|at| {
-                let valence = &mut valences[welded[vertices[at] as usize] as usize];
-                let part = *valence / MAX_VALENCE;
-                *valence += 1;
-                Corner { index: (3 * triangle + at) as u32, part }
-            });
-            // It takes the front from the winding, but lighting takes it from the normals.
-            let normals = vertices.map(|vertex| self.normals[vertex as usize].as_dvec3());
-            if (b - a).cross(c - a).dot(normals.iter().sum()) < 0.0 {
-                face.reverse();
-            }
-            faces.push(face);
-        }
-        faces
+            *seams.entry((first, attributes(vertex))).or_insert(vertex)
+        };
+        (0..).zip(same_position).map(weld).collect()
     }
 
-    /// Stores a tangent for each corner, and copies vertices whose corners disagree. Returns the
-    /// source of each copy.
-    fn set_corner_tangents(&mut self, corner_tangents: &[Option<Vec4>]) -> Vec<usize> {
-        // A corner with no tangent of its own takes that of another at its vertex.
-        let mut vertex_tangents = vec![None; self.positions.len()];
-        for (&vertex, &tangent) in self.indices.iter().zip(corner_tangents) {
-            vertex_tangents[vertex as usize] = vertex_tangents[vertex as usize].or(tangent);
+    /// A triangle's direction of +u at each corner: at right angles to the normal there, and as
+    /// long as the corner's angle. A triangle with no area, in space or in the texture, has none.
+    #[inline]
+    fn corner_tangents(&self, vertices: [u32; 3]) -> Option<(Handedness, [Vec3A; 3])> {
+        let [a, b, c] = vertices.map(|vertex| Vec3A::from(self.positions[vertex as usize]));
+        let [uv_a, uv_b, uv_c] = vertices.map(|vertex| self.uvs[vertex as usize]);
+        let normals = vertices.map(|vertex| Vec3A::from(self.normals[vertex as usize]));
+        // Scaled, so that the products below are in range for a model of any size.
+        let size = (b - a).abs().max((c - a).abs()).max_element();
+        let edges = [b - a, c - b, a - c].map(|edge| edge / size);
+        let (to_b, to_c) = (uv_b - uv_a, uv_c - uv_a);
+        let uv_area = to_b.perp_dot(to_c);
+        let along_u = (edges[0] * to_c.y + edges[2] * to_b.y) * uv_area.signum();
+        if uv_area == 0.0 || !along_u.is_finite() || edges.contains(&Vec3A::ZERO) {
+            return None;
         }
-        self.tangents = vertex_tangents
-            .iter()
-            .zip(&self.normals)
-            .map(|(tangent, &normal)| tangent.unwrap_or_else(|| any_tangent(normal)))
-            .collect();
+        // Lighting takes the front of a triangle from its normals, not from its winding.
+        let is_reversed = edges[2].cross(edges[0]).dot(normals[0] + normals[1] + normals[2]) < 0.0;
+        let handedness =
+            if (uv_area > 0.0) != is_reversed { Handedness::Right } else { Handedness::Left };
 
+        let tangents = [0, 1, 2].map(|corner| {
+            let normal = normals[corner];
+            let inverse_square = normal.length_squared().max(f32::MIN_POSITIVE).recip();
+            let flatten = |vector: Vec3A| vector - normal * (normal.dot(vector) * inverse_square);
+            let angle = flatten(edges[corner]).angle_between(-flatten(edges[(corner + 2) % 3]));
+            let tangent = flatten(along_u).normalize_or_zero() * angle;
+            if tangent.is_finite() { tangent } else { Vec3A::ZERO }
+        });
+        Some((handedness, tangents))
+    }
+
+    /// Copies each vertex that triangles of both kinds use. Returns the handedness of every vertex,
+    /// and the source of each copy.
+    fn split_by_handedness(
+        &mut self,
+        triangles: &[Option<Handedness>],
+    ) -> (Vec<Option<Handedness>>, Vec<usize>) {
+        let mut owners = vec![None; self.positions.len()];
         let mut copies = FxHashMap::default();
         let mut sources = Vec::new();
-        let mut copied_tangents = Vec::new();
-        for (vertex, &tangent) in self.indices.iter_mut().zip(corner_tangents) {
-            let Some(tangent) = tangent.filter(|&it| it != self.tangents[*vertex as usize]) else {
-                continue;
-            };
-            let key = (*vertex, tangent.to_array().map(f32::to_bits));
-            *vertex = *copies.entry(key).or_insert_with(|| {
-                sources.push(*vertex as usize);
-                copied_tangents.push(tangent);
-                (self.positions.len() + sources.len() - 1) as u32
-            });
+        for (vertices, &handedness) in self.indices.chunks_mut(3).zip(triangles) {
+            let Some(handedness) = handedness else { continue };
+            for vertex in vertices {
+                if *owners[*vertex as usize].get_or_insert(handedness) != handedness {
+                    *vertex = *copies.entry(*vertex).or_insert_with(|| {
+                        sources.push(*vertex as usize);
+                        owners.push(Some(handedness));
+                        owners.len() as u32 - 1
+                    });
+                }
+            }
         }
-        let first_copy = self.positions.len();
         self.copy_vertices(&sources);
-        self.tangents[first_copy..].copy_from_slice(&copied_tangents);
-        sources
-    }
-}
-
-/// For a vertex where the texture coordinates give no direction.
-fn any_tangent(normal: Vec3) -> Vec4 {
-    normal.as_dvec3().normalize_or(DVec3::Y).any_orthonormal_vector().as_vec3().extend(1.0)
-}
-
-#[derive(Clone, Copy)]
-struct Corner {
-    /// Its place in the geometry's indices.
-    index: u32,
-    /// Which group of up to `MAX_VALENCE` corners at its position it belongs to.
-    part: u32,
-}
-
-/// A geometry as MikkTSpace reads it, and the tangent that it found for each corner.
-struct Surface<'a> {
-    geometry: &'a Geometry,
-    faces: Vec<[Corner; 3]>,
-    tangents: Vec<Option<Vec4>>,
-}
-
-impl Surface<'_> {
-    fn vertex(&self, face: usize, corner: usize) -> usize {
-        self.geometry.indices[self.faces[face][corner].index as usize] as usize
-    }
-}
-
-impl bevy_mikktspace::Geometry for Surface<'_> {
-    fn num_faces(&self) -> usize {
-        self.faces.len()
+        (owners, sources)
     }
 
-    fn num_vertices_of_face(&self, _face: usize) -> usize {
-        3
-    }
-
-    fn position(&self, face: usize, corner: usize) -> [f32; 3] {
-        // Corners are joined if their bits are equal, and adding zero turns -0 into 0.
-        (self.geometry.positions[self.vertex(face, corner)] + 0.0).to_array()
-    }
-
-    fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
-        let normal = self.geometry.normals[self.vertex(face, corner)].normalize_or(Vec3::Y) + 0.0;
-        // A change in the last bits keeps the parts of a huge fan from being joined.
-        let x = f32::from_bits(normal.x.to_bits() ^ self.faces[face][corner].part);
-        [x, normal.y, normal.z]
-    }
-
-    fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
-        (self.geometry.uvs[self.vertex(face, corner)] + 0.0).to_array()
-    }
-
-    fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
-        let tangent = space.map(|space| Vec4::from(space.tangent_encoded()));
-        self.tangents[self.faces[face][corner].index as usize] =
-            tangent.filter(|tangent| tangent.truncate().is_normalized());
+    /// For a vertex where the texture coordinates give no direction.
+    fn any_tangent(&self, vertex: usize) -> Vec3A {
+        let normal = self.normals[vertex].as_dvec3().normalize_or(DVec3::Y);
+        normal.any_orthonormal_vector().as_vec3a()
     }
 }

@@ -13,6 +13,7 @@ mod properties;
 #[cfg(not(target_arch = "wasm32"))]
 mod real;
 mod stl;
+mod tangents;
 
 use std::path::Path;
 

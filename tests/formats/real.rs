@@ -21,6 +21,13 @@ fn check(folder: &Path, row: &[&str]) {
     let tolerance = 1e-4 * (max - min).max_element();
     assert!(bounds.min.abs_diff_eq(min, tolerance), "{bounds:?}");
     assert!(bounds.max.abs_diff_eq(max, tolerance), "{bounds:?}");
+    let is_mapped = |part: &&Part| data.materials[part.material.unwrap()].normal_map.is_some();
+    for Part { geometry, .. } in data.parts.iter().filter(is_mapped) {
+        if !geometry.tangents.is_empty() && geometry.primitive == Primitive::Triangles {
+            let differing = crate::tangents::differing_corners(geometry);
+            assert!(differing <= geometry.indices.len() / 100, "{differing} tangents differ");
+        }
+    }
     for image in &data.images {
         block_on(image.decode(u32::MAX)).unwrap();
     }
