@@ -8,10 +8,16 @@ use super::model::{AlphaMode, Material, ModelData, Node};
 use crate::error::{Result, fail};
 use crate::{Filter, Transform};
 
+/// For fewer triangles than this, one thread makes the tangents sooner than several.
+const MANY_TRIANGLES: u64 = 5000;
+
 pub(super) async fn finish(mut data: ModelData, job: &Job) -> Result<ModelData> {
     add_missing_materials(&mut data);
-    let parts = data.parts_without_tangents();
-    let generated = job.map(parts, true, |(part, uv_set)| part.generate_tangents(uv_set)).await?;
+    let parts: Vec<_> = data.parts_without_tangents().collect();
+    let triangles: u64 = parts.iter().map(|(part, _)| part.triangle_count()).sum();
+    let generated = job
+        .map(parts, triangles > MANY_TRIANGLES, |(part, uv_set)| part.generate_tangents(uv_set))
+        .await?;
     generated.into_iter().collect::<Result<()>>()?;
 
     if job.options.pixelated {

@@ -35,11 +35,17 @@ pub(super) fn detect(input: &Input) -> Result<Format> {
     }
     let text = text::without_mark(start);
     let mut rest = &text[..];
+    while rest.trim_ascii_start().starts_with(b"#") {
+        text::take_line(&mut rest);
+    }
     let first_word = text::take_word(&mut rest).unwrap_or_default().to_ascii_lowercase();
     let refusal = |cause: String| {
         Err(Error::Parse { file: input.path.display().to_string(), line: 0, cause })
     };
 
+    if input.length == 0 {
+        return refusal("the file is empty".into());
+    }
     if start.starts_with(b"glTF") || first_word.starts_with(b"{") {
         #[cfg(feature = "gltf")]
         return Ok(Format::Gltf);

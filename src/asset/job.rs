@@ -93,16 +93,17 @@ impl Job {
     }
 
     /// Does `work` for each item, on several threads if it `is_large`, and keeps the order.
+    /// One thread at a time takes the next item, when it is ready for it.
     pub async fn map<I: Send, T: Send>(
         &self,
-        items: impl IntoIterator<Item = I>,
+        items: impl IntoIterator<Item = I, IntoIter: ExactSizeIterator + Send>,
         is_large: bool,
         work: impl Fn(I) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let items = Vec::from_iter(items);
+        let items = items.into_iter();
         let count = items.len();
-        let mut results: Vec<Option<T>> = items.iter().map(|_| None).collect();
-        let tasks = items.into_iter().zip(&mut results).enumerate();
+        let mut results: Vec<Option<T>> = (0..count).map(|_| None).collect();
+        let tasks = items.zip(&mut results).enumerate();
         let threads = self.threads(is_large && count > 1).min(count);
         if threads > 1 {
             let wanted = tasks.take_while(|_| self.check().is_ok());

@@ -82,7 +82,7 @@ async fn read(input: Input<'_>, files: &Files<'_>, job: Job) -> Result<ModelData
             super::gltf::read(&input.into_bytes(&job)?, files, report, &reading).await?
         }
         Format::Ply => ply::read(&input.into_bytes(&job)?, files, report, &reading).await?,
-        Format::BinaryStl => stl::read_binary(&input.into_bytes(&job)?, report, &reading).await?,
+        Format::BinaryStl => stl::read_binary(input, report, &reading).await?,
         Format::TextStl => stl::read_text(&input.into_bytes(&job)?, report, &reading).await?,
         Format::Obj => {
             let [parsing, converting] = reading.split(0.8);

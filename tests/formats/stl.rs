@@ -43,6 +43,7 @@ fn text_reads_the_same_however_it_was_saved() {
         TEXT.replace('\n', "\r"),
         TEXT.replace("vertex ", "VERTEX\t"),
         TEXT.replace('.', ","),
+        format!("# by hand\n{TEXT}"),
         format!("\u{FEFF}\n{TEXT}\0"),
     ] {
         assert_eq!(load(text), clean);
@@ -125,6 +126,7 @@ fn a_model_can_be_stood_up() {
 #[test]
 fn another_format_is_named() {
     assert_refused(b"Kaydara FBX Binary  \0", "this is an FBX file; the formats that load are");
+    assert_refused(b"", "the file is empty");
     assert_refused(b"PK\x03\x04", "ZIP archive");
     #[cfg(not(feature = "gltf"))]
     assert_refused(b"glTF\x02\0\0\0", "Cargo feature `gltf`");

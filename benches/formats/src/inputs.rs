@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use mini3d::bytemuck::bytes_of;
 use mini3d::prelude::*;
 
+/// Makes a file of a grid with this many points along each side.
+type Writer = fn(u32) -> Vec<u8>;
+
 /// Writes the files into `folder`, unless an earlier run has.
 pub fn generate(folder: &Path) -> Result<Vec<PathBuf>> {
     fs::create_dir_all(folder)?;
     let mut paths = Vec::new();
     for (size, divisor) in [("large", 1), ("medium", 10), ("small", 100)] {
         // With these sides, the large files have 100 MB.
-        let kinds: [(_, fn(u32) -> Vec<u8>, u32); 3] =
+        let kinds: [(_, Writer, u32); 3] =
             [("mesh.stl", stl, 1000), ("mesh.ply", ply_mesh, 1620), ("cloud.ply", ply_cloud, 1925)];
         for (name, write, side) in kinds {
             let path = folder.join(format!("{size}-{name}"));

@@ -9,6 +9,7 @@ use std::fs::{self, File};
 use std::hint::black_box;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use mini3d::prelude::*;
@@ -19,6 +20,11 @@ const SAMPLES: usize = 3;
 
 fn main() -> Result<()> {
     let mut paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    if let [flag, loader, path] = &paths[..]
+        && flag.as_os_str() == "--sample"
+    {
+        return sample(&loader.to_string_lossy(), path);
+    }
     if paths.is_empty() {
         paths = inputs::generate(&std::env::current_exe()?.with_file_name("bench-formats-files"))?;
     }
@@ -29,7 +35,7 @@ fn main() -> Result<()> {
         // They take turns, so that a slow spell hits all alike.
         let mut samples = [const { Vec::new() }; 3];
         for _ in 0..SAMPLES {
-            let loads = [load_with_peer(&path)?, load(&path, 0)?, load(&path, 1)?];
+            let loads = [run("peer", &path)?, run("mini3d", &path)?, run("one-thread", &path)?];
             if loads.iter().any(|load| load.triangles != loads[0].triangles) {
                 return Err(format!("{}: the triangle counts differ", path.display()).into());
             }
@@ -43,6 +49,34 @@ fn main() -> Result<()> {
         let size = fs::metadata(&path)?.len() as f64 / 1e6;
         let [ratio, single] = [ours, single].map(|time| peer.div_duration_f64(time));
         println!("| {name} | {size:.2} MB | {peer:.1?} | {ours:.1?} | {ratio:.1} | {single:.1} |");
+    }
+    Ok(())
+}
+
+/// Each sample is a process of its own, so that no load pays for memory that another has freed.
+fn run(loader: &str, path: &Path) -> Result<Load> {
+    let output =
+        Command::new(std::env::current_exe()?).args(["--sample", loader]).arg(path).output()?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    match text.split_whitespace().flat_map(str::parse).collect::<Vec<u64>>()[..] {
+        [nanoseconds, triangles] => Ok(Load { time: Duration::from_nanos(nanoseconds), triangles }),
+        _ => Err(format!("{loader} failed: {output:?}").into()),
+    }
+}
+
+/// Prints the nanoseconds per load and the triangles. A load too short to time is repeated.
+fn sample(loader: &str, path: &Path) -> Result<()> {
+    let mut spent = Duration::ZERO;
+    for count in 1.. {
+        let Load { time, triangles } = match loader {
+            "peer" => load_with_peer(path)?,
+            _ => load(path, usize::from(loader == "one-thread"))?,
+        };
+        spent += time;
+        if spent > Duration::from_millis(20) {
+            println!("{} {triangles}", (spent / count).as_nanos());
+            break;
+        }
     }
     Ok(())
 }

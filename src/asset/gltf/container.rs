@@ -1,9 +1,7 @@
 //! Taking the JSON and the binary chunk out of a file.
 
-use serde::Deserialize;
-
 use super::fault::{fault, invalid};
-use super::schema::{Asset, Root};
+use super::schema::Root;
 use crate::asset::text::{self, quote};
 use crate::error::{Error, Result};
 
@@ -47,13 +45,10 @@ fn parse_json(bytes: &[u8]) -> Result<Root> {
 }
 
 fn explain(text: &str, error: &serde_json::Error) -> Error {
-    #[derive(Deserialize)]
-    struct AnyVersion {
-        asset: Asset,
-    }
     // Version 1 has another layout, and that is the cause to name.
-    if let Ok(AnyVersion { asset }) = serde_json::from_str(text)
-        && let Err(error) = check_version(&asset.version)
+    if let Ok(json) = serde_json::from_str::<serde_json::Value>(text)
+        && let Some(version) = json.pointer("/asset/version")
+        && let Err(error) = check_version(version.to_string().trim_matches('"'))
     {
         return error;
     }
