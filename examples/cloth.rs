@@ -1,5 +1,10 @@
 //! A silk flag in a gusty wind. The cloth is simulated on the CPU, and its mesh gets new positions
 //! and normals every frame.
+//!
+//! Controls:
+//! - Drag: rotate the camera
+//! - Scroll or pinch: zoom
+//! - `R`: reset the camera
 
 use mini3d::prelude::*;
 
@@ -41,15 +46,20 @@ async fn cloth(mut app: App) -> Result<()> {
     let brass = [Mesh::from_geometry(&gl, &pole)?, Mesh::from_geometry(&gl, &knob)?];
 
     let mut camera = Camera::perspective(35_f32.to_radians(), 1.0, 100.0);
-    let mut orbit = OrbitControls {
+    let home = OrbitControls {
         target: Vec3::new(-0.1, -0.1, 0.0),
         radius: 1.55,
         yaw: 0.25,
         pitch: -0.15,
         ..OrbitControls::new(Bounds { min: Vec3::splat(-8.0), max: Vec3::splat(8.0) })
     };
+    let mut orbit = home.clone();
+    let mut overlay = Overlay::new(&gl);
 
     while let Some(frame) = app.next_frame().await {
+        if frame.input().key_pressed(Key::R) {
+            orbit = home.clone();
+        }
         orbit.update(&mut camera, frame.input(), frame.delta());
 
         // The texture coordinates and the indices stay as they are.
@@ -69,6 +79,9 @@ async fn cloth(mut app: App) -> Result<()> {
         flag.render(&silk)?;
         silk.set_uniform("u_Dyed", false)?;
         brass.iter().try_for_each(|part| part.render(&silk))?;
+
+        overlay.text(vec2(12.0, 10.0), "Drag: rotate  Scroll: zoom  R: reset", Vec3::ONE);
+        overlay.render_2d(frame.scale())?;
     }
     Ok(())
 }

@@ -1,8 +1,11 @@
-//! A cube with one colour per face, built from plain vertex data. Drag to turn it about X and Y,
-//! and with the right button or two fingers about Z.
+//! A cube with one colour per face, built from plain vertex data and rotated by dragging.
 //!
-//! The angles are Euler angles: after a quarter turn about Y, turning about X and about Z do the
+//! The angles are Euler angles: after a quarter turn about Y, rotating about X and about Z do the
 //! same thing. That is gimbal lock.
+//!
+//! Controls:
+//! - Drag: rotate about X and Y
+//! - Right drag, or two fingers: rotate about Z
 
 use mini3d::glam::camera::rh::{proj::opengl::perspective, view::look_at_mat4};
 use mini3d::prelude::*;
@@ -41,7 +44,9 @@ async fn color_cube(mut app: App) -> Result<()> {
         let model = Mat4::from_rotation_z(angles.z)
             * Mat4::from_rotation_y(angles.y)
             * Mat4::from_rotation_x(angles.x);
-        let projection = perspective(40_f32.to_radians(), frame.aspect(), 1.0, 100.0);
+        // The field of view is vertical, so an upright screen needs a wider one.
+        let fov_y = 40_f32.to_radians() / frame.aspect().clamp(0.4, 1.0);
+        let projection = perspective(fov_y, frame.aspect(), 1.0, 100.0);
 
         gl.clear(Vec4::new(0.06, 0.07, 0.1, 1.0));
         shader.set_uniform("u_MvpMatrix", projection * view * model)?;

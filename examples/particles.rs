@@ -1,5 +1,10 @@
 //! Sparks circle a strange attractor without leaving the GPU. By transform feedback, a vertex shader
 //! reads them from one mesh and writes them to another, and each frame the two change places.
+//!
+//! Controls:
+//! - Drag: rotate the camera
+//! - Scroll or pinch: zoom
+//! - `R`: reset the camera
 
 use mini3d::prelude::*;
 
@@ -36,9 +41,14 @@ async fn particles(mut app: App) -> Result<()> {
 
     let mut camera = Camera::perspective(40_f32.to_radians(), 0.1, 100.0);
     let bounds = Bounds { min: Vec3::new(-1.6, -0.4, -1.6), max: Vec3::new(1.6, 1.9, 1.6) };
-    let mut orbit = OrbitControls { radius: 1.55, pitch: 0.7, ..OrbitControls::new(bounds) };
+    let home = OrbitControls { radius: 1.55, pitch: 0.7, ..OrbitControls::new(bounds) };
+    let mut orbit = home.clone();
+    let mut overlay = Overlay::new(&gl);
 
     while let Some(frame) = app.next_frame().await {
+        if frame.input().key_pressed(Key::R) {
+            orbit = home.clone();
+        }
         orbit.update(&mut camera, frame.input(), frame.delta());
         // A browser can take the context away, and what the GPU wrote goes with it.
         if frame.index() == 0 || frame.context_restored() {
@@ -58,6 +68,9 @@ async fn particles(mut app: App) -> Result<()> {
         glow.set_uniform("u_ViewProjection", camera.view_projection())?;
         glow.set_uniform("u_PictureHeight", frame.size().1 as f32)?;
         now.render(&glow)?;
+
+        overlay.text(vec2(12.0, 10.0), "Drag: rotate  Scroll: zoom  R: reset", Vec3::ONE);
+        overlay.render_2d(frame.scale())?;
     }
     Ok(())
 }

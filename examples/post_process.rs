@@ -1,5 +1,10 @@
 //! Neon over a mirror, through a chain of render targets: the reflection is the scene drawn upside
 //! down, and the glow is the picture's bright parts, blurred at three sizes and added back.
+//!
+//! Controls:
+//! - Drag: rotate the camera
+//! - Scroll or pinch: zoom
+//! - `R`: reset the camera
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -39,7 +44,7 @@ async fn post_process(mut app: App) -> Result<()> {
     let screen = Mesh::from_geometry(&gl, &Geometry::screen_quad())?;
 
     let mut camera = Camera::perspective(40_f32.to_radians(), 1.0, 100.0);
-    let mut orbit = OrbitControls {
+    let home = OrbitControls {
         target: Vec3::new(0.0, 0.75, 0.0),
         radius: 2.8,
         yaw: 0.35,
@@ -47,12 +52,17 @@ async fn post_process(mut app: App) -> Result<()> {
         pitch_range: 0.0..=1.5,
         bounds: plane.bounds(),
     };
+    let mut orbit = home.clone();
+    let mut overlay = Overlay::new(&gl);
     let solid = RenderState { depth_test: Some(Compare::Less), ..Default::default() };
     let mut targets = Targets::new(&gl, gl.size())?;
 
     while let Some(frame) = app.next_frame().await {
         if frame.resized() {
             targets = Targets::new(&gl, frame.size())?;
+        }
+        if frame.input().key_pressed(Key::R) {
+            orbit = home.clone();
         }
         orbit.update(&mut camera, frame.input(), frame.delta());
         let time = frame.time();
@@ -113,6 +123,9 @@ async fn post_process(mut app: App) -> Result<()> {
         add.set_uniform("u_Scene", targets.scene.texture())?;
         add.set_uniform("u_Glows", targets.blurs.each_ref().map(|[_, blurred]| blurred.texture()))?;
         screen.render(&add)?;
+
+        overlay.text(vec2(12.0, 10.0), "Drag: rotate  Scroll: zoom  R: reset", Vec3::ONE);
+        overlay.render_2d(frame.scale())?;
     }
     Ok(())
 }

@@ -1,5 +1,10 @@
 //! The brick cube casts a shadow on its ground. The scene is drawn twice: from the lamp into a
 //! depth texture, then from the camera, which asks that texture what the lamp can see.
+//!
+//! Controls:
+//! - Drag: rotate the camera
+//! - Scroll or pinch: zoom
+//! - `R`: reset the camera
 
 use std::f32::consts::TAU;
 
@@ -53,7 +58,7 @@ async fn shadow_map(mut app: App) -> Result<()> {
     let ground = Mesh::from_geometry(&gl, &plane)?;
 
     let mut camera = Camera::perspective(40_f32.to_radians(), 1.0, 100.0);
-    let mut orbit = OrbitControls {
+    let home = OrbitControls {
         target: Vec3::new(0.5, 0.5, 0.0),
         radius: 3.1,
         yaw: 0.0,
@@ -61,6 +66,8 @@ async fn shadow_map(mut app: App) -> Result<()> {
         pitch_range: 0.05..=1.5,
         bounds: plane.bounds(),
     };
+    let mut orbit = home.clone();
+    let mut overlay = Overlay::new(&gl);
     let mut lamp = Camera::perspective(52_f32.to_radians(), 3.0, 25.0);
     lamp.position = Vec3::new(-6.5, 6.0, 2.5);
     lamp.look_at(Vec3::new(0.0, 0.3, 0.0));
@@ -75,6 +82,9 @@ async fn shadow_map(mut app: App) -> Result<()> {
     };
 
     while let Some(frame) = app.next_frame().await {
+        if frame.input().key_pressed(Key::R) {
+            orbit = home.clone();
+        }
         orbit.update(&mut camera, frame.input(), frame.delta());
         let time = frame.time();
 
@@ -109,6 +119,9 @@ async fn shadow_map(mut app: App) -> Result<()> {
             lit.set_uniform("u_Color", color)?;
             mesh.render(&lit)?;
         }
+
+        overlay.text(vec2(12.0, 10.0), "Drag: rotate  Scroll: zoom  R: reset", Vec3::ONE);
+        overlay.render_2d(frame.scale())?;
     }
     Ok(())
 }

@@ -1,5 +1,10 @@
 //! Hammered metal under an evening sky. The sky is painted once into the faces of a cube map, which
 //! is both the backdrop and what the metal reflects; the dents are a normal map.
+//!
+//! Controls:
+//! - Drag: rotate the camera
+//! - Scroll or pinch: zoom
+//! - `R`: reset the camera
 
 use mini3d::prelude::*;
 
@@ -52,8 +57,9 @@ async fn skybox(mut app: App) -> Result<()> {
 
     let mut camera = Camera::perspective(55_f32.to_radians(), 0.1, 100.0);
     let bounds = Bounds { min: Vec3::splat(-1.7), max: Vec3::splat(1.7) };
-    let mut orbit =
-        OrbitControls { radius: 1.7, yaw: 0.08, pitch: -0.05, ..OrbitControls::new(bounds) };
+    let home = OrbitControls { radius: 1.7, yaw: 0.08, pitch: -0.05, ..OrbitControls::new(bounds) };
+    let mut orbit = home.clone();
+    let mut overlay = Overlay::new(&gl);
 
     while let Some(frame) = app.next_frame().await {
         // A browser can take the context away, and what was drawn into a texture goes with it.
@@ -61,6 +67,9 @@ async fn skybox(mut app: App) -> Result<()> {
             paint(&gl, &sky, &screen)?;
         }
         orbit.yaw += frame.delta() * 0.06;
+        if frame.input().key_pressed(Key::R) {
+            orbit = home.clone();
+        }
         orbit.update(&mut camera, frame.input(), frame.delta());
 
         let (depth_test, cull) = (Some(Compare::LessEqual), Some(Face::Back));
@@ -83,6 +92,9 @@ async fn skybox(mut app: App) -> Result<()> {
         let unproject = Mat4::from_quat(camera.rotation) * camera.projection().inverse();
         backdrop.set_uniform("u_Unproject", unproject)?;
         screen.render(&backdrop)?;
+
+        overlay.text(vec2(12.0, 10.0), "Drag: rotate  Scroll: zoom  R: reset", Vec3::ONE);
+        overlay.render_2d(frame.scale())?;
     }
     Ok(())
 }

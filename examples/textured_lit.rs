@@ -36,7 +36,9 @@ async fn textured_lit(mut app: App) -> Result<()> {
     let view = look_at_mat4(Vec3::new(6.0, 3.4, 4.4), Vec3::new(0.0, -0.55, 0.0), Vec3::Y);
 
     while let Some(frame) = app.next_frame().await {
-        let projection = perspective(40_f32.to_radians(), frame.aspect(), 1.0, 100.0);
+        // The field of view is vertical, so an upright screen needs a wider one.
+        let fov_y = 40_f32.to_radians() / frame.aspect().clamp(0.4, 1.0);
+        let projection = perspective(fov_y, frame.aspect(), 1.0, 100.0);
         shader.set_uniform("u_MvpMatrix", projection * view)?;
         gl.clear(Vec4::new(0.06, 0.07, 0.1, 1.0));
 

@@ -12,7 +12,6 @@ use std::time::Duration;
 use anyhow::Result;
 use support::x11::Window;
 use support::*;
-use xtask::cargo::{self, cargo};
 
 fn probe(name: &str) -> Result<Window> {
     Window::open(program("probe").arg(name))
@@ -100,7 +99,7 @@ fn saving_a_shader_wakes_an_idle_window() -> Result<()> {
     let paint = |rgb| save("a.frag", &format!("void main() {{ gl_FragColor = vec4({rgb}, 1); }}"));
     save("a.vert", "attribute vec4 a_Position; void main() { gl_Position = a_Position; }")?;
     paint("1, 0, 0")?;
-    let probe = cargo::program(&mut cargo(&format!("build --test probe {}", xtask::HOT_RELOAD)))?;
+    let probe = Platform::Desktop.build_program("probe", &["hot-reload".into()])?;
     let window = Window::open(alone(probe).arg("reload").current_dir(&folder))?;
     window.expect_colours((320, 240), &[[255, 0, 0, 255]])?;
     paint("0., 1., 0.")?;
