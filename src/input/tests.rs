@@ -136,6 +136,7 @@ fn a_locked_pointer_stays_in_the_middle_and_only_moves_relatively() {
     let tracker = &mut with_panel();
     frame(tracker, |user| user.move_pointer(vec2(5.0, 5.0)));
     let input = frame(tracker, |user| {
+        user.move_pointer(vec2(150.0, 5.0));
         user.move_locked_pointer(vec2(7.0, 7.0));
         user.set_pointer_locked(true);
         user.set_button(Button::Left, true);

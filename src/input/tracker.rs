@@ -104,6 +104,10 @@ impl Tracker {
     }
 
     pub fn set_pointer_locked(&mut self, locked: bool) {
+        // The movement towards the click that locks must not rotate a camera.
+        if locked && !self.input.pointer_locked {
+            self.input.motion = Vec2::ZERO;
+        }
         self.input.pointer_locked = locked;
     }
 

@@ -108,6 +108,9 @@ pub async fn read_drops(mut app: App) -> Result<()> {
         if input.key_pressed(Key::P) {
             app.window().pick_files(&["obj", ".mtl"]);
         }
+        if input.key_pressed(Key::O) {
+            app.window().pick_folder();
+        }
         let files = &input.dropped_files;
         if files.is_empty() {
             continue;

@@ -4,7 +4,9 @@
 
 mod support;
 
+use std::fs;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
@@ -95,7 +97,7 @@ fn the_picture_follows_a_change_of_scale() -> Result<()> {
 #[test]
 fn saving_a_shader_wakes_an_idle_window() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let save = |name, text: &str| std::fs::write(folder.path().join(name), text);
+    let save = |name, text: &str| fs::write(folder.path().join(name), text);
     let paint = |rgb| save("a.frag", &format!("void main() {{ gl_FragColor = vec4({rgb}, 1); }}"));
     save("a.vert", "attribute vec4 a_Position; void main() { gl_Position = a_Position; }")?;
     paint("1, 0, 0")?;
@@ -279,4 +281,31 @@ fn a_backend_that_is_asked_for_in_vain_is_named_as_the_cause() -> Result<()> {
         complaint(command.env("MINI3D_BACKEND", "gles").env("MESA_GLES_VERSION_OVERRIDE", "2.0"))?;
     assert!(said.contains("unset that variable") && !said.contains("Install"), "{said}");
     Ok(())
+}
+
+#[test]
+fn picked_files_and_folders_arrive_as_drops() -> Result<()> {
+    let root = tempfile::tempdir()?;
+    let ship = root.path().join("ship");
+    fs::create_dir_all(ship.join("maps"))?;
+    fs::write(ship.join("ship.obj"), "")?;
+    fs::write(ship.join("maps/Häuschen.txt"), "inside")?;
+    // With no desktop portal on the session's bus, rfd runs zenity, which this script plays.
+    let script = "#!/bin/sh
+        case \"$*\" in *--directory*) echo ship;; *'*.mtl'*) echo ship/ship.obj;; esac";
+    let zenity = root.path().join("zenity");
+    fs::write(&zenity, script)?;
+    fs::set_permissions(zenity, fs::Permissions::from_mode(0o755))?;
+    let no_bus = format!("unix:path={}", root.path().join("absent").display());
+
+    let mut command = program("probe");
+    command.arg("drops").current_dir(&root).env("PATH", root.path());
+    let window = Window::open(command.env("DBUS_SESSION_BUS_ADDRESS", no_bus))?;
+    window.expect("names", "")?;
+    window.xdotool("windowfocus --sync $W key p")?;
+    window.expect("names", "ship.obj")?;
+    window.expect("map", "inside")?;
+    window.xdotool("key o")?;
+    window.expect("names", "ship.obj,Häuschen.txt")?;
+    window.close().map(drop)
 }
