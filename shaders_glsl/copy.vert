@@ -1,5 +1,4 @@
-#version 300 es
-// One triangle that covers the viewport.
+// One triangle that covers the viewport. The library puts the version line in front.
 
 uniform vec4 u_part; // x, y, width and height of the texels to show
 

@@ -6,7 +6,7 @@ use std::{fmt, io};
 /// The result of anything in mini3d that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong, where, and how to mend it.
+/// What went wrong, where, and how to repair it.
 ///
 /// `Debug` prints the same readable text as `Display`, because that is what `main` shows.
 /// I/O and image errors and strings convert with `?`; wrap any other error with [`Error::other`].
@@ -26,12 +26,39 @@ pub enum Error {
     /// A shader did not compile or link. The text names the file and line and quotes the line.
     #[error("{0}")]
     Shader(String),
-    /// A uniform is unknown, was given the wrong type, or was never set.
+    /// The shader declares no uniform of that name.
+    #[error("{0}")]
+    UnknownUniform(String),
+    /// A uniform was given a value of another type, or too many values.
+    #[error("{0}")]
+    UniformType(String),
+    /// A draw needs a matrix, a sampler or a uniform block that was never set.
+    #[error("{0}")]
+    UnsetUniform(String),
+    /// A buffer is too short for its uniform block.
     #[error("{0}")]
     Uniform(String),
-    /// Vertices or indices do not fit their format, each other or the shader.
+    /// The shader declares no attribute of that name.
+    #[error("{0}")]
+    UnknownAttribute(String),
+    /// The shader reads an attribute that the mesh lacks.
+    #[error("{0}")]
+    MissingAttribute(String),
+    /// An attribute's data or constant does not fit its type in the shader.
+    #[error("{0}")]
+    AttributeType(String),
+    /// An index names a vertex that the mesh lacks.
+    #[error("{0}")]
+    IndexOutOfRange(String),
+    /// A mesh was drawn without `upload` since it last changed.
+    #[error("{0}")]
+    NotUploaded(String),
+    /// Vertices or indices do not fit their format or each other.
     #[error("{0}")]
     Mesh(String),
+    /// A draw or a blit would read the texture or buffer that it writes to.
+    #[error("{0}")]
+    FeedbackLoop(String),
     /// A buffer was written or read out of bounds.
     #[error("{0}")]
     Buffer(String),
@@ -62,11 +89,11 @@ pub enum Error {
         source: io::Error,
     },
     /// A model file could not be understood.
-    #[error("{file}:{line}: {cause}")]
+    #[error("{file}{}: {cause}", if *line == 0 { String::new() } else { format!(":{line}") })]
     Parse {
         /// The file's name.
         file: String,
-        /// The line, counted from 1.
+        /// The line, counted from 1. It is 0 where no line applies.
         line: u64,
         /// What is wrong there.
         cause: String,

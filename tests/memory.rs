@@ -54,15 +54,18 @@ fn setting_uniforms_and_drawing_allocate_nothing_once_warm() {
     let mut frame = |number: usize| {
         gl.clear(Vec4::ZERO);
         for step in 0..300 {
-            // A hundred that merge, and then draws that cannot.
-            let other = if step < 100 { 0 } else { step % 2 };
+            // A hundred that merge, and then draws that cannot, with a streamed write each.
+            let other = step % 2;
             shader.set_uniform("u_m", Mat4::IDENTITY * (number + step) as f32).unwrap();
             shader.set_uniform("u_map", &textures[other]).unwrap();
             shader.set_uniform("u_list[1]", Vec4::splat(other as f32)).unwrap();
             shader.set_uniform("Block", &block).unwrap();
+            if step >= 100 {
+                block.write(0, &[Vec4::splat(step as f32)]).unwrap();
+            }
             meshes[other].render(&shader).unwrap();
         }
-        assert_eq!(gl.take_stats().draws_issued, 200);
+        assert_eq!(gl.take_stats().draws_issued, 201);
     };
     frame(0);
     let before = ALLOCATIONS.get();

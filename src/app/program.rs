@@ -33,7 +33,6 @@ pub(super) struct Program {
     pub gl: Context,
     pub shared: Rc<Shared>,
     redraw: Redraw,
-    preserve_frame: bool,
     frames: u64,
     refusals: u32,
     /// The function has been refused a frame because the window is closing.
@@ -51,6 +50,7 @@ impl Program {
         start: Start,
     ) -> Result<Self> {
         let gl = Context::on_driver(Rc::new(driver), width, height, config.samples)?;
+        gl.set_preserve_screen(config.preserve_frame);
         let shared = window.shared.clone();
         let app = App { gl: gl.clone(), assets: Assets::new(&config.assets), window };
         Ok(Self {
@@ -59,7 +59,6 @@ impl Program {
             gl,
             shared,
             redraw: config.redraw,
-            preserve_frame: config.preserve_frame,
             frames: 0,
             refusals: 0,
             knows_of_closing: false,
@@ -144,8 +143,7 @@ impl Program {
 
     /// Collects the statistics of the picture that was shown, and has the next one start cleared.
     pub fn end_frame(&mut self) {
-        self.last_stats =
-            if self.preserve_frame { self.gl.take_stats() } else { self.gl.end_frame() };
+        self.last_stats = self.gl.end_frame();
     }
 
     /// Answers `next_frame`. The function goes on at the next `poll`.

@@ -19,11 +19,12 @@ mod ply;
 mod polygon;
 mod positions;
 mod progress;
+mod sampling;
 mod stl;
 mod text;
 pub(crate) mod warning;
 
-pub use self::image::{Image, ImageSource};
+pub use self::image::{Image, ImageSource, decode_image};
 pub(crate) use self::image::{decode_at_most, into_rgba8};
 pub use height_map::{HeightEncoding, HeightMap, HeightMapOptions, NoData};
 pub use model::{
@@ -32,4 +33,5 @@ pub use model::{
 };
 pub use options::LoadOptions;
 pub use progress::Progress;
+pub use sampling::{Filter, Mipmaps, Wrap};
 pub use warning::Warning;

@@ -11,7 +11,6 @@ pub(crate) struct Uniform {
     pub gl_name: String,
     pub ty: Type,
     pub array_len: Option<usize>,
-    pub has_initializer: bool,
     /// The words of its initialiser's value, tightly packed. Bools are 0 or 1.
     pub initial: Option<Vec<u32>>,
 }

@@ -32,4 +32,4 @@ pub(crate) use self::program::Program;
 pub(crate) use self::source::Source;
 pub(crate) use self::stage::{Dialect, Stage};
 pub(crate) use self::types::{SamplerShape, Scalar, Type};
-pub(crate) use self::usage::{Family, Usage};
+pub(crate) use self::usage::Usage;

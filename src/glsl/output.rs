@@ -49,6 +49,11 @@ impl Program {
         out + "\n"
     }
 
+    /// About how many tokens both stages have.
+    pub(crate) fn tokens(&self) -> usize {
+        self.units.iter().map(|unit| unit.pieces.len()).sum()
+    }
+
     /// Whether a stage's own code has this keyword or built-in name.
     pub(crate) fn mentions(&self, stage: Stage, word: &str) -> bool {
         let mut pieces = self.stage(stage).pieces.iter();

@@ -1,165 +1,257 @@
-//! The owner of every GL object of one context.
+//! The owner of everything in one context, and the order in which work reaches GL.
 
-use glow::HasContext;
-use slotmap::SlotMap;
+use super::backend::{Connection, Gl};
+use super::draw::{Draw, DrawPath, Pass, check_blend};
+use super::resource::{AnyId, BufferId, FramebufferId, Owned, ProgramId, Resource, Resources};
+use super::state::RenderState;
+use super::stats::{FrameStats, MergeBreak};
+use crate::error::{Error, Result};
+use crate::geometry::Primitive;
 
-use super::adopt::Guest;
-use super::buffer::BufferEntry;
-use super::draw::Queue;
-use super::gl::Gl;
-use super::handle::{BufferId, Owned, ProgramId, Resource, TargetId, TextureId, Unowned};
-use super::shader::ProgramEntry;
-use super::target::{Screen, TargetEntry};
-use super::texture::TextureEntry;
-use super::{FrameStats, MergeBreak, RenderState};
-use crate::error::{Result, fail};
-
-pub(super) struct Device {
-    pub gl: Gl,
-    pub buffers: SlotMap<BufferId, BufferEntry>,
-    pub textures: SlotMap<TextureId, TextureEntry>,
-    pub programs: SlotMap<ProgramId, ProgramEntry>,
-    pub targets: SlotMap<TargetId, TargetEntry>,
-    pub unowned: Unowned,
+pub struct Device {
+    pub connection: Connection,
+    pub resources: Resources,
+    pub draws: DrawPath,
     pub screen: Screen,
     /// Where draws go, if not to the screen.
-    pub target: Option<Owned<TargetId>>,
+    pub target: Option<Owned<FramebufferId>>,
     pub state: RenderState,
-    pub queue: Queue,
+    /// Whether the target, its viewport or the state may differ from the last command's.
+    pub pass_changed: bool,
     pub stats: FrameStats,
-    /// Present if the context is a host's.
-    pub guest: Option<Guest>,
     /// Set when a lost context has come back, until the frame loop takes note.
-    pub restored: bool,
-    restorations: u32,
-    /// For the calls that need some vertex array bound and must not disturb a mesh's.
-    spare_vertex_array: Option<glow::VertexArray>,
+    pub was_restored: bool,
+}
+
+/// The screen is a render target of the library's own, which is copied to the window to be shown.
+///
+/// That gives every platform the same buffers and multisampling, and keeps a half-drawn frame safe
+/// while the program awaits something.
+#[derive(Default)]
+pub struct Screen {
+    /// `None` until a host's context has had its first scope.
+    pub framebuffer: Option<Owned<FramebufferId>>,
+    pub samples: u32,
+    /// Whether the picture stays from one frame to the next.
+    pub is_preserved: bool,
+    /// Whether a host's picture shows through it.
+    pub is_transparent: bool,
+}
+
+impl Screen {
+    pub fn id(&self) -> FramebufferId {
+        self.framebuffer.as_ref().map(|framebuffer| framebuffer.id).unwrap_or_default()
+    }
+}
+
+/// A device whose context is current.
+pub struct Current<'a> {
+    pub gl: Gl<'a>,
+    pub resources: &'a mut Resources,
+    pub target: FramebufferId,
+    pub screen: FramebufferId,
+    pub state: RenderState,
+}
+
+/// New contents for a buffer.
+#[derive(Clone, Copy)]
+pub enum Change {
+    /// They replace the old ones, whatever their size.
+    Replace,
+    /// They overwrite the old ones from this offset on.
+    Write(usize),
 }
 
 impl Device {
     /// Touches no GL state, so that a host's context can be wrapped outside a scope.
-    pub fn new(gl: Gl, samples: u32, guest: Option<Guest>) -> Self {
-        let (mut buffers, unowned) = (SlotMap::with_key(), Unowned::default());
+    pub fn new(connection: Connection, screen: Screen) -> Self {
         Self {
-            queue: Queue::new(buffers.insert(BufferEntry::default())),
-            screen: Screen::new(samples),
-            restorations: gl.driver.restorations(),
-            gl,
-            buffers,
-            textures: SlotMap::with_key(),
-            programs: SlotMap::with_key(),
-            targets: SlotMap::with_key(),
-            unowned,
+            connection,
+            resources: Resources::default(),
+            draws: DrawPath::default(),
+            screen,
             target: None,
             state: RenderState::default(),
+            pass_changed: true,
             stats: FrameStats::default(),
-            guest,
-            restored: false,
-            spare_vertex_array: None,
+            was_restored: false,
         }
     }
 
-    /// Makes it safe to call GL.
-    pub fn activate(&mut self) -> Result<()> {
-        self.revive()?;
-        self.gl.driver.make_current()
-    }
-
-    /// The part of `activate` that checking a draw needs. The rest can cost a system call.
-    #[inline]
-    pub fn revive(&mut self) -> Result<()> {
-        if self.guest.as_ref().is_some_and(|guest| !guest.in_scope) {
-            fail!(Context, "This context is a host's; use it only inside `Context::scope`.");
-        }
-        if self.gl.can_be_lost() && self.gl.driver.restorations() != self.restorations {
-            self.restore()?;
-        }
-        Ok(())
-    }
-
-    /// The way in for whatever could observe or change a queued draw.
-    pub fn sync(&mut self) -> Result<()> {
-        self.activate()?;
-        self.submit(MergeBreak::Sync)?;
-        while let Some(resource) = self.unowned.pop() {
-            self.delete(resource);
-        }
-        Ok(())
-    }
-
-    pub fn current_target(&self) -> TargetId {
+    pub fn current_target(&self) -> FramebufferId {
         self.target.as_ref().map_or_else(|| self.screen.id(), |target| target.id)
     }
 
-    pub fn bind_spare_vertex_array(&mut self) -> Result<()> {
-        if self.spare_vertex_array.is_none() {
-            // SAFETY: the context is current.
-            self.spare_vertex_array = self.gl.created(unsafe { self.gl.create_vertex_array() })?;
+    /// The way in for whatever could observe or change a queued draw. It sends the queue first.
+    pub fn enter(&mut self) -> Result<Current<'_>> {
+        self.send_queue(MergeBreak::Sync)
+    }
+
+    /// The way in for making a resource, which no queued draw can concern.
+    pub fn enter_beside_queue(&mut self) -> Result<Current<'_>> {
+        // The new resource may need the memory of those that wait to be deleted.
+        if self.resources.unowned.count() > 0 {
+            return self.enter();
         }
-        self.gl.set_vertex_array(self.spare_vertex_array);
+        self.restore_if_needed()?;
+        let (target, screen) = (self.current_target(), self.screen.id());
+        let gl = Gl::enter(&mut self.connection)?;
+        Ok(Current { gl, resources: &mut self.resources, target, screen, state: self.state })
+    }
+
+    /// Sends the queue, whose last command is followed by `end`, and deletes what nobody owns.
+    pub fn send_queue(&mut self, end: MergeBreak) -> Result<Current<'_>> {
+        self.restore_if_needed()?;
+        let (target, screen) = (self.current_target(), self.screen.id());
+        let Self { connection, resources, draws, stats, .. } = self;
+        let mut gl = Gl::enter(connection)?;
+        if !resources.is_complete() {
+            // The error was given when the context came back.
+            resources.restore_missing(&mut gl).ok();
+            draws.inputs.delete_objects(&mut gl);
+        }
+        self.pass_changed = true;
+        if draws.queue.is_empty() {
+            // A draw that was refused may have left its pass behind.
+            draws.queue.clear();
+        } else {
+            draws.send(&mut gl, resources, end, stats)?;
+        }
+        resources.leave_target(&mut gl, target);
+        while let Some(id) = resources.unowned.pop() {
+            draws.remove_with(&mut gl, id);
+            resources.delete(&mut gl, id);
+        }
+        Ok(Current { gl, resources, target, screen, state: self.state })
+    }
+
+    /// Checks a draw and queues it.
+    #[inline]
+    pub fn draw(&mut self, draw: &Draw) -> Result<()> {
+        self.restore_if_needed()?;
+        let program = &self.resources.programs[draw.sources.program];
+        let lacks_point_size =
+            draw.call.primitive == Primitive::Points && !program.writes_point_size;
+        if program.linked.is_none() || lacks_point_size {
+            self.relink_for(draw)?;
+            // While the context is lost there is no picture to get wrong.
+            if self.resources.programs[draw.sources.program].linked.is_none() {
+                return Ok(());
+            }
+        }
+        if self.pass_changed {
+            self.start_pass()?;
+        }
+        self.draws.record(draw, &mut self.resources, &self.connection.quirks)?;
+        self.send_queue_if_full()
+    }
+
+    fn start_pass(&mut self) -> Result<()> {
+        let target = self.current_target();
+        let framebuffer = &self.resources.framebuffers[target];
+        check_blend(&self.state, framebuffer, &self.connection.caps)?;
+        self.draws.queue.set_pass(Pass {
+            target,
+            viewport: framebuffer.viewport(),
+            state: self.state,
+        });
+        self.pass_changed = false;
         Ok(())
     }
 
-    fn delete(&mut self, resource: Resource) {
-        match resource {
-            Resource::Buffer(id) => {
-                self.forget_vertex_arrays_of_buffer(id);
-                self.buffers.remove(id).inspect(|buffer| buffer.delete(&self.gl));
-            }
-            Resource::Program(id) => {
-                self.forget_vertex_arrays_of_program(id);
-                // GL keeps a program alive for as long as it is in use.
-                self.gl.set_program(None);
-                self.programs.remove(id).inspect(|program| program.delete(&self.gl));
-            }
-            Resource::Texture(id) => {
-                self.textures.remove(id).inspect(|texture| texture.delete(&self.gl));
-            }
-            Resource::Target(id) => {
-                self.targets.remove(id).inspect(|target| target.delete(&self.gl));
-            }
+    #[cold]
+    fn relink_for(&mut self, draw: &Draw) -> Result<()> {
+        if self.connection.driver.is_lost() {
+            return Ok(());
         }
-        self.gl.forget_objects();
+        let id = draw.sources.program;
+        let Current { mut gl, resources, .. } = self.enter_to_change_program(id)?;
+        let program = &mut resources.programs[id];
+        program.writes_point_size |= draw.call.primitive == Primitive::Points;
+        let linked = program.create(&mut gl, &());
+        let was_linked = program.linked.is_some();
+        self.stats.programs_linked += 1;
+        linked.map_err(|error| match was_linked {
+            true => error,
+            false => Error::Shader(format!(
+                "The shader did not link when the lost context came back. {error}"
+            )),
+        })
+    }
+
+    /// Like `enter`, and deletes the vertex arrays and the variant that were made from a program.
+    pub fn enter_to_change_program(&mut self, id: ProgramId) -> Result<Current<'_>> {
+        self.enter()?;
+        self.draws.remove_with(&mut Gl::enter(&mut self.connection)?, AnyId::Program(id));
+        self.enter_beside_queue()
+    }
+
+    /// Gives GL new contents for a buffer. Small ones are streamed: they wait their turn among the
+    /// queued draws, and send nothing. The caller updates the buffer's copy.
+    pub fn change_buffer(&mut self, id: BufferId, change: Change, bytes: &[u8]) -> Result<()> {
+        self.restore_if_needed()?;
+        let buffer = &self.resources.buffers[id];
+        let len = if let Change::Replace = change { bytes.len() } else { buffer.len };
+        let is_new = buffer.object.is_none();
+        if let (Change::Write(offset), []) = (change, bytes) {
+            return buffer.stage_write(offset, 0).map(drop);
+        }
+        let streams =
+            !is_new && self.draws.can_stream(buffer, bytes.len(), len, &self.connection.quirks);
+        let stage = |resources: &mut Resources| match change {
+            Change::Replace => resources.buffers[id].stage_replacement(bytes.len()),
+            Change::Write(offset) => resources.buffers[id].stage_write(offset, bytes.len()),
+        };
+        if streams {
+            let transfer = stage(&mut self.resources)?;
+            self.draws.queue.stream(id, self.resources.buffers[id].is_block, transfer, bytes);
+        } else {
+            let Current { mut gl, resources, .. } =
+                if is_new { self.enter_beside_queue()? } else { self.enter()? };
+            let transfer = stage(resources)?;
+            resources.buffers[id].send(&mut gl, transfer, bytes)?;
+            gl.start_upload(bytes.len());
+        }
+        self.draws.inputs.touch(id);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn send_queue_if_full(&mut self) -> Result<()> {
+        if self.draws.queue.is_full() {
+            self.send_queue(MergeBreak::Full)?;
+        }
+        Ok(())
     }
 
     /// Deletes every GL object, for a context that lives on without this device.
-    pub fn delete_all(&mut self) {
-        self.buffers.values_mut().for_each(|buffer| buffer.vertex_arrays.delete_all(&self.gl));
-        self.buffers.values().for_each(|buffer| buffer.delete(&self.gl));
-        self.programs.values().for_each(|program| program.delete(&self.gl));
-        self.targets.values().for_each(|target| target.delete(&self.gl));
-        self.textures.values().for_each(|texture| texture.delete(&self.gl));
-        self.screen.delete(&self.gl);
-        // SAFETY: the context is current, and the object is its own.
-        self.spare_vertex_array.take().inspect(|&it| unsafe { self.gl.delete_vertex_array(it) });
+    pub fn delete_objects(&mut self) -> Result<()> {
+        self.enter()?;
+        let mut gl = Gl::enter(&mut self.connection)?;
+        self.draws.delete_objects(&mut gl);
+        self.resources.delete_objects(&gl);
+        gl.delete_helpers();
+        Ok(())
+    }
+
+    #[inline]
+    fn restore_if_needed(&mut self) -> Result<()> {
+        self.connection.check_access()?;
+        if self.connection.was_restored() { self.restore() } else { Ok(()) }
     }
 
     /// Makes everything again in a WebGL context that has come back empty.
     #[cold]
     fn restore(&mut self) -> Result<()> {
-        // Lost again already: calls stay harmless, and the next restoration comes back here.
-        let Ok(gl) = Gl::load(self.gl.driver.clone()) else {
+        if self.connection.reopen().is_err() {
+            // Lost again already: calls stay harmless, and the next restoration comes back here.
             return Ok(());
-        };
-        // No object of the old context may ever be passed to the new one.
-        self.gl = gl;
-        self.restorations = self.gl.driver.restorations();
-        self.restored = true;
-        self.spare_vertex_array = None;
-        self.queue.discard();
-        self.screen.forget_objects();
-        self.buffers.values_mut().for_each(BufferEntry::forget_objects);
-        self.textures.values_mut().for_each(TextureEntry::forget_objects);
-        self.programs.values_mut().for_each(ProgramEntry::forget_objects);
-        self.targets.values_mut().for_each(TargetEntry::forget_objects);
-
-        self.gl.reset();
-        self.bind_spare_vertex_array()?;
-        let gl = &mut self.gl;
-        self.buffers.values_mut().try_for_each(|buffer| buffer.restore(gl))?;
-        self.textures.values_mut().try_for_each(|texture| texture.restore(gl))?;
-        self.targets.values_mut().try_for_each(|target| target.create(gl, &self.textures))?;
-        // A shader made meanwhile meets the driver only now, and its mistake must not stop the rest.
-        self.programs.values_mut().map(|program| program.link(gl)).fold(Ok(()), Result::and)
+        }
+        self.was_restored = true;
+        self.pass_changed = true;
+        self.draws.forget_objects();
+        let mut gl = Gl::enter(&mut self.connection)?;
+        gl.reset();
+        self.resources.restore(&mut gl)
     }
 }

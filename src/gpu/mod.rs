@@ -1,40 +1,32 @@
-//! Everything that calls GL.
+//! Everything that calls GL. Each part uses only those above it.
 //!
-//! The public types are handles into one `Device`, which owns the GL objects and enough about
-//! each to make it again. Draws wait in the device's queue, and everything else reaches GL
-//! through `Device::sync`, which makes the context current and sends the queue first.
+//! | Part | Job |
+//! |---|---|
+//! | `state`, `stats` | Plain data. |
+//! | `backend` | The context, its state cache, and the guard through which GL is called. |
+//! | `resource` | Buffers, textures, programs and framebuffers, and how each is made again. |
+//! | `draw` | Recording, planning and executing draws. |
+//! | `device` | The owner of all those for one context. |
+//! | `api` | The public types, which are handles into a device. |
 
-mod adopt;
-mod buffer;
-mod capabilities;
-mod context;
+mod api;
+mod backend;
 mod device;
 mod draw;
-mod gl;
-mod handle;
-mod mesh;
-mod shader;
-mod shared;
+mod resource;
 mod state;
 mod stats;
-mod target;
-mod texture;
 
-pub use adopt::AdoptOptions;
-pub use buffer::Buffer;
-pub use capabilities::Capabilities;
-pub use context::Context;
-pub use draw::DrawOptions;
-pub use mesh::Mesh;
-pub use shader::{Shader, UniformValue};
+#[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+pub(crate) use api::unpremultiply;
+pub use api::{
+    AdoptOptions, Attachment, BlitOptions, Buffer, BufferRange, Context, DrawOptions, Mesh, Query,
+    QueryKind, QueryResult, Readback, RenderTarget, Shader, Texture, UniformValue,
+};
+pub use backend::Capabilities;
+pub use resource::{ClearOptions, TargetOptions, TextureFormat, TextureKind, TextureOptions};
 pub use state::{
     Blend, BlendFactor, BlendFunction, BlendOp, Compare, Face, PolygonOffset, Rect, RenderState,
     Stencil, StencilOp, StencilOps, Winding,
 };
 pub use stats::{FrameStats, MergeBreak};
-pub use target::{Attachment, BlitOptions, ClearOptions, RenderTarget, TargetOptions};
-pub use texture::{
-    Filter, Mipmaps, Texture, TextureFormat, TextureKind, TextureOptions, Wrap, decode_image,
-};
-#[allow(unused_imports)]
-pub(crate) use target::unpremultiply;

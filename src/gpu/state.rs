@@ -86,6 +86,15 @@ impl Rect {
         Self::new(0, 0, width, height)
     }
 
+    /// The smallest rectangle around two that lie within a texture.
+    pub(super) fn union(self, other: Self) -> Self {
+        let x = self.x.min(other.x);
+        let y = self.y.min(other.y);
+        let right = (self.x + self.width as i32).max(other.x + other.width as i32);
+        let top = (self.y + self.height as i32).max(other.y + other.height as i32);
+        Self::new(x, y, (right - x) as u32, (top - y) as u32)
+    }
+
     pub(super) fn fits(self, (width, height): (u32, u32)) -> bool {
         let fits = |start: i32, length: u32, limit: u32| {
             start >= 0 && start as u64 + u64::from(length) <= u64::from(limit)
@@ -113,7 +122,6 @@ macro_rules! gl_enum {
         }
     };
 }
-pub(super) use gl_enum;
 
 gl_enum! {
     /// How a new value must compare with the stored one to pass.

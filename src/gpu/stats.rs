@@ -8,30 +8,32 @@ use std::fmt;
 pub enum MergeBreak {
     /// The next draw had another shader.
     Shader,
-    /// The next draw had another mesh or range.
+    /// The next draw had another primitive, or another mesh where one of the two is not small.
     Mesh,
-    /// A texture, a uniform block or a constant attribute changed.
+    /// A uniform block or a constant attribute changed, or a texture that the call had no room for.
     Binding,
-    /// A uniform changed that cannot vary per instance: an array, or one too many.
+    /// A uniform changed that the shader's variant does not vary.
     Uniform,
     /// The render state, the viewport or the target changed.
     State,
-    /// An upload, clear, read-back, drop, raw access or the end of the frame came next.
+    /// A clear, a read-back, a large upload, raw access or the end of the frame came next.
     Sync,
     /// The queue was full.
     Full,
     /// The draw was already instanced, or captured its vertices.
     Special,
-    /// The run was too short, or its mesh too large, for merging to pay.
+    /// The draws in a row were too few, or their mesh too large, for merging to pay.
     NoGain,
-    /// No instanced variant of the shader could be made.
+    /// Merging has not yet earned what it costs to compile the variant or to store the mesh.
+    Pending,
+    /// The driver refused the shader's variant.
     NoVariant,
     /// Merging is switched off.
     Off,
 }
 
 impl MergeBreak {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::Shader,
         Self::Mesh,
         Self::Binding,
@@ -41,6 +43,7 @@ impl MergeBreak {
         Self::Full,
         Self::Special,
         Self::NoGain,
+        Self::Pending,
         Self::NoVariant,
         Self::Off,
     ];
@@ -56,8 +59,10 @@ pub struct FrameStats {
     pub draws_issued: u64,
     /// How many vertices were drawn, counting each index and each instance.
     pub vertices: u64,
-    /// How many GL programs were linked, instanced variants included.
+    /// How many GL programs were linked, variants for merged draws included.
     pub programs_linked: u64,
+    /// How many bytes were sent to buffers and textures.
+    pub bytes_uploaded: u64,
     breaks: [u64; MergeBreak::ALL.len()],
 }
 
@@ -67,9 +72,10 @@ impl FrameStats {
         MergeBreak::ALL.into_iter().zip(self.breaks).filter(|&(_, count)| count > 0)
     }
 
-    pub(super) fn issue(&mut self, calls: u32, why: MergeBreak) {
-        self.draws_issued += u64::from(calls);
-        self.breaks[why as usize] += u64::from(calls);
+    #[inline]
+    pub(super) fn issue(&mut self, calls: usize, why: MergeBreak) {
+        self.draws_issued += calls as u64;
+        self.breaks[why as usize] += calls as u64;
     }
 }
 

@@ -1,37 +1,10 @@
 //! A lost WebGL context comes back by itself.
 
-use js_sys::Promise;
 use mini3d::prelude::*;
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 
+use crate::context_loss::{lose, restore, wait, watch_next_context};
 use crate::random_calls::Monkey;
 use crate::support::{test, *};
-
-#[wasm_bindgen(inline_js = r#"
-let gl, extension;
-export function watch_next_context() {
-    const { prototype } = HTMLCanvasElement, getContext = prototype.getContext;
-    prototype.getContext = function (...args) {
-        prototype.getContext = getContext;
-        gl = getContext.apply(this, args);
-        extension = gl.getExtension("WEBGL_lose_context");
-        return gl;
-    };
-}
-const after = name => new Promise(done => gl.canvas.addEventListener(name, () => setTimeout(done), { once: true }));
-export function lose() { extension.loseContext(); return after("webglcontextlost"); }
-export function restore() { extension.restoreContext(); return after("webglcontextrestored"); }
-"#)]
-extern "C" {
-    fn watch_next_context();
-    fn lose() -> Promise;
-    fn restore() -> Promise;
-}
-
-async fn wait(promise: Promise) {
-    JsFuture::from(promise).await.unwrap();
-}
 
 /// One of each kind of resource, all of which show in the picture.
 struct Scene {

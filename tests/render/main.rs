@@ -2,12 +2,15 @@
 //! on GL, on GLES and in the browser.
 
 mod buffers;
+#[cfg(target_arch = "wasm32")]
+mod context_loss;
 mod contexts;
 #[cfg(target_arch = "wasm32")]
 mod lost_context;
 mod merging;
 mod meshes;
 mod mistakes;
+mod queries;
 mod random_calls;
 mod random_scenes;
 mod state;
@@ -15,3 +18,4 @@ mod support;
 mod targets;
 mod textures;
 mod uniforms;
+mod unset;

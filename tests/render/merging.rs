@@ -78,21 +78,78 @@ fn setting_what_is_already_set_does_not_break_a_run() {
 }
 
 #[test]
+fn meshes_textures_arrays_and_a_state_that_is_set_back_all_merge() {
+    let gl = context(N as u32, 1);
+    let vertex = "in vec4 a_position; uniform mat4 u_matrices[2];
+        void main() { gl_Position = u_matrices[1] * a_position; }";
+    let fragment = "uniform sampler2D u_map; uniform float u_reds[3];
+        void main() { color = texture(u_map, vec2(0.5)) + vec4(u_reds[2], 0, 0, 0); }";
+    let mut shader = shader(&gl, vertex, fragment);
+    let corners = [-1.0, -1.0, 1.0, -1.0, 0.0, 1.0];
+    let triangle =
+        Mesh::from_attributes(&gl, &[(VertexSemantic::Position, 2, &corners)], None).unwrap();
+    let meshes = [quad(&gl), triangle, quad(&gl)];
+    let texels = [[0, 10, 0, 255], [0, 20, 0, 255], [0, 30, 0, 255], [0, 40, 0, 255]];
+    let textures = texels.map(|texel| texture_of(&gl, (1, 1), &[texel]));
+    let target = rgba_target(&gl, 1, 1);
+    gl.take_stats();
+    for x in 0..N {
+        shader.set_uniform("u_matrices", [Mat4::ZERO, column(x)]).unwrap();
+        shader.set_uniform("u_reds[2]", x as f32 / 255.0).unwrap();
+        shader.set_uniform("u_map", &textures[x as usize % 4]).unwrap();
+        meshes[x as usize % 3].render(&shader).unwrap();
+        gl.set_state(RenderState { color_write: [false; 4], ..Default::default() });
+        gl.set_target(Some(&target)).unwrap();
+        gl.set_target(None).unwrap();
+        gl.set_state(RenderState::default());
+    }
+    let stats = gl.take_stats();
+    assert_eq!((stats.draws_issued, stats.programs_linked), (1, 1), "{stats}");
+    let wanted: Vec<_> = (0..N as u8).map(|x| [x, 10 + x % 4 * 10, 0, 255]).collect();
+    assert_eq!(pixels(&gl), wanted);
+}
+
+#[test]
+fn making_changing_and_dropping_other_resources_sends_nothing() {
+    let gl = context(N as u32, 1);
+    let other = Buffer::new(&gl, &[0u32]).unwrap();
+    let mut kept = Vec::new();
+    let stats = row(&gl, &mut flat(&gl), |x, _| {
+        other.write(0, &[x as u32]).unwrap();
+        kept.push((quad(&gl), texture_of(&gl, (1, 1), &[RED])));
+        if x == N - 1 {
+            kept.clear();
+        }
+    });
+    assert_eq!(stats.to_string(), "32 draws in 1 calls, Sync × 1");
+    assert_eq!(other.read::<u32>().unwrap(), [N as u32 - 1]);
+}
+
+#[test]
 fn each_break_is_counted_under_its_reason() {
     let gl = context(N as u32, 1);
-    let declarations = "uniform sampler2D u_map; uniform float u_list[2];";
-    let mut shader = with_extras(&gl, declarations, "texture(u_map, vec2(u_list[1])).r");
-    let [first, second] = [(); 2].map(|()| texture_of(&gl, (1, 1), &[BLACK]));
-    shader.set_uniform("u_map", &first).unwrap();
-    let (other, nothing) = (flat(&gl), mesh_of(&gl, VertexSemantic::Position, &[Vec2::ZERO; 3]));
+    let declarations = "uniform float u_list[2]; uniform Block { vec4 zero; };
+        float first(float list[2]) { return list[0]; }";
+    let mut shader = with_extras(&gl, declarations, "first(u_list) + zero.x");
+    let [first, second] = [(); 2].map(|()| Buffer::new(&gl, &[Vec4::ZERO]).unwrap());
+    shader.set_uniform("Block", &first).unwrap();
+    let other = flat(&gl);
+    let nothing = mesh_of(&gl, VertexSemantic::Position, &[Vec2::ZERO; 3]);
+    let large = mesh_of(&gl, VertexSemantic::Position, &[Vec2::ZERO; 9000]);
     let no_depth_write = RenderState { depth_write: false, ..Default::default() };
+    let with = |shader: &Shader, options| nothing.render_with(shader, options).unwrap();
+    let strip = DrawOptions { primitive: Some(Primitive::TriangleStrip), ..Default::default() };
+    let instanced = DrawOptions { instance_count: Some(2), ..Default::default() };
 
     type Interruption<'a> = &'a dyn Fn(&mut Shader);
-    let breaks: [(MergeBreak, Interruption); 6] = [
+    let breaks: [(MergeBreak, Interruption); 9] = [
         (MergeBreak::Uniform, &|shader| shader.set_uniform("u_list[1]", 0.5).unwrap()),
-        (MergeBreak::Binding, &|shader| shader.set_uniform("u_map", &second).unwrap()),
+        (MergeBreak::Binding, &|shader| shader.set_uniform("Block", &second).unwrap()),
+        (MergeBreak::Binding, &|_| second.write(0, &[Vec4::Y]).unwrap()),
         (MergeBreak::State, &|_| gl.set_state(no_depth_write)),
-        (MergeBreak::Mesh, &|shader| nothing.render(shader).unwrap()),
+        (MergeBreak::Mesh, &|shader| with(shader, strip.clone())),
+        (MergeBreak::Special, &|shader| with(shader, instanced.clone())),
+        (MergeBreak::NoGain, &|shader| large.render(shader).unwrap()),
         (MergeBreak::Shader, &|_| nothing.render(&other).unwrap()),
         (MergeBreak::Sync, &|_| drop(pixels(&gl))),
     ];
@@ -106,18 +163,42 @@ fn each_break_is_counted_under_its_reason() {
     }
 }
 
+/// Draws `count` quads that differ in colour, as one frame.
+fn frame(gl: &Context, shader: &mut Shader, quad: &Mesh, count: u32) -> FrameStats {
+    for step in 0..count {
+        shader.set_uniform("u_color", Vec4::splat(step as f32)).unwrap();
+        quad.render(shader).unwrap();
+    }
+    gl.take_stats()
+}
+
 #[test]
-fn uniforms_past_the_attribute_slots_go_one_by_one() {
-    let gl = context(N as u32, 1);
-    let mut shader = with_extras(&gl, "uniform mat4 a, b, c, d;", "(a * b * c * d)[0].y");
-    let set = |x: u64, shader: &mut Shader| {
-        for name in ["a", "b", "c", "d"] {
-            shader.set_uniform(name, Mat4::IDENTITY * x as f32).unwrap();
-        }
-    };
-    set(9, &mut shader);
-    let stats = row(&gl, &mut shader, set);
-    assert_eq!((count(stats, MergeBreak::Uniform), stats.programs_linked), (N, 0));
+fn a_small_scene_never_compiles_a_variant() {
+    let gl = context(1, 1);
+    gl.set_eager_merging(false);
+    let (mut shader, quad) = (flat(&gl), quad(&gl));
+    // Nothing is filled, which keeps so many draws quick.
+    shader.set_uniform("u_matrix", Mat4::ZERO).unwrap();
+    gl.take_stats();
+    for _ in 0..if gl.capabilities().backend == Backend::WebGl { 600 } else { 2000 } {
+        let stats = frame(&gl, &mut shader, &quad, 20);
+        assert_eq!((stats.programs_linked, count(stats, MergeBreak::Pending)), (0, 19));
+    }
+}
+
+// A browser compiles in the background, and need not say that it is done within one task.
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+fn a_large_scene_earns_one_variant() {
+    let gl = context(1, 1);
+    gl.set_eager_merging(false);
+    let (mut shader, quad) = (flat(&gl), quad(&gl));
+    shader.set_uniform("u_matrix", Mat4::ZERO).unwrap();
+    gl.take_stats();
+    assert_eq!(frame(&gl, &mut shader, &quad, 1000).programs_linked, 0);
+    let frames: Vec<_> = (0..200).map(|_| frame(&gl, &mut shader, &quad, 1000)).collect();
+    assert_eq!(frames.iter().map(|stats| stats.programs_linked).sum::<u64>(), 1);
+    assert_eq!(frames[199].draws_issued, 1);
 }
 
 #[test]
@@ -128,7 +209,7 @@ fn changing_which_uniforms_vary_stops_compiling() {
     let mut shader = painter(&gl, &format!("uniform float {};", names.join(", ")), &sum);
     let (quad, mut values) = (quad(&gl), [0; 12]);
     gl.take_stats();
-    for round in 0..60 {
+    for round in 0..24 {
         for step in 0..20 {
             values[round % 12] = step;
             shader.set_uniform(names[round % 12], f32::from(step)).unwrap();
@@ -136,9 +217,49 @@ fn changing_which_uniforms_vary_stops_compiling() {
         }
         assert_eq!(pixel(&gl, 0, 0)[0], values.iter().sum::<u8>());
     }
-    let stats = gl.take_stats();
-    assert!(stats.programs_linked <= 8, "{stats:?}");
-    assert_eq!(stats.draws_issued, 60, "{stats}");
+    assert_eq!(gl.take_stats().programs_linked, 4);
+}
+
+#[test]
+fn every_type_of_attribute_is_the_same_merged() {
+    use AttribType::*;
+    let gl = context(N as u32, 1);
+    let values = VertexSemantic::Custom("a_value");
+    let cases = [
+        ("vec4", [F32, F16, U8, I16, U32, U8Norm, I8Norm, U16Norm, I16Norm].as_slice()),
+        ("ivec4", &[I8, I32]),
+        ("uvec4", &[U16]),
+    ];
+    for (glsl, types) in cases {
+        let vertex = format!(
+            "in vec4 a_position; in {glsl} a_value; uniform mat4 u_matrix; flat out vec4 value;
+             void main() {{ gl_Position = u_matrix * a_position; value = fract(vec4(a_value) * 0.37); }}"
+        );
+        let mut shader = shader(&gl, &vertex, "flat in vec4 value; void main() { color = value; }");
+        for &ty in types {
+            let format = VertexFormat::new().with_typed_attrib(values, 3, ty);
+            let stride = format.stride();
+            let mut attributes = Mesh::new(&gl, format);
+            let bytes: Vec<u8> =
+                (0..4 * stride).map(|at| [0x11, 0x3b, 0x80, 0xc1][at % 4]).collect();
+            attributes.set_vertices(&bytes).unwrap();
+            attributes.upload().unwrap();
+            let quad = quad(&gl);
+            let [merged, unmerged] = [true, false].map(|merging| {
+                gl.set_merging(merging);
+                gl.take_stats();
+                for x in 0..N {
+                    shader.set_uniform("u_matrix", column(x)).unwrap();
+                    let options =
+                        DrawOptions { attributes: Some(&attributes), ..Default::default() };
+                    quad.render_with(&shader, options).unwrap();
+                }
+                assert_eq!(gl.take_stats().draws_issued, if merging { 1 } else { N });
+                pixels(&gl)
+            });
+            assert_eq!(merged, unmerged, "{ty:?}");
+        }
+    }
 }
 
 #[test]

@@ -293,3 +293,22 @@ fn a_plane_is_lifted_by_a_texture_in_the_vertex_shader() {
     Mesh::from_geometry(&gl, &plane).unwrap().render(&shader).unwrap();
     assert_eq!(drawn(&gl), ".#. .#. .## ###");
 }
+
+#[test]
+fn geometry_without_indices_draws_its_vertices_in_order() {
+    let gl = context(1, 1);
+    let corners = vec![Vec3::new(-1.0, -1.0, 0.0), Vec3::new(1.0, -1.0, 0.0), Vec3::Y];
+    let mut triangle = Geometry { positions: corners, ..Default::default() };
+    let point = Geometry {
+        positions: vec![Vec3::ZERO],
+        primitive: Primitive::Points,
+        ..Default::default()
+    };
+    let plain = triangle.clone();
+    triangle.generate_normals(1.0).unwrap();
+    for geometry in [plain, triangle, point] {
+        gl.clear(Vec4::ZERO);
+        Mesh::from_geometry(&gl, &geometry).unwrap().render(&flat(&gl)).unwrap();
+        assert_eq!(pixels(&gl), [WHITE]);
+    }
+}

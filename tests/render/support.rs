@@ -27,8 +27,11 @@ pub const BLUE: Rgba = [0, 0, 255, 255];
 /// A headless context that fails its test if GL has recorded an error by the end.
 pub struct Checked(Context);
 
+/// It merges draws at its first chance, so that every test's pictures check merging too.
 pub fn context(width: u32, height: u32) -> Checked {
-    Checked(Context::headless(width, height).unwrap())
+    let gl = Context::headless(width, height).unwrap();
+    gl.set_eager_merging(true);
+    Checked(gl)
 }
 
 impl Deref for Checked {

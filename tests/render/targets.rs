@@ -208,3 +208,34 @@ fn a_blit_can_copy_depth_alone() {
     fill_at(&gl, BLUE, -0.5);
     assert_eq!(pixel(&gl, 0, 0), BLUE);
 }
+
+#[test]
+fn every_depth_format_of_a_multisampled_target_is_resolved() {
+    use TextureFormat::{Depth16, Depth24, Depth24Stencil8, Depth32F};
+    let gl = context(1, 1);
+    for format in [Depth16, Depth24, Depth32F, Depth24Stencil8] {
+        let depth = empty(&gl, (1, 1), format);
+        let options = TargetOptions { samples: 4, ..Default::default() };
+        gl.set_target(Some(&RenderTarget::from_textures(&gl, [&depth], options).unwrap())).unwrap();
+        gl.set_state(RenderState { depth_test: Some(Compare::Less), ..Default::default() });
+        fill_at(&gl, RED, -0.6);
+        gl.set_target(None).unwrap();
+        gl.set_state(RenderState::default());
+        show(&gl, &depth);
+        assert!(pixel(&gl, 0, 0)[0].abs_diff(51) <= 1, "{format:?}");
+    }
+}
+
+#[test]
+fn a_picture_for_saving_has_white_edges_on_a_white_shape() {
+    let gl = context(1, 1);
+    let options = TargetOptions { samples: 4, ..Default::default() };
+    let target = RenderTarget::new(&gl, (1, 1), TextureFormat::Rgba8, options).unwrap();
+    gl.set_target(Some(&target)).unwrap();
+    assert_eq!(gl.target().unwrap().size(), (1, 1));
+    let mut shader = flat(&gl);
+    shader.set_uniform("u_matrix", Mat4::from_translation(Vec3::X)).unwrap();
+    fill(&gl, &shader);
+    assert_near(gl.read_pixels().unwrap()[(0, 0)].0, [128; 4]);
+    assert_near(gl.read_picture().unwrap()[(0, 0)].0, [255, 255, 255, 128]);
+}

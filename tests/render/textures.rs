@@ -232,3 +232,94 @@ fn a_3d_texture_blends_its_slices_and_an_array_does_not() {
     let array = make(TextureKind::Array { width: 1, height: 1, layers: 2 });
     assert_eq!(sample(&gl, "sampler2DArray", &array, "texture(t, vec3(0.5, 0.5, 0.8))"), BLUE);
 }
+
+#[test]
+fn one_texture_can_be_sampled_in_two_ways_at_once() {
+    let gl = context(1, 1);
+    let declarations = "uniform sampler2D own, other;";
+    let both = "vec4(texture(own, vec2(1.25, 0)).r, texture(other, vec2(1.25, 0)).r, 0, 1)";
+    let mut shader = painter(&gl, declarations, both);
+    let texture = texture_of(&gl, (2, 1), &[BLACK, WHITE]);
+    let clamped =
+        texture.sampled_with(TextureOptions { wrap: [Wrap::Clamp; 3], ..nearest() }).unwrap();
+    for (own, other, wanted) in [(&texture, &clamped, GREEN), (&clamped, &texture, RED)] {
+        shader.set_uniform("own", own).unwrap();
+        shader.set_uniform("other", other).unwrap();
+        fill(&gl, &shader);
+        assert_eq!(pixel(&gl, 0, 0), wanted);
+    }
+}
+
+#[test]
+fn compressed_levels_are_sampled() {
+    let gl = context(1, 1);
+    // Blocks of one colour: a 5-6-5 colour twice for BC1, and a base colour for ETC2.
+    let bc1 = [[0x00, 0xf8, 0x00, 0xf8, 0, 0, 0, 0], [0xe0, 0x07, 0xe0, 0x07, 0, 0, 0, 0]];
+    let etc2 = [[0xff, 0, 0, 0, 0, 0, 0, 0], [0, 0xff, 0, 0, 0, 0, 0, 0]];
+    let formats = [(TextureFormat::Bc1, bc1), (TextureFormat::Etc2Rgb, etc2)];
+    let mut sampled = 0;
+    for (format, [red, green]) in formats {
+        let largest = red.repeat(4);
+        let make = |levels: &[&[u8]]| {
+            Texture::from_compressed(&gl, (8, 8), format, levels, Default::default())
+        };
+        if !format.is_supported(&gl.capabilities()) {
+            assert_error(make(&[&largest]), "This device lacks");
+            continue;
+        }
+        let texture = make(&[&largest, &green]).unwrap();
+        for (level, wanted) in [(0, RED), (1, GREEN), (3, GREEN)] {
+            let mut shader = painter(
+                &gl,
+                "uniform sampler2D u_map;",
+                &format!("textureLod(u_map, uv, {level}.0)"),
+            );
+            shader.set_uniform("u_map", &texture).unwrap();
+            fill(&gl, &shader);
+            assert_near(pixel(&gl, 0, 0), wanted);
+        }
+        assert_error(make(&[&red]), "takes 32 bytes, but has 8");
+        assert_error(texture.write(Rect::new(0, 0, 1, 1), 0, &[RED]), "is compressed");
+        sampled += 1;
+    }
+    assert!(sampled > 0, "WebGL2 promises one of the two");
+}
+
+#[test]
+fn mipmaps_after_a_small_write_are_those_of_a_new_texture() {
+    let gl = context(64, 64);
+    let mut shader = painter(
+        &gl,
+        "uniform sampler2D u_map; uniform float u_level;",
+        "textureLod(u_map, uv, u_level)",
+    );
+    let mut levels = |texture: &Texture| {
+        shader.set_uniform("u_map", texture).unwrap();
+        let level = |level| {
+            shader.set_uniform("u_level", level).unwrap();
+            fill(&gl, &shader);
+            pixels(&gl)
+        };
+        [3.0, 5.0, 8.0].map(level).concat()
+    };
+    for (width, height) in [(512, 512), (601, 450)] {
+        let mut texels = vec![BLUE; width * height];
+        let make = |texels: &[Rgba]| {
+            let size = (width as u32, height as u32);
+            Texture::from_pixels(&gl, size, TextureFormat::Rgba8, texels, Default::default())
+                .unwrap()
+        };
+        let texture = make(&texels);
+        let before = levels(&texture);
+        for (x, y) in [(101, 203), (width - 45, height - 45)] {
+            texture.write(Rect::new(x as i32, y as i32, 45, 45), 0, &[RED; 45 * 45]).unwrap();
+            (y..y + 45).for_each(|row| texels[row * width + x..][..45].fill(RED));
+        }
+        let patched = levels(&texture);
+        assert!(patched != before);
+        // Drivers differ in how they halve an odd side.
+        let allowed = if width % 2 == 0 { 2 } else { 96 };
+        let mut channels = patched.concat().into_iter().zip(levels(&make(&texels)).concat());
+        assert!(channels.all(|(patched, fresh)| patched.abs_diff(fresh) <= allowed), "{width}");
+    }
+}

@@ -1,4 +1,4 @@
-//! The rewrite that turns uniforms into per-instance data.
+//! The rewrite that turns uniforms into values for each draw of a merged call.
 
 use mini3d::glam::{BVec2, IVec2, Mat2};
 use mini3d::prelude::*;
@@ -83,4 +83,32 @@ fn an_unused_attribute_does_not_get_in_the_way() {
         layout(location = 1) in vec3 a_normal; uniform float u_x; void main() { PLACE; }";
     let fragment = "uniform highp float u_x; void main() { gl_FragColor.r = u_x / 255.0; }";
     assert_eq!(calls(vertex, fragment, |_, _| Ok(())), 1);
+}
+
+#[test]
+fn elements_of_arrays_merge_in_both_stages() {
+    let vertex = "attribute vec4 a_position; uniform float u_x; uniform mat3 bones[3];
+        varying float low; void main() { low = bones[int(a_position.w) + 1][2].y; PLACE; }";
+    let fragment = "precision highp float; struct Light { vec2 pad; float reds[2]; };
+        uniform Light lights[2]; uniform int which[1]; varying float low;
+        void main() { gl_FragColor.r = (low + lights[which[0]].reds[1 - which[0]]) / 255.0; }";
+    let set = |shader: &mut Shader, x: u8| {
+        let which = i32::from(x & 1);
+        let bone = Mat3::from_cols(Vec3::ZERO, Vec3::ZERO, Vec3::Y * f32::from(x & 3));
+        shader.set_uniform("bones[2]", bone)?;
+        shader.set_uniform("which", [which])?;
+        shader.set_uniform(&format!("lights[{which}].reds[{}]", 1 - which), f32::from(x & !3))
+    };
+    assert_eq!(calls(vertex, fragment, set), 1);
+}
+
+#[test]
+fn more_fragment_uniforms_than_there_are_varyings_merge() {
+    let fragment = "precision highp float; uniform mat4 a, b, c, d, e;
+        void main() { gl_FragColor.r = (a + b + c + d + e)[3].w / 5.0 / 255.0; }";
+    let set = |shader: &mut Shader, x: u8| {
+        let value = Mat4::IDENTITY * f32::from(x);
+        ["a", "b", "c", "d", "e"].into_iter().try_for_each(|name| shader.set_uniform(name, value))
+    };
+    assert_eq!(calls(VERTEX, fragment, set), 1);
 }

@@ -45,7 +45,6 @@ impl Rewriter<'_> {
                     gl_name,
                     ty,
                     array_len,
-                    has_initializer: false,
                     initial: None,
                 }),
             }
@@ -83,7 +82,6 @@ impl Rewriter<'_> {
                 reject!(self.place, "`{name}` has another initial value in the vertex shader");
             }
             uniform.initial = Some(words);
-            uniform.has_initializer = true;
         }
         Ok(())
     }

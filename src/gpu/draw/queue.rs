@@ -1,167 +1,236 @@
-//! The draws that wait to be sent.
-//!
-//! A run is draws in a row that differ only in uniforms. It starts with a copy of its shader's
-//! values and textures, so those are free to change. Anything else that a queued draw reads must
-//! send the queue before it changes.
+//! Recording: the commands that wait to be sent, and the values that they refer to.
 
-use super::Draw;
-use super::rows::Rows;
-use super::vertex_array::VertexArray;
-use crate::error::{Result, fail};
-use crate::gpu::MergeBreak;
-use crate::gpu::device::Device;
-use crate::gpu::handle::{BufferId, ProgramId, TextureId};
-use crate::gpu::shader::{ProgramEntry, Uniform};
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
-/// The most draws in a run. It bounds the rows at 256 KiB, and lets the driver start early.
-const MAX_RUN: u32 = 1024;
+use rustc_hash::{FxHashMap, FxHasher};
+use slotmap::SecondaryMap;
 
-/// Bounds on the single draws that wait together, and on the vertices of each.
-const MAX_SINGLES: usize = 32;
-const MAX_SINGLE_VERTICES: u32 = 2048;
+use super::check::{check_blocks, check_outputs, check_textures};
+use super::command::{Command, Pass, Snapshot};
+use crate::error::Result;
+use crate::gpu::resource::{
+    BINDINGS_BIT, BufferId, ProgramEntry, ProgramId, Resources, SamplerId, TextureId, Transfer,
+    UniformSet, Values,
+};
 
-pub(in crate::gpu) struct Queue {
-    pub merging: bool,
-    /// Where the rows of a merged draw are uploaded.
-    pub(super) stream: BufferId,
-    /// Runs that ended at one small draw. They wait to share one check that the context is
-    /// current, which on Linux is a system call and costs more than a draw on a GPU.
-    pub(super) singles: Vec<(Run, MergeBreak)>,
-    /// The run that can still grow. It comes after the singles, and the rows are its own.
-    pub(super) run: Option<Run>,
-    pub(super) rows: Rows,
-    /// The shader's values as each run began.
-    pub(super) words: Vec<u32>,
-    /// The texture of each unit as each run began. Nothing is deleted while draws wait.
-    pub(super) textures: Vec<Option<TextureId>>,
+/// The most commands that wait. It bounds the queue's memory, and lets the driver start early.
+pub const MAX_COMMANDS: usize = 1024;
+
+/// The queue is also full at 1 MiB of values and streamed bytes, and at this many vertices.
+const MAX_LOAD_WORDS: usize = 1 << 18;
+const MAX_VERTICES: u64 = 1 << 18;
+
+/// What one texture unit holds.
+pub type TextureBinding = Option<(TextureId, Option<SamplerId>)>;
+
+/// A change to a buffer that takes its turn among the commands.
+pub struct Upload {
+    /// The first command that sees it.
+    pub before: usize,
+    pub buffer: BufferId,
+    pub transfer: Transfer,
+    /// Its part of `Queue::streamed`.
+    pub bytes: Range<usize>,
 }
 
+/// All lists keep their capacity, so a warm frame allocates nothing.
+#[derive(Default)]
+pub struct Queue {
+    pub commands: Vec<Command>,
+    pub passes: Vec<Pass>,
+    words: Vec<u32>,
+    /// For each texture unit of a program.
+    pub textures: Vec<TextureBinding>,
+    /// A buffer and an offset for each block of a program.
+    pub blocks: Vec<Option<(BufferId, usize)>>,
+    /// For each attribute of a program.
+    pub constants: Vec<[[u32; 4]; 4]>,
+    pub uploads: Vec<Upload>,
+    pub streamed: Vec<u8>,
+    /// Finds a set of textures by the hash of it, its program and its pass.
+    texture_sets: FxHashMap<u64, (ProgramId, u32, u32)>,
+    latest: SecondaryMap<ProgramId, Latest>,
+    /// How often the queue has been emptied.
+    generation: u64,
+    /// Whether a uniform block's contents have changed since the last command.
+    block_written: bool,
+    load_words: usize,
+    vertices: u64,
+}
+
+/// A program's most recent command.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
-    pub draw: Draw,
-    pub len: u32,
-    pub vertex_array: VertexArray,
-    pub outputs: u8,
-    /// Where its part of `Queue::words` starts.
-    pub words: usize,
-    /// Where its part of `Queue::textures` starts.
-    pub textures: usize,
+struct Latest {
+    generation: u64,
+    pass: u32,
+    snapshot: Snapshot,
 }
 
 impl Queue {
-    pub fn new(stream: BufferId) -> Self {
-        let (singles, words, textures, rows) = Default::default();
-        Self { merging: true, stream, singles, run: None, rows, words, textures }
-    }
-
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.run.is_none() && self.singles.is_empty()
+        self.commands.is_empty()
     }
 
-    /// Whether a draw with this shader could join the run.
     #[inline]
-    pub fn continues(&self, program: ProgramId) -> bool {
-        self.run.as_ref().is_some_and(|run| run.draw.inputs.program == program)
+    pub fn is_full(&self) -> bool {
+        self.commands.len() >= MAX_COMMANDS
+            || self.load_words >= MAX_LOAD_WORDS
+            || self.vertices >= MAX_VERTICES
     }
 
-    /// Whether any waiting draw has this shader.
-    pub fn uses(&self, program: ProgramId) -> bool {
-        self.continues(program) || self.singles.iter().any(|it| it.0.draw.inputs.program == program)
+    pub fn clear(&mut self) {
+        self.commands.clear();
+        self.passes.clear();
+        self.words.clear();
+        self.textures.clear();
+        self.blocks.clear();
+        self.constants.clear();
+        self.uploads.clear();
+        self.streamed.clear();
+        self.texture_sets.clear();
+        self.generation += 1;
+        self.load_words = 0;
+        self.vertices = 0;
     }
 
-    /// Whether the run's further draws each get their own value of this uniform.
-    #[inline]
-    pub fn varies(&self, uniform: &Uniform) -> bool {
-        self.rows.changed & uniform.bit != 0
-    }
-
-    /// Makes a uniform vary, if it can do so per instance.
-    #[inline]
-    pub fn vary(&mut self, program: &ProgramEntry, uniform: &Uniform) -> bool {
-        let can = uniform.bit != 0 && program.has_room_for(self.rows.changed | uniform.bit);
-        if can {
-            self.rows.changed |= uniform.bit;
+    /// Makes `pass` that of the commands that follow. One that is set back is not a new one.
+    pub fn set_pass(&mut self, pass: Pass) {
+        if self.passes.last() != Some(&pass) {
+            self.passes.push(pass);
         }
-        can
     }
 
-    pub fn discard(&mut self) {
-        self.run = None;
-        self.singles.clear();
-    }
-}
-
-impl Device {
+    /// Checks a program's inputs as they are now, and copies those that it has not copied yet.
+    /// Returns them and what has changed. There must be a pass.
     #[inline]
-    pub(super) fn queue_draw(&mut self, draw: &Draw) -> Result<()> {
-        let Queue { run, rows, words, .. } = &mut self.queue;
-        match run {
-            Some(run) if run.draw == *draw && run.len < MAX_RUN => {
-                let program = &self.programs[draw.inputs.program];
-                if rows.changed != rows.varying {
-                    rows.widen(program, rows.changed, run.len, &words[run.words..]);
-                }
-                rows.push(program);
-                run.len += 1;
-                Ok(())
+    pub fn snapshot(
+        &mut self,
+        id: ProgramId,
+        resources: &Resources,
+    ) -> Result<(Snapshot, UniformSet)> {
+        let program = &resources.programs[id];
+        let pass = self.passes.len() as u32 - 1;
+        let changed = program.uniforms.changed;
+        let (mut snapshot, stale) = match self.latest.get(id) {
+            Some(latest) if latest.generation == self.generation && latest.pass == pass => {
+                (latest.snapshot, changed)
             }
-            _ => self.start_run(draw),
+            _ => (self.first_in_pass(program, resources)?, UniformSet::MAX),
+        };
+        if stale & program.bits.samplers != 0 {
+            snapshot.textures = self.intern_textures(id, program, resources)?;
         }
+        if stale & BINDINGS_BIT != 0 {
+            self.copy_bindings(program, resources, &mut snapshot)?;
+        }
+        let (singles, arrays) = program.uniforms.words.split_at(program.uniforms.arrays_start);
+        if stale & program.bits.singles != 0 {
+            snapshot.singles = self.copy_words(singles);
+        }
+        if stale & program.bits.arrays != 0 {
+            snapshot.arrays = self.copy_words(arrays);
+        }
+        // A merged draw may need all the words, whether they changed or not.
+        self.load_words += program.uniforms.words.len().min(MAX_LOAD_WORDS / 128);
+        let latest = Latest { generation: self.generation, pass, snapshot };
+        match self.latest.get_mut(id) {
+            Some(old) => *old = latest,
+            None => _ = self.latest.insert(id, latest),
+        }
+        Ok((snapshot, changed))
     }
 
-    fn start_run(&mut self, draw: &Draw) -> Result<()> {
-        self.revive()?;
-        self.end_run(match &self.queue.run {
-            Some(run) if run.draw == *draw => MergeBreak::Full,
-            Some(run) if run.draw.inputs.program == draw.inputs.program => MergeBreak::Mesh,
-            _ => MergeBreak::Shader,
-        })?;
-        if self.programs[draw.inputs.program].plain.is_none() {
-            // While the context is lost there is no picture to get wrong.
-            if self.gl.driver.is_lost() {
-                return Ok(());
-            }
-            fail!(Shader, "The shader did not link when the lost context came back.");
-        }
-        let outputs = self.check(draw)?;
-        let vertex_array = self.vertex_array(draw, None)?;
-        if let Some(capture) = draw.capture {
-            self.buffers[capture].captured_into();
-        }
-
-        let (queue, program) = (&mut self.queue, &self.programs[draw.inputs.program]);
-        if queue.is_empty() {
-            queue.words.clear();
-            queue.textures.clear();
-        }
-        let (words, textures) = (queue.words.len(), queue.textures.len());
-        queue.words.extend_from_slice(&program.uniforms.words);
-        let slots = program.units.iter().map(|&(_, slot)| &program.uniforms.textures[slot]);
-        queue.textures.extend(slots.map(|texture| Some(texture.as_ref()?.id)));
-        queue.rows.clear();
-        queue.run = Some(Run { draw: *draw, len: 1, vertex_array, outputs, words, textures });
-        Ok(())
+    fn first_in_pass(&self, program: &ProgramEntry, resources: &Resources) -> Result<Snapshot> {
+        let Pass { target, state, .. } = &self.passes[self.passes.len() - 1];
+        let outputs = check_outputs(program, &resources.framebuffers[*target], state)?;
+        Ok(Snapshot { outputs, ..Snapshot::default() })
     }
 
-    /// Lets no more draws join the run.
     #[inline]
-    pub fn end_run(&mut self, why: MergeBreak) -> Result<()> {
-        let Queue { run, singles, .. } = &mut self.queue;
-        let Some(Run { len, draw, .. }) = run else { return Ok(()) };
-        if *len > 1 || draw.count > MAX_SINGLE_VERTICES || singles.len() == MAX_SINGLES {
-            return self.flush(why);
+    fn copy_words(&mut self, words: &[u32]) -> u32 {
+        let start = self.words.len();
+        self.words.extend_from_slice(words);
+        self.load_words = self.load_words.max(self.words.len());
+        start as u32
+    }
+
+    /// The place of the program's present textures. They are checked when they are first seen.
+    #[inline]
+    fn intern_textures(
+        &mut self,
+        id: ProgramId,
+        program: &ProgramEntry,
+        resources: &Resources,
+    ) -> Result<u32> {
+        let pass = self.passes.len() as u32 - 1;
+        let bindings = program.units.iter().map(|unit| {
+            let sampled = program.uniforms.textures[unit.slot].as_ref()?;
+            Some((sampled.texture.id, sampled.sampler))
+        });
+        let mut hasher = FxHasher::default();
+        (id, pass).hash(&mut hasher);
+        bindings.clone().for_each(|binding| binding.hash(&mut hasher));
+        let hash = hasher.finish();
+        if let Some(&(known_program, known_pass, start)) = self.texture_sets.get(&hash)
+            && (known_program, known_pass) == (id, pass)
+            && bindings.clone().zip(&self.textures[start as usize..]).all(|(a, b)| a == *b)
+        {
+            return Ok(start);
         }
-        singles.extend(run.take().map(|run| (run, why)));
+        let target = &resources.framebuffers[self.passes[pass as usize].target];
+        check_textures(program, target, resources)?;
+        let start = self.textures.len() as u32;
+        self.textures.extend(bindings);
+        self.texture_sets.insert(hash, (id, pass, start));
+        Ok(start)
+    }
+
+    fn copy_bindings(
+        &mut self,
+        program: &ProgramEntry,
+        resources: &Resources,
+        snapshot: &mut Snapshot,
+    ) -> Result<()> {
+        check_blocks(program, resources)?;
+        snapshot.blocks = self.blocks.len() as u32;
+        let sources = program.blocks.iter().map(|block| block.source.as_ref());
+        self.blocks.extend(sources.map(|source| source.map(|it| (it.buffer.id, it.offset))));
+        if program.constants_version > 0 {
+            snapshot.constants = self.constants.len() as u32;
+            let constants = program.attributes.iter().map(|it| it.constant.unwrap_or_default());
+            self.constants.extend(constants);
+        }
         Ok(())
     }
 
-    /// Sends whatever waits.
-    pub fn flush(&mut self, why: MergeBreak) -> Result<()> {
-        if !self.queue.is_empty() {
-            self.activate()?;
-            self.submit(why)?;
+    #[inline]
+    pub fn push(&mut self, mut command: Command) {
+        if std::mem::take(&mut self.block_written) {
+            command.changed |= BINDINGS_BIT;
         }
-        Ok(())
+        self.vertices = self.vertices.saturating_add(command.call.vertices());
+        self.commands.push(command);
+    }
+
+    /// Has a change to a buffer sent after the commands so far, and before all later ones.
+    pub fn stream(&mut self, buffer: BufferId, is_block: bool, transfer: Transfer, bytes: &[u8]) {
+        let start = self.streamed.len();
+        self.streamed.extend_from_slice(bytes);
+        let bytes = start..self.streamed.len();
+        self.load_words += bytes.len() / 4 + size_of::<Upload>() / 4;
+        self.uploads.push(Upload { before: self.commands.len(), buffer, transfer, bytes });
+        self.block_written |= is_block;
+    }
+
+    /// The uniform values of a command of `program`.
+    #[inline]
+    pub fn values(&self, program: &ProgramEntry, snapshot: &Snapshot) -> Values<'_> {
+        Values {
+            singles: &self.words[snapshot.singles as usize..],
+            arrays: &self.words[snapshot.arrays as usize..],
+            arrays_start: program.uniforms.arrays_start,
+        }
     }
 }

@@ -1,0 +1,183 @@
+//! Copying from one target to another.
+
+use super::context::Context;
+use super::render_target::RenderTarget;
+use crate::asset::{Filter, Mipmaps};
+use crate::error::{Result, fail};
+use crate::glsl::Scalar;
+use crate::gpu::backend::{Blit, Filtering};
+use crate::gpu::device::Current;
+use crate::gpu::resource::{
+    Class, FramebufferEntry, FramebufferId, TextureFormat, TextureKind, select_read_buffer,
+};
+use crate::gpu::state::Rect;
+
+/// What [`Context::blit`] copies. The default is all the colour, stretched to fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlitOptions {
+    /// The part of the source, or all of it.
+    pub from: Option<Rect>,
+    /// The part of the current target, or all of it.
+    pub to: Option<Rect>,
+    /// The source's colour texture with this index goes to the current target's first.
+    pub color: Option<usize>,
+    /// Whether depth and stencil are copied.
+    pub depth: bool,
+    /// How colour is stretched.
+    pub filter: Filter,
+}
+
+impl Default for BlitOptions {
+    fn default() -> Self {
+        Self { from: None, to: None, color: Some(0), depth: false, filter: Filter::Auto }
+    }
+}
+
+impl Context {
+    /// Copies from a target, or with `None` from the screen, to the current target.
+    #[doc(alias = "blitFramebuffer", alias = "copyTexImage2D", alias = "copyTexSubImage2D")]
+    pub fn blit(&self, source: Option<&RenderTarget>, options: BlitOptions) -> Result<()> {
+        let source =
+            source.map(|source| source.handle.within(self, "render target")).transpose()?;
+        let source = source.map(|source| source.id);
+        self.with_gl(|mut current| {
+            let source = source.unwrap_or(current.screen);
+            blit(&mut current, source, options)
+        })
+    }
+}
+
+fn blit(current: &mut Current, source: FramebufferId, options: BlitOptions) -> Result<()> {
+    let ours = &current.resources.framebuffers[current.target];
+    let theirs = &current.resources.framebuffers[source];
+    if ours.images().any(|image| theirs.has_texture(image.texture.id)) {
+        fail!(
+            FeedbackLoop,
+            "A blit cannot copy a texture to itself; `set_target` to another first."
+        );
+    }
+    let from = options.from.unwrap_or(Rect::of_size(theirs.size));
+    let to = options.to.unwrap_or(Rect::of_size(ours.size));
+    for (rect, size @ (width, height)) in [(from, theirs.size), (to, ours.size)] {
+        if !rect.fits(size) {
+            fail!(Target, "{rect:?} is outside its target, which is {width} × {height}.");
+        }
+    }
+    let filtering =
+        options.color.map(|index| color_filtering(current, source, index, options.filter));
+    let filtering = filtering.transpose()?;
+    if options.depth {
+        check_depth_blit(theirs, ours, from == to)?;
+    }
+    if [from, to].iter().any(|rect| rect.width == 0 || rect.height == 0) {
+        return Ok(());
+    }
+
+    current.resources.clear_if_expired(&mut current.gl, source)?;
+    if options.depth {
+        blit_depth(current, source, from, to)?;
+    }
+    match options.color.zip(filtering) {
+        Some((index, filtering)) => blit_color(current, source, index, [from, to], filtering),
+        None => Ok(()),
+    }
+}
+
+/// The filter for a blit of colour, if the two formats allow one.
+fn color_filtering(
+    current: &Current,
+    source: FramebufferId,
+    index: usize,
+    filter: Filter,
+) -> Result<Filtering> {
+    let framebuffers = &current.resources.framebuffers;
+    let target = &framebuffers[current.target];
+    let (Some(from), Some(to)) = (framebuffers[source].colors.get(index), target.colors.first())
+    else {
+        fail!(Target, "The source lacks colour texture {index}, or the target has none.");
+    };
+    // ES 3.0 converts neither to nor from floats and integers.
+    let family = |class| {
+        if class == Class::Float32 { Class::Float16 } else { class }
+    };
+    if family(from.format.class()) != family(to.format.class()) {
+        fail!(Target, "A blit cannot turn {:?} into {:?}; draw it.", from.format, to.format);
+    }
+    let flat = matches!(current.resources.textures[to.texture.id].kind, TextureKind::D2 { .. });
+    if target.samples > 1 && (!flat || to.level > 0) {
+        fail!(Target, "A blit cannot go to a multisampled layer or mipmap; draw it.");
+    }
+    match (filter, from.format.shader_scalar()) {
+        (Filter::Auto | Filter::Linear, Scalar::Float) => Ok(Filtering::Linear),
+        (Filter::Linear, _) => {
+            fail!(Texture, "{:?} cannot be filtered; use `Filter::Nearest`.", from.format)
+        }
+        _ => Ok(Filtering::Nearest),
+    }
+}
+
+fn check_depth_blit(from: &FramebufferEntry, to: &FramebufferEntry, same_rect: bool) -> Result<()> {
+    if from.depth_format.is_none() || from.depth_format != to.depth_format {
+        fail!(
+            Target,
+            "A blit of depth needs one depth format on both sides, not {:?} and {:?}.",
+            from.depth_format,
+            to.depth_format
+        );
+    }
+    if to.samples > 1 {
+        fail!(Target, "Depth cannot be copied to a multisampled target; set its `samples` to 1.");
+    }
+    if from.samples > 1 && !same_rect {
+        fail!(Target, "Multisampled depth can be copied only to the same rectangle.");
+    }
+    Ok(())
+}
+
+fn blit_depth(current: &mut Current, source: FramebufferId, from: Rect, to: Rect) -> Result<()> {
+    let Current { gl, resources, target, state, .. } = current;
+    resources.bind_for_writing(gl, *target, 1)?;
+    gl.set_plain_state(state.scissor);
+    gl.set_framebuffers(
+        resources.framebuffers[source].drawn,
+        resources.framebuffers[*target].drawn,
+    );
+    gl.blit_raw(from, to, glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT, Filtering::Nearest);
+    Ok(())
+}
+
+fn blit_color(
+    current: &mut Current,
+    source: FramebufferId,
+    index: usize,
+    [from, to]: [Rect; 2],
+    filtering: Filtering,
+) -> Result<()> {
+    let Current { gl, resources, target, state, .. } = current;
+    resources.framebuffers[source].resolve(gl);
+    resources.bind_for_writing(gl, *target, 1)?;
+    let (theirs, ours) = (&resources.framebuffers[source], &resources.framebuffers[*target]);
+    gl.set_plain_state(state.scissor);
+    gl.set_framebuffers(theirs.resolved, ours.resolved);
+    select_read_buffer(gl, index);
+    ours.select_resolved(gl);
+    let srgb =
+        [&theirs.colors[index], &ours.colors[0]].map(|image| image.format == TextureFormat::Srgba8);
+    gl.blit_color(Blit { from, to, filtering, srgb })?;
+    if ours.samples == 1 {
+        return Ok(());
+    }
+
+    // WebGL cannot blit into samples, and a window has them by default. So the copy went to the
+    // target's texture, and is drawn from there.
+    let texture = &mut resources.textures[ours.colors[0].texture.id];
+    if texture.options.mipmaps != Mipmaps::Off {
+        // Without its mipmaps the texture would read as black.
+        texture.update_mipmaps(gl)?;
+    }
+    let object = texture.object;
+    resources.bind_for_writing(gl, *target, 1)?;
+    gl.set_plain_state(state.scissor);
+    gl.set_viewport(to);
+    gl.draw_texture(object, to, Filtering::Nearest, false)
+}

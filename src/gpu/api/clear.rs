@@ -1,0 +1,34 @@
+//! Clearing a target.
+
+use glam::Vec4;
+
+use super::context::{Context, report};
+use crate::gpu::device::Current;
+use crate::gpu::resource::ClearOptions;
+
+impl Context {
+    /// Clears the current target to a colour, the far plane and stencil 0.
+    ///
+    /// The write masks do not apply; the scissor rectangle does.
+    #[doc(alias = "clearColor")]
+    pub fn clear(&self, color: Vec4) {
+        self.clear_with(ClearOptions::all(color));
+    }
+
+    /// Clears chosen buffers of the current target.
+    pub fn clear_with(&self, options: ClearOptions) {
+        report(self.with_gl(|Current { mut gl, resources, target, state, .. }| {
+            let ClearOptions { color, attachment, depth, stencil } = options;
+            let all_buffers =
+                color.is_some() && attachment.is_none() && depth.is_some() && stencil.is_some();
+            if all_buffers && state.scissor.is_none() {
+                // This replaces the clear that a new frame is owed.
+                resources.framebuffers[target].expired = false;
+            }
+            resources.bind_for_writing(&mut gl, target, u8::MAX)?;
+            gl.set_plain_state(state.scissor);
+            resources.framebuffers[target].clear(&gl, options);
+            Ok(())
+        }));
+    }
+}

@@ -1,0 +1,64 @@
+//! Making a context and its screen.
+
+use std::rc::Rc;
+
+use super::context::Context;
+use super::render_target::picture_options;
+use crate::error::{Result, fail};
+use crate::gpu::backend::{Connection, Gl};
+use crate::gpu::device::{Current, Device, Screen};
+use crate::gpu::resource::{FramebufferEntry, Image, TargetOptions, TextureEntry, TextureFormat};
+use crate::platform::Driver;
+
+impl Context {
+    /// A context with no window: RGBA8 with depth and stencil, and no multisampling.
+    pub fn headless(width: u32, height: u32) -> Result<Self> {
+        let context = Self::on_driver(Rc::new(Driver::headless()?), width, height, 1)?;
+        if context.size() != (width, height) {
+            let limit = context.capabilities().max_texture_size;
+            fail!(Limit, "A screen of {width} × {height} is impossible; sides are 1 to {limit}.");
+        }
+        Ok(context)
+    }
+
+    pub(crate) fn on_driver(
+        driver: Rc<Driver>,
+        width: u32,
+        height: u32,
+        samples: u32,
+    ) -> Result<Self> {
+        let mut connection = Connection::open(driver)?;
+        Gl::enter(&mut connection)?.reset();
+        let context =
+            Self::from_device(Device::new(connection, Screen { samples, ..Screen::default() }));
+        context.resize_screen(width, height)?;
+        Ok(context)
+    }
+
+    /// Sizes outside what the device allows are clamped. As on a canvas, the picture is lost.
+    pub(crate) fn resize_screen(&self, width: u32, height: u32) -> Result<()> {
+        let mut device = self.device();
+        let samples = device.screen.samples.min(device.connection.caps.max_samples);
+        let Current { mut gl, resources, screen, .. } = device.enter()?;
+        let largest = gl.caps().max_texture_size;
+        let size = (width.clamp(1, largest), height.clamp(1, largest));
+        let old = resources.framebuffers.get(screen);
+        if old.is_some_and(|old| old.size == size) {
+            return Ok(());
+        }
+        let viewport = old.and_then(|old| old.viewport);
+
+        let format = TextureFormat::Rgba8;
+        let texture = TextureEntry::new(size.into(), format, picture_options(), gl.caps())?;
+        let texture = resources.add_texture(&mut gl, texture, None)?;
+        let images = vec![Image { texture, format, layer: 0, level: 0 }];
+        let options = TargetOptions { samples, depth_buffer: true };
+        let mut framebuffer =
+            FramebufferEntry::new(images, options, &resources.textures, gl.caps())?;
+        framebuffer.viewport = viewport;
+        framebuffer.is_screen = true;
+        device.screen.framebuffer = Some(resources.add_framebuffer(&mut gl, framebuffer)?);
+        // This deletes the old one.
+        device.enter().map(drop)
+    }
+}

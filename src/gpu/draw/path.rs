@@ -1,0 +1,171 @@
+//! The stages of the draw path, joined up.
+
+use super::check::{check_call, check_capture};
+use super::command::{Command, Draw, Merges};
+use super::execute::Executor;
+use super::inputs::{VertexInput, VertexInputs, needs_conversion};
+use super::merge::{Merger, StreamedBatch, is_storable};
+use super::plan::{Plan, plan};
+use super::queue::Queue;
+use crate::error::Result;
+use crate::gpu::backend::{Gl, Quirks};
+use crate::gpu::resource::{AnyId, BufferEntry, Resources};
+use crate::gpu::stats::{FrameStats, MergeBreak};
+
+/// Larger changes to a buffer go straight to GL, which spares them a copy.
+const MAX_STREAMED_BYTES: usize = 64 << 10;
+
+#[derive(Default)]
+pub struct DrawPath {
+    pub queue: Queue,
+    pub inputs: VertexInputs,
+    pub merger: Merger,
+    plan: Plan,
+    streamed: Vec<StreamedBatch>,
+}
+
+impl DrawPath {
+    /// Checks a draw and queues it, in the queue's last pass. This calls no GL.
+    #[inline]
+    pub fn record(
+        &mut self,
+        draw: &Draw,
+        resources: &mut Resources,
+        quirks: &Quirks,
+    ) -> Result<()> {
+        let id = draw.sources.program;
+        check_call(&draw.call)?;
+        let program = &mut resources.programs[id];
+        if !program.is_ready {
+            program.check_uniforms_set()?;
+            program.is_ready = true;
+        }
+        if draw.call.capture.is_some() {
+            check_capture(draw, resources)?;
+        }
+        let input_id = self.inputs.find(&draw.sources, resources)?;
+        let (snapshot, changed) = self.queue.snapshot(id, resources)?;
+
+        let program = &mut resources.programs[id];
+        program.uniforms.changed = 0;
+        let input = &mut self.inputs.entries[input_id];
+        if input.constants != 0 && input.constants_version != program.constants_version {
+            input.constants_version = program.constants_version;
+            self.inputs.outdated += usize::from(input.touch());
+        }
+        if input.uses == 0 {
+            input.vertex_count = draw.vertex_count;
+            input.is_storable = is_storable(input, resources);
+        }
+        input.uses = input.uses.saturating_add(1);
+        self.queue.push(Command {
+            pass: self.queue.passes.len() as u32 - 1,
+            program: id,
+            input: input_id,
+            input_version: input.version,
+            call: draw.call,
+            snapshot,
+            changed,
+            merges: classify(draw, input, quirks),
+            stored: input.stored,
+        });
+        if let Some(capture) = draw.call.capture {
+            resources.buffers[capture].note_captured();
+            self.inputs.touch(capture);
+        }
+        Ok(())
+    }
+
+    /// Whether a change to `buffer` can wait its turn in the queue. `len` is its new length, if any.
+    pub fn can_stream(
+        &self,
+        buffer: &BufferEntry,
+        bytes: usize,
+        len: usize,
+        quirks: &Quirks,
+    ) -> bool {
+        let mut attribs = buffer.format.attribs().iter();
+        bytes <= MAX_STREAMED_BYTES
+            && !self.queue.is_empty()
+            // The queue checks a block's size only once.
+            && !(buffer.is_block && len != buffer.len)
+            && !attribs.any(|attrib| needs_conversion(attrib.ty, quirks.old_signed_normalization))
+    }
+
+    /// Plans and executes the queue, whose last command is followed by `end`, and empties it.
+    pub fn send(
+        &mut self,
+        gl: &mut Gl,
+        resources: &mut Resources,
+        end: MergeBreak,
+        stats: &mut FrameStats,
+    ) -> Result<()> {
+        let prepared = self.prepare(gl, resources, end, stats);
+        let mut executor =
+            Executor::new(gl, resources, &mut self.inputs, &mut self.merger, &self.queue);
+        let drawn = prepared.and_then(|()| executor.run(&self.plan, &self.streamed, stats));
+        // Even after an error: later draws are checked against what the buffers should hold.
+        let uploaded = executor.send_uploads(usize::MAX);
+        if drawn.is_err() {
+            // The commands that were skipped would have told GL of these changes.
+            for command in &self.queue.commands {
+                resources.programs[command.program].uniforms.changed |= command.changed;
+            }
+        }
+        self.queue.clear();
+        drawn.and(uploaded)
+    }
+
+    fn prepare(
+        &mut self,
+        gl: &mut Gl,
+        resources: &mut Resources,
+        end: MergeBreak,
+        stats: &mut FrameStats,
+    ) -> Result<()> {
+        self.make_plan(resources, end);
+        let Self { queue, inputs, merger, plan, .. } = self;
+        if !plan.shortfalls.is_empty()
+            && merger.improve(gl, &plan.shortfalls, queue, inputs, resources, stats)?
+        {
+            self.make_plan(resources, end);
+        }
+        self.merger.stream(gl, &self.plan, &self.queue, resources, &mut self.streamed)
+    }
+
+    fn make_plan(&mut self, resources: &Resources, end: MergeBreak) {
+        let ability = |id| self.merger.ability(id, &resources.programs[id]);
+        plan(&self.queue.commands, end, ability, &mut self.plan);
+    }
+
+    /// Deletes what was made from a resource that is going or changing. The queue must be empty.
+    pub fn remove_with(&mut self, gl: &mut Gl, id: AnyId) {
+        self.inputs.remove_with(gl, id);
+        if let AnyId::Program(id) = id {
+            self.merger.remove_program(gl, id);
+        }
+    }
+
+    pub fn delete_objects(&mut self, gl: &mut Gl) {
+        self.inputs.delete_objects(gl);
+        self.merger.delete_objects(gl);
+    }
+
+    /// Forgets all that was queued or made in a context that is gone.
+    pub fn forget_objects(&mut self) {
+        *self = Self { merger: self.merger.emptied(), ..Self::default() };
+    }
+}
+
+#[inline]
+fn classify(Draw { call, .. }: &Draw, input: &VertexInput, quirks: &Quirks) -> Merges {
+    if call.instances.is_some() || call.capture.is_some() {
+        Merges::Special
+    } else if !input.is_storable || call.count > quirks.largest_repeated_draw {
+        Merges::Never
+    } else if call.count > quirks.largest_mixed_draw {
+        Merges::WhenRepeated
+    } else {
+        Merges::WithAnyMesh
+    }
+}

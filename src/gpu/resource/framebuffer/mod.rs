@@ -1,0 +1,7 @@
+//! The GL side of the screen and of render targets.
+
+mod entry;
+mod options;
+
+pub use entry::{FramebufferEntry, Image, select_read_buffer};
+pub use options::{ClearOptions, TargetOptions};
