@@ -119,7 +119,7 @@ fn first_view(terrain: &Terrain, is_island: bool) -> OrbitControls {
             ..orbit
         }
     } else {
-        OrbitControls { radius: 110.0, pitch: 0.55, ..orbit }
+        OrbitControls { radius: 42.0, pitch: 0.55, ..orbit }
     }
 }
 
@@ -128,7 +128,7 @@ fn travel(camera: &mut Camera, orbit: &mut OrbitControls, terrain: &Terrain, fra
     let walk = vec3(held(Key::D) - held(Key::A), 0.0, held(Key::S) - held(Key::W));
     orbit.target += Quat::from_rotation_y(orbit.yaw) * walk * orbit.radius * frame.delta();
     orbit.target = orbit.target.clamp(terrain.bounds().min, terrain.bounds().max);
-    orbit.radius = orbit.radius.clamp(CLEARANCE, 200.0);
+    orbit.radius = orbit.radius.clamp(CLEARANCE, 100.0);
     orbit.update(camera, frame.input(), frame.delta());
 
     // The camera and what it looks at stay over the ground and the sea.

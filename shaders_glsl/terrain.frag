@@ -1,6 +1,8 @@
 // The built-in look of a Terrain. The lighting functions come before this text.
 uniform sampler2D u_NormalMap;
 uniform mat3 u_NormalMatrix;
+uniform vec3 u_Up;        // the terrain's own
+uniform vec2 u_PixelSize; // in cells: without perspective, and for each unit of distance
 
 // A ramp goes from 0 to 1 across a range, which is given as a factor and an offset.
 uniform vec3 u_BandColors[4];
@@ -42,8 +44,16 @@ vec3 groundColor(vec3 normal, float roughHeight) {
 }
 #endif
 
+// The mipmap for level ground. One that followed each triangle's slope would change with the detail.
+float mipLevel() {
+    vec3 scaled = v_FromEye * u_PixelSize.y;
+    float size = length(scaled);
+    float slant = size / (max(abs(dot(scaled, u_Up)), 0.4 * size) + 1e-20);
+    return log2(u_PixelSize.x + size * slant);
+}
+
 void main() {
-    vec4 texel = texture(u_NormalMap, v_SampleUv);
+    vec4 texel = textureLod(u_NormalMap, v_SampleUv, mipLevel());
     vec3 normal = normalize(u_NormalMatrix * (texel.xyz - 0.502));
     Surface surface = matteSurface(groundColor(normal, texel.a), normal, v_FromEye);
     o_Color = vec4(display(surface, shade(surface)), 1.0);

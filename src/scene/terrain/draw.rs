@@ -79,11 +79,20 @@ impl Terrain {
         if shader.has_uniform("u_Eye") {
             shader.set_uniform("u_Eye", camera.position)?;
         }
-        if shader.has_uniform("u_CliffRamp") {
-            self.style.apply(shader, self.map())?;
-            Lighting::new(&self.gl, &self.light, camera)?.apply(shader)?;
+        if shader.has_uniform("u_CliffRamp")
+            && let Some(view) = self.view(camera, self.gl.viewport())?
+        {
+            self.set_look(shader, &view, &Lighting::new(&self.gl, &self.light, camera)?)?;
         }
         self.set_normals(shader)
+    }
+
+    /// Sets the uniforms that only the built-in fragment shader has.
+    fn set_look(&self, shader: &mut Shader, view: &View, lighting: &Lighting) -> Result<()> {
+        shader.set_uniform("u_PixelSize", view.pixel_size())?;
+        shader.set_uniform("u_Up", self.transform.rotation * Vec3::Y)?;
+        self.style.apply(shader, self.map())?;
+        lighting.apply(shader)
     }
 
     fn set_normals(&self, shader: &mut Shader) -> Result<()> {
@@ -164,10 +173,8 @@ impl Terrain {
             _ => Mat4::from_translation(Vec3::Z * -0.002) * view.to_clip,
         };
         let to_world = self.map_to_world();
-        let level = to_world.matrix3.y_axis.length() as f32;
-        let pixel = Vec2::new(view.pixel.least / view.scale.y, view.pixel.per_distance / level);
         // Each tile rounds its heights to levels of its own.
-        let overlap = pixel * SEAM_OVERLAP + Vec2::X;
+        let overlap = view.pixel_size() / view.scale.y * SEAM_OVERLAP + Vec2::X;
 
         shader.set_uniform("u_MapLevels", &self.level_map)?;
         shader.set_uniform("u_MapSize", self.tree.levels.last.as_vec2() + 1.0)?;
@@ -199,8 +206,7 @@ impl Scenery for Terrain {
     fn render_lit(&self, camera: &Camera, lighting: &Lighting) -> Result<()> {
         let Some(view) = self.view(camera, self.gl.viewport())? else { return Ok(()) };
         Pass::Lit(lighting.features(), self.style.coloring()).with_shader(&self.gl, |shader| {
-            self.style.apply(shader, self.map())?;
-            lighting.apply(shader)?;
+            self.set_look(shader, &view, lighting)?;
             self.set_normals(shader)?;
             self.draw(shader, &view, camera, Fill::Solid)
         })

@@ -210,7 +210,7 @@ impl Changes {
     fn error(self, spacing: f32, level_height: f32) -> f32 {
         let typical = (self.sum_of_squares / max(self.count, 1.0)).sqrt();
         let roughness = typical * level_height / spacing;
-        let weight = (2.6 * (roughness * min(spacing, 8.0)).sqrt()).clamp(0.8, 3.0);
+        let weight = (2.7 * (roughness * min(spacing, 8.0)).sqrt()).clamp(0.8, 3.0);
         max(weight * typical, 0.3 * self.largest)
     }
 }

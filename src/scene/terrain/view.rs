@@ -14,7 +14,9 @@ pub(super) struct View {
     /// The length of one unit along each axis. Lengths are counted in the longer side of a cell,
     /// which keeps their squares within `f32` at any scale.
     pub scale: Vec3A,
-    pub pixel: Footprint,
+    /// That side, in the world's units.
+    cell: f32,
+    pixel: Footprint,
     /// The error that is allowed.
     pub tolerance: Footprint,
 }
@@ -23,9 +25,9 @@ pub(super) struct View {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Footprint {
     /// With perspective, the length at a distance of 1.
-    pub per_distance: f32,
+    per_distance: f32,
     /// Without it, the length at any distance.
-    pub least: f32,
+    least: f32,
 }
 
 impl Footprint {
@@ -61,9 +63,15 @@ impl View {
             to_clip: to_clip.as_mat4(),
             eye: to_world.inverse().transform_point3(eye).as_vec3a(),
             scale: (scale / cell).as_vec3a(),
+            cell: cell as f32,
             pixel,
             tolerance: pixel.times(pixel_error),
         }
+    }
+
+    /// The size of a pixel in cells: without perspective, and for each unit of the world's distance.
+    pub fn pixel_size(&self) -> Vec2 {
+        Vec2::new(self.pixel.least, self.pixel.per_distance / self.cell)
     }
 
     /// What `sun` sees of this view's triangles, so that no ground lies in the shadow of a
