@@ -157,3 +157,21 @@ fn a_lone_peak_on_a_plain_is_kept() {
     assert!(triangles(&gl, &terrain, &camera) < 256 * 256 / 4);
     assert_eq!(gl.read_pixels().unwrap()[(32, 24)][3], 255);
 }
+
+#[test]
+fn a_new_view_uploads_little_and_known_views_nothing() {
+    let gl = context(160, 120);
+    let terrain = terrain_of(&gl, &hills((257, 257)), Vec2::splat(100.0), 15.0);
+    let cost = |x: f32| {
+        gl.take_stats();
+        terrain.render(&camera(&gl, vec3(x, 40.0, 70.0), Vec3::ZERO)).unwrap();
+        gl.take_stats()
+    };
+    cost(0.0);
+    let moved = cost(9.0);
+    assert_eq!(moved.draws_issued, 2);
+    assert!((1..moved.vertices / 6).contains(&moved.bytes_uploaded), "{moved:?}");
+    for x in [0.0, 9.0, 0.0] {
+        assert_eq!(cost(x).bytes_uploaded, 0);
+    }
+}

@@ -16,6 +16,7 @@ pub struct Cost {
     pub cpu: f64,
     pub slowest_cpu: f64,
     pub triangles: f64,
+    pub bytes: f64,
 }
 
 /// Flies some contenders, which take turns at each camera so that noise falls on all alike.
@@ -39,6 +40,7 @@ pub fn fly<const N: usize>(
             cpu: mean(|cost| cost.cpu),
             slowest_cpu: medians(|cost| cost.cpu).into_iter().fold(0.0, f64::max),
             triangles: mean(|cost| cost.triangles),
+            bytes: mean(|cost| cost.bytes),
         }
     }))
 }
@@ -55,7 +57,7 @@ pub fn frame(gl: &Context, draw: impl FnOnce() -> Result<()>) -> Result<Cost> {
     let frame = milliseconds(start);
     let stats = gl.take_stats();
     let triangles = stats.vertices as f64 / 3.0;
-    Ok(Cost { frame, cpu, slowest_cpu: cpu, triangles })
+    Ok(Cost { frame, cpu, slowest_cpu: cpu, triangles, bytes: stats.bytes_uploaded as f64 })
 }
 
 fn median(mut rounds: [f64; ROUNDS]) -> f64 {

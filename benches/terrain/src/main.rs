@@ -1,9 +1,16 @@
 //! Times `Terrain` along a flight from overview to ground level, beside the tutorial way.
 //!
-//! `cargo run --release -p bench-terrain [FILE]…` compares the two on maps of 512 × 512 samples:
-//! generated ones, and the middle of each file. With sides in place of files, such as `4096`, it
-//! measures how the cost grows with the map. `cargo test --release -p bench-terrain --target
-//! wasm32-unknown-unknown -- --nocapture` runs in Chromium.
+//! | `cargo run --release -p bench-terrain` with | Measures |
+//! |---|---|
+//! | nothing | Both ways on generated maps of 512 × 512, and then `scale 512 4096` |
+//! | files | Both ways on the middle 512 × 512 samples of each |
+//! | sides, such as `4096` | Both ways on generated maps of those sizes |
+//! | `scale` and sides | `Terrain` alone, with its CPU time, uploads, load time and memory |
+//!
+//! A software rasteriser draws on the calling thread. With Mesa, `GALLIUM_NOOP=1` leaves that out.
+//!
+//! `cargo test --release -p bench-terrain --target wasm32-unknown-unknown -- --nocapture` runs in
+//! Chromium.
 
 mod flying;
 mod landscape;
@@ -30,23 +37,33 @@ fn main() -> Result<()> {
     println!("A time is the mean over the cameras of the median of {ROUNDS}.\n");
 
     let arguments = Vec::from_iter(std::env::args().skip(1));
-    let sides = Vec::from_iter(arguments.iter().filter_map(|it| it.parse::<u32>().ok()));
-    if !sides.is_empty() {
-        return scale(&gl, &sides);
+    if let [first, sides @ ..] = &arguments[..]
+        && first == "scale"
+    {
+        let sides: Result<Vec<u32>, _> = sides.iter().map(|side| side.parse()).collect();
+        return scale(&gl, &sides.map_err(Error::other)?);
     }
     println!("| Map | Tutorial | Terrain | Ratio | Triangles | Pixels off | Worst frame |");
     println!("|---|---|---|---|---|---|---|");
-    let mountains = HeightMap::from_image(&landscape::mountains(512))?;
+    if !arguments.is_empty() {
+        return arguments.iter().try_for_each(|name| compare(&gl, name, &named_map(name)?, None));
+    }
+    let mountains = named_map("512")?;
     compare(&gl, "mountains", &mountains, None)?;
     compare(&gl, "mountains, twice as tall", &mountains, Some(10.0))?;
-    for path in &arguments {
-        let map = HeightMap::decode_with(&std::fs::read(path)?, path, Default::default())?;
-        let (columns, rows) = map.size();
-        let size = (columns.min(512), rows.min(512));
-        compare(&gl, path, &map.crop(((columns - size.0) / 2, (rows - size.1) / 2), size)?, None)?;
-    }
     println!();
-    if arguments.is_empty() { scale(&gl, &[512, 4096]) } else { Ok(()) }
+    scale(&gl, &[512, 4096])
+}
+
+fn named_map(side_or_path: &str) -> Result<HeightMap> {
+    if let Ok(side) = side_or_path.parse() {
+        return HeightMap::from_image(&landscape::mountains(side));
+    }
+    let bytes = std::fs::read(side_or_path)?;
+    let map = HeightMap::decode_with(&bytes, side_or_path, Default::default())?;
+    let (columns, rows) = map.size();
+    let size = (columns.min(512), rows.min(512));
+    map.crop(((columns - size.0) / 2, (rows - size.1) / 2), size)
 }
 
 fn compare(gl: &Context, name: &str, map: &HeightMap, height: Option<f32>) -> Result<()> {
@@ -80,8 +97,8 @@ fn compare(gl: &Context, name: &str, map: &HeightMap, height: Option<f32>) -> Re
 }
 
 fn scale(gl: &Context, sides: &[u32]) -> Result<()> {
-    println!("| Side | Frame | CPU | Slowest view | Triangles | Load | Peak memory |");
-    println!("|---|---|---|---|---|---|---|");
+    println!("| Side | Frame | CPU | Slowest view | Uploaded | Triangles | Load | Peak memory |");
+    println!("|---|---|---|---|---|---|---|---|");
     // The first terrain compiles the shader, and starts the driver's threads.
     loading::load(gl, 16)?;
     for &side in sides {
@@ -90,10 +107,11 @@ fn scale(gl: &Context, sides: &[u32]) -> Result<()> {
         let [cost] = fly(gl, |_, index| load.terrain.render(&cameras[index]))?;
         let memory = load.bytes_per_sample.map_or("?".into(), |bytes| format!("{bytes:.1}"));
         println!(
-            "| {side} | {:.1} ms | {:.3} ms | {:.3} ms | {:.0} | {:.2} s | {memory} B a sample |",
+            "| {side} | {:.1} ms | {:.3} ms | {:.3} ms | {:.1} kB | {:.0} | {:.2} s | {memory} B a sample |",
             cost.frame,
             cost.cpu,
             cost.slowest_cpu,
+            cost.bytes / 1e3,
             cost.triangles,
             load.seconds
         );
