@@ -101,6 +101,7 @@ manual! {
     course_page: "docs/course.md",
     drawing_page: "docs/drawing.md",
     models_page: "docs/models.md",
+    formats_page: "docs/formats.md",
     obj_page: "docs/obj.md",
     overlay_page: "docs/overlay.md",
     porting_page: "docs/porting.md",

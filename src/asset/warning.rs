@@ -77,3 +77,11 @@ impl Report {
         Error::Parse { file: self.file.clone(), line, cause: cause.into() }
     }
 }
+
+/// What went wrong with a file, to go into a message that names the file itself.
+pub(super) fn cause(error: &Error) -> String {
+    match error {
+        Error::File { source, .. } => source.to_string(),
+        other => other.to_string().trim_end_matches('.').into(),
+    }
+}

@@ -297,3 +297,23 @@ fn meshopt_views_are_decompressed() {
     gltf.buffer[0] = 0;
     assert_refused(gltf.glb(), "buffer view 0: its meshopt data is damaged");
 }
+
+#[test]
+#[cfg(feature = "draco")]
+fn draco_primitives_are_decompressed() {
+    // The triangle, with red bytes as attribute 1, from Google's encoder.
+    let encoded = "RFJBQ08CAgEBAAAAAwEBAQAAAQf/AREBAQAC/wAAAAAAAQAJAwAAAgECAgMAAQEBAQEAAwNVFa0q\
+                   AwRwgTEQAAAAAP8AAAAAAAAAAAAAAAAAAAAAAIA/CAEBAQACAwFAAQABAAAAAAD/AAAA";
+    let mut gltf = Gltf::new();
+    gltf.attribute("COLOR_0", BYTE, "VEC3", &[[0_u8; 3]; 3])["normalized"] = true.into();
+    let view = gltf.view(&BASE64_STANDARD.decode(encoded).unwrap());
+    gltf.primitive()["extensions"] = json!({ "KHR_draco_mesh_compression": {
+        "bufferView": view, "attributes": { "POSITION": 0, "COLOR_0": 1 },
+    } });
+    let data = load(gltf.glb());
+    let [a, b, c] = triangles(&data)[0];
+    assert!((b - a).cross(c - a).abs_diff_eq(Vec3::Z, 1e-5));
+    assert_eq!(data.parts[0].geometry.colors, [vec4(1.0, 0.0, 0.0, 1.0); 3]);
+    gltf.json["bufferViews"][view]["byteLength"] = 30.into();
+    assert_refused(gltf.glb(), "mesh 0: primitive 0: its Draco data cannot be decoded");
+}

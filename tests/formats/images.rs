@@ -122,3 +122,34 @@ fn an_error_for_a_format_says_what_would_serve() {
         assert!(error(start).contains(advice), "{}", error(start));
     }
 }
+
+#[test]
+#[cfg(feature = "ktx2")]
+fn a_ktx2_file_becomes_plain_pixels() {
+    // The header of one level of 4 × 4, where its index lies, and a descriptor that says UASTC.
+    let header = [0, 1, 4, 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0];
+    let level = [160, 0, 16, 0, 16, 0];
+    let descriptor = [
+        44,
+        0,
+        2 | 40 << 16,
+        166 | 1 << 8 | 2 << 16,
+        0x0303,
+        16,
+        0,
+        127 << 16,
+        0,
+        0,
+        u32::MAX,
+        0,
+        0,
+        0,
+    ];
+    let words = [&header[..], &level, &descriptor].concat();
+    // A block of one colour: the mode in five bits, and then red, green, blue and alpha.
+    let block = 0x17 | u128::from(u32::from_le_bytes([10, 20, 30, 255])) << 5;
+    let signature = b"\xABKTX 20\xBB\r\n\x1A\n";
+    let file = [signature, mini3d::bytemuck::cast_slice(&words), &block.to_le_bytes()[..]].concat();
+    assert_eq!(decode_image(&file).unwrap().into_rgba8().into_raw(), [10, 20, 30, 255].repeat(16));
+    (12..file.len()).for_each(|length| assert!(error(&file[..length]).contains("damaged")));
+}

@@ -1,5 +1,7 @@
 //! Reading images and models, with no context.
 
+#[cfg(target_arch = "wasm32")]
+mod browser;
 #[cfg(not(target_arch = "wasm32"))]
 mod files;
 #[cfg(feature = "gltf")]

@@ -1,6 +1,7 @@
 //! Where a named file is, or may be, and reading it from there.
 
 use std::fmt;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::folder;
 use super::names::not_found;
 use crate::asset::job::Job;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::platform::Assets;
 
 /// How many files a browser fetches at a time.
@@ -35,7 +36,11 @@ pub struct Contents {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Location {
     /// The places to try, likeliest first. On disk there is one.
-    Places(Vec<Place>),
+    Places {
+        places: Vec<Place>,
+        /// Why the name as it was written may not be tried, if only its tails are.
+        refusal: Option<String>,
+    },
     /// The caller's function gave it.
     Given(Contents),
     /// The caller's function did not have it, and nowhere else is tried.
@@ -44,13 +49,15 @@ pub enum Location {
 
 impl Location {
     pub fn at(path: PathBuf) -> Self {
-        Self::Places(vec![Place { path, ..Default::default() }])
+        Self::Places { places: vec![Place { path, ..Default::default() }], refusal: None }
     }
 
     /// The likeliest path.
     pub fn path(&self) -> &Path {
         match self {
-            Self::Places(places) => places.first().map_or(Path::new(""), |place| &place.path),
+            Self::Places { places, .. } => {
+                places.first().map_or(Path::new(""), |place| &place.path)
+            }
             Self::Given(contents) => &contents.place.path,
             Self::Withheld(path) => path,
         }
@@ -58,13 +65,13 @@ impl Location {
 
     /// Reads from the first place that has the file, or gives the first place's error.
     pub(in crate::asset) async fn read(&self, limit: u64, job: &Job) -> Result<Contents> {
-        let places = match self {
-            Self::Places(places) => &places[..],
+        let (places, refusal) = match self {
+            Self::Places { places, refusal } => (places, refusal),
             Self::Given(contents) => {
                 Assets::check_length(self.path(), contents.bytes.len() as u64, limit)?;
                 return Ok(contents.clone());
             }
-            Self::Withheld(_) => &[],
+            Self::Withheld(path) => return Err(not_found(path)),
         };
         let mut first_error = None;
         for place in places {
@@ -72,6 +79,10 @@ impl Location {
                 Ok(bytes) => return Ok(Contents { place: place.clone(), bytes: Arc::new(bytes) }),
                 Err(error) => _ = first_error.get_or_insert(error),
             }
+        }
+        if let Some(cause) = refusal {
+            let source = io::Error::new(ErrorKind::PermissionDenied, cause.clone());
+            return Err(Error::File { path: self.path().into(), source });
         }
         Err(first_error.unwrap_or_else(|| not_found(self.path())))
     }
@@ -104,7 +115,7 @@ pub(in crate::asset) async fn read_all(
 
 impl Default for Location {
     fn default() -> Self {
-        Self::Places(Vec::new())
+        Self::Places { places: Vec::new(), refusal: None }
     }
 }
 

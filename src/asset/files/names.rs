@@ -11,8 +11,8 @@ use crate::error::Error;
 /// No system has longer paths, and the bound keeps every search short.
 const MAX_NAME_BYTES: usize = 4096;
 
-/// The most parts at the end of a path that are tried in place of the whole.
-const LONGEST_TAIL: usize = 6;
+/// The most folders at the end of a path that are tried in place of the whole.
+const LONGEST_TAIL: usize = 4;
 
 /// Where a file with one of these `spellings` may be, likeliest first, if it is relative to one of
 /// `folders`. After the whole path come ever shorter tails of it. An absolute path or a URL comes

@@ -13,7 +13,7 @@ use super::names::{candidates, levels_up, outside};
 use crate::asset::image::{Image, ImageSource};
 use crate::asset::job::Job;
 use crate::asset::text::quote;
-use crate::asset::warning::Report;
+use crate::asset::warning::{Report, cause};
 use crate::error::{Error, Result};
 
 /// The caller's own source of files, by paths that are relative to the model.
@@ -61,17 +61,21 @@ impl<'a> Files<'a> {
         let Some(likeliest) = places.first() else {
             return Err(first_error.unwrap_or_else(|| Error::other("that is not a file's name")));
         };
-        let location = match self {
-            Self::Folder(_) => Location::Places(places),
-            Self::Caller(caller) => {
-                let given = places.iter().find_map(|place| caller.borrow_mut().ask(place));
-                given.map_or_else(|| Location::Withheld(likeliest.path.clone()), Location::Given)
+        match self {
+            // What a search of the disk has found is there, whatever went wrong before.
+            Self::Folder(_) if Folder::IS_SEARCHABLE => {
+                Ok(Location::Places { places, refusal: None })
             }
-        };
-        Ok(match (location, first_error) {
-            (Location::Withheld(_), Some(refusal)) => return Err(refusal),
-            (location, _) => location,
-        })
+            Self::Folder(_) => {
+                Ok(Location::Places { places, refusal: first_error.map(|it| cause(&it)) })
+            }
+            Self::Caller(caller) => {
+                match places.iter().find_map(|it| caller.borrow_mut().ask(it)) {
+                    Some(contents) => Ok(Location::Given(contents)),
+                    None => first_error.map_or(Ok(Location::Withheld(likeliest.path.clone())), Err),
+                }
+            }
+        }
     }
 
     /// Reads image files, each once. Also gives the index of each name's image, or a warning.
@@ -128,9 +132,6 @@ pub fn texture_left_out(name: &str, error: &Error) -> String {
         Error::File { source, .. } if source.kind() == ErrorKind::NotFound => {
             format!("cannot find the texture {name}; it is left out")
         }
-        Error::File { source, .. } => {
-            format!("the texture {name} cannot be loaded ({source}); it is left out")
-        }
-        other => format!("the texture {name} cannot be loaded ({other}); it is left out"),
+        _ => format!("the texture {name} cannot be loaded ({}); it is left out", cause(error)),
     }
 }

@@ -13,6 +13,7 @@ use super::schema::Root;
 use crate::asset::files::{self, Files};
 use crate::asset::job::Job;
 use crate::asset::text::{self, quote};
+use crate::asset::warning::cause;
 use crate::error::{Error, Result};
 
 /// A file's JSON, with its bytes.
@@ -94,11 +95,7 @@ impl<'a> Document<'a> {
 }
 
 fn unreadable(name: &str, error: &Error) -> Error {
-    let cause = match error {
-        Error::File { source, .. } => source.to_string(),
-        other => other.to_string(),
-    };
-    fault(format!("cannot read the buffer {} ({cause})", quote(name)))
+    fault(format!("cannot read the buffer {} ({})", quote(name), cause(error)))
 }
 
 pub fn is_data(uri: &str) -> bool {

@@ -51,6 +51,16 @@ pub(in crate::asset) fn may_have_alpha(bytes: &[u8]) -> bool {
     }
 }
 
+/// The size of a JPEG file that is whole and within the limits.
+#[cfg(target_arch = "wasm32")]
+pub(super) fn whole_jpeg_size(bytes: &[u8]) -> Option<(u32, u32)> {
+    let jpeg = format::detect(bytes).ok().filter(|&it| it == Format::Common(ImageFormat::Jpeg))?;
+    let decoder = open(bytes, ImageFormat::Jpeg).ok()?;
+    size::check_limits(decoder.dimensions(), decoder.total_bytes(), MAX_SIDE).ok()?;
+    complete::check(jpeg, bytes, decoder.dimensions()).ok()?;
+    Some(decoder.dimensions())
+}
+
 /// Gives `None` for what is no image at all.
 fn decode(bytes: &[u8], max_side: u32) -> Result<Option<DynamicImage>> {
     match format::detect(bytes)? {

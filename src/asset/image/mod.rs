@@ -1,5 +1,7 @@
 //! Image files, and the images of a model.
 
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod complete;
 mod decode;
 mod format;

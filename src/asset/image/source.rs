@@ -8,7 +8,7 @@ use futures_util::future::LocalBoxFuture;
 use image::{DynamicImage, RgbaImage};
 
 use super::decode::{decode_named, into_rgba8};
-use crate::asset::warning::Warning;
+use crate::asset::warning::{Warning, cause};
 use crate::error::{Error, Result};
 use crate::platform::{Assets, background};
 
@@ -39,12 +39,9 @@ impl Image {
     pub fn decode(&self, max_side: u32) -> LocalBoxFuture<'static, Result<Arc<RgbaImage>>> {
         match self.source.clone() {
             ImageSource::Path(path) => Box::pin(async move {
-                let bytes = Assets::default().load(path).await?;
-                background(move || fit(decode_named(&bytes)?, max_side)).await
+                decode_file(Assets::default().load(path).await?.into(), max_side).await
             }),
-            ImageSource::Bytes(bytes) => {
-                Box::pin(background(move || fit(decode_named(&bytes)?, max_side)))
-            }
+            ImageSource::Bytes(bytes) => Box::pin(decode_file(bytes, max_side)),
             ImageSource::Pixels(pixels) if pixels.width().max(pixels.height()) <= max_side => {
                 Box::pin(std::future::ready(Ok(pixels)))
             }
@@ -56,12 +53,21 @@ impl Image {
 
     /// The warning that this image is left out because of `error`.
     pub(crate) fn left_out(&self, error: &Error) -> Warning {
-        let cause = match error {
-            Error::File { source, .. } => source.to_string(),
-            other => other.to_string(),
-        };
-        let cause = cause.trim_end_matches('.');
+        let cause = cause(error);
         Warning::new(&self.name, format!("the texture cannot be loaded ({cause}); it is left out"))
+    }
+}
+
+fn decode_file(bytes: Arc<[u8]>, max_side: u32) -> impl Future<Output = Result<Arc<RgbaImage>>> {
+    let file = bytes.clone();
+    // On the desktop this starts at once, and in a browser only when it is awaited.
+    let decoding = background(move || fit(decode_named(&file)?, max_side));
+    async move {
+        #[cfg(target_arch = "wasm32")]
+        if let Some(image) = super::browser::decode(&bytes, max_side).await {
+            return Ok(Arc::new(image));
+        }
+        decoding.await
     }
 }
 

@@ -1,10 +1,11 @@
 //! Reading the images of all materials, each once, and making of each what its map needs.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Affine2;
 use image::RgbaImage;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bump::{channel_value, holds_normals, normals_from_heights};
 use crate::Wrap;
@@ -13,8 +14,8 @@ use crate::asset::image::{self as decoding, Image, ImageSource};
 use crate::asset::job::Job;
 use crate::asset::model::TextureMap;
 use crate::asset::obj::mtl::{Channel, Map};
-use crate::asset::warning::Warning;
-use crate::error::{Error, Result};
+use crate::asset::warning::{Warning, cause};
+use crate::error::Result;
 
 /// What an image is used for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,7 +28,7 @@ pub enum Role {
 }
 
 /// All that decides an image's texels.
-type Key = (std::path::PathBuf, Role, Option<Channel>, bool);
+type Key = (PathBuf, Role, Option<Channel>, bool);
 
 fn key(map: &Map, role: Role) -> Key {
     let channel = map.channel.filter(|_| role != Role::Color);
@@ -50,7 +51,7 @@ impl Textures {
         warnings: &mut Vec<Warning>,
         job: &Job,
     ) -> Result<Self> {
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         uses.retain(|&(map, role)| seen.insert(key(map, role)));
         let [reading, decoding] = job.split(0.5);
         let locations: Vec<_> = uses.iter().map(|(map, _)| map.location()).collect();
@@ -106,13 +107,6 @@ impl Textures {
             self.images.push(Image { name: self.images[map.image].name.clone(), ..texels.into() });
             map.image = self.images.len() - 1;
         }
-    }
-}
-
-fn cause(error: &Error) -> String {
-    match error {
-        Error::File { source, .. } => source.to_string(),
-        other => other.to_string().trim_end_matches('.').into(),
     }
 }
 
