@@ -39,7 +39,7 @@ async fn walkabout(mut app: App) -> Result<()> {
     let mut pose = robot.pose();
     let new_game = || {
         let rings: Vec<Vec3> = (0..RINGS).map(|index| scatter(index, RINGS, 9.0, 26.0)).collect();
-        let guide = Transform::at(vec3(1.0, 0.0, 19.5));
+        let guide = Transform::at(vec3(0.6, 0.0, 19.0));
         (Camera { position: START, ..Default::default() }, guide, rings)
     };
     let (mut camera, mut guide, mut rings) = new_game();

@@ -29,6 +29,8 @@ pub struct Stage {
 impl Stage {
     pub async fn new(scene: &Scene) -> Result<Self> {
         let gl = Context::headless(scene.size.0, scene.size.1)?;
+        // Otherwise merging starts after a second or so, when it has proved to be worth a compile.
+        gl.set_eager_merging(true);
         let load = async |file: &[u8]| Model::from_data(&gl, ModelData::from_bytes(file)?).await;
         let (floor, mut models) = (load(&scene.floor).await?, Vec::new());
         for file in &scene.files {

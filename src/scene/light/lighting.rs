@@ -5,8 +5,6 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::cascades::{Cascades, MAX_CASCADES};
 use super::settings::{Lamp, LampKind, Light, ToneMapping};
-#[allow(unused_imports)]
-use super::shadow_map::CurrentTarget;
 use super::srgb::srgb_to_linear;
 use crate::{
     Bounds, Buffer, Camera, Context, Projection, Rect, Result, Shader, Texture, TextureFormat,

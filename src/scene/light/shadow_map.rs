@@ -4,16 +4,6 @@ use super::cascades::Cascades;
 use crate::{Camera, ClearOptions, Compare, Context, Rect, RenderState, RenderTarget, Result};
 use crate::{Texture, TextureFormat, TextureOptions, Wrap};
 
-/// Until the context can tell its target.
-#[allow(dead_code)]
-pub(super) trait CurrentTarget {
-    fn target(&self) -> Option<RenderTarget> {
-        None
-    }
-}
-
-impl CurrentTarget for Context {}
-
 /// A context's shadow map. It grows as needed.
 #[derive(Default)]
 struct Atlas(Option<RenderTarget>);

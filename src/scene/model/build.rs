@@ -11,6 +11,7 @@ use super::batch::{self, Batch, Plan};
 use super::maps::{self, Maps};
 use super::model::{Model, Placement};
 use super::pose::Pose;
+use super::variants::TextureRelease;
 use crate::error::fail;
 use crate::obj::Obj;
 use crate::{Assets, Bounds, Context, Geometry, Light, LoadOptions, Material, ModelData};
@@ -138,6 +139,7 @@ impl Model {
             maps,
             default_material: Material::default(),
             bvhs: data.parts.iter().map(|_| OnceCell::new()).collect(),
+            _release: TextureRelease(gl.clone()),
             data,
         }
     }
@@ -156,7 +158,8 @@ impl Layout {
                 plans.extend(batch::plan(&data.parts, &node.parts));
                 start..plans.len()
             });
-            draws = draws.saturating_add(range.len().saturating_mul(node.instances.len().max(1)));
+            draws =
+                draws.saturating_add(node.parts.len().saturating_mul(node.instances.len().max(1)));
             if draws > MAX_DRAWS {
                 fail!(Limit, "The model takes more than {MAX_DRAWS} draws, which is the limit.");
             }

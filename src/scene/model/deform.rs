@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use glam::{IVec2, Mat3, Mat4, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use crate::error::fail;
 use crate::geometry::transform::normal_matrix;
@@ -23,7 +24,7 @@ pub(super) struct Deformation<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Reach {
     /// For each joint, the box around the vertices that it moves.
-    of_joints: Vec<Bounds>,
+    of_joints: FxHashMap<u16, Bounds>,
     /// For each morph target, the box around its offsets.
     of_targets: Vec<Bounds>,
 }
@@ -87,12 +88,8 @@ impl Reach {
         let vertices = part.geometry.positions.iter().zip(part.joints.iter().zip(&part.weights));
         for (&position, (joints, weights)) in vertices {
             for (&joint, _) in joints.iter().zip(weights.to_array()).filter(|it| it.1 != 0.0) {
-                let joint = usize::from(joint);
-                if joint >= self.of_joints.len() {
-                    self.of_joints.resize(joint + 1, Bounds::EMPTY);
-                }
-                self.of_joints[joint] =
-                    self.of_joints[joint].union(Bounds::from_points([position]));
+                let bounds = self.of_joints.entry(joint).or_default();
+                *bounds = bounds.union(Bounds::from_points([position]));
             }
         }
         let offsets = part.morph_targets.iter().map(|target| target.positions.iter().copied());
@@ -112,8 +109,9 @@ impl Reach {
             return morphed(bounds);
         }
         // A blend of several joints lies between the places that each would give alone.
-        let joints = self.of_joints.iter().zip(deformation.joints);
-        let moved = joints.map(|(&bounds, &matrix)| morphed(bounds).transformed(matrix));
+        let moved = self.of_joints.iter().map(|(&joint, &bounds)| {
+            morphed(bounds).transformed(deformation.joints[usize::from(joint)])
+        });
         moved.fold(Bounds::EMPTY, Bounds::union)
     }
 }

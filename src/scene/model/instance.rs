@@ -10,6 +10,9 @@ use super::model::{Model, Placement};
 use super::pose::Pose;
 use crate::{Bounds, Camera, Lamp, LampKind, NodeLens, NodeLightKind};
 
+/// A small file can draw one mesh in so many places that its vertices would not fit in memory.
+const MAX_POSITIONS: usize = 1 << 22;
+
 /// One copy of a model, to draw or to pick. [`Model::at`] makes one.
 #[derive(Clone, Copy, Debug)]
 #[must_use = "draw it with `render`, or add it to a `DrawList`"]
@@ -64,10 +67,17 @@ impl<'a> ModelInstance<'a> {
     }
 
     /// Its vertices in the world, as [`OrbitControls::close_in`](crate::OrbitControls::close_in)
-    /// takes them.
+    /// takes them. After the first few million, the corners of a box stand for each mesh.
     pub fn positions(&self) -> Vec<Vec3> {
         let mut positions = Vec::new();
-        self.for_each_batch(|Placed { batch, matrix, deformation, .. }| {
+        self.for_each_batch(|placed| {
+            let Placed { batch, matrix, deformation, .. } = placed;
+            if positions.len() > MAX_POSITIONS {
+                let Bounds { min, max } = placed.bounds(batch.bounds);
+                let corner =
+                    |bits: u8| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min);
+                return positions.extend((0..8).map(corner).filter(|corner| corner.is_finite()));
+            }
             for member in batch.shown.iter().flat_map(|run| &batch.members[run.clone()]) {
                 let geometry = deformation.apply(&self.model.data.parts[member.part]);
                 positions.extend(geometry.positions.iter().map(|&it| matrix.transform_point3(it)));

@@ -42,7 +42,6 @@ impl<'a> DrawList<'a> {
         self.instances.len() - 1
     }
 
-    #[allow(dead_code)]
     pub(crate) fn add_scenery(&mut self, scenery: &'a dyn Scenery) {
         self.scenery.push(scenery);
     }

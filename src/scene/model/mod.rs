@@ -2,7 +2,7 @@
 
 // A `ModelData` becomes a `Model`: its parts are joined into each `batch`, and its images become
 // `maps`. To draw, each `instance` is flattened into `items`, which `order` turns into steps for
-// the built-in `shaders` or for an `own_shader`.
+// a `pass` of the built-in shader or for an `own_shader`.
 mod atlas;
 mod batch;
 mod bleed;
@@ -18,13 +18,14 @@ mod maps;
 mod model;
 mod order;
 mod own_shader;
+mod pass;
 mod pick;
 mod plain_maps;
 mod pose;
 mod render;
-mod shaders;
 mod thumbnail;
 mod uniform_names;
+mod variants;
 
 pub use instance::ModelInstance;
 pub use list::DrawList;

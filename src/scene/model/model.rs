@@ -8,6 +8,7 @@ use super::batch::{Batch, Joined};
 use super::bvh::Bvh;
 use super::maps::Maps;
 use super::pose::Pose;
+use super::variants::TextureRelease;
 use crate::{Bounds, Clip, Context, Light, Material, ModelData, Part, Texture, Warning};
 
 /// A model with its materials and textures, ready to draw.
@@ -47,6 +48,7 @@ pub struct Model {
     pub(super) default_material: Material,
     /// For each part, made by the first ray that comes near it.
     pub(super) bvhs: Vec<OnceCell<Bvh>>,
+    pub(super) _release: TextureRelease,
 }
 
 /// A batch at a node.

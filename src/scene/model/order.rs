@@ -45,7 +45,9 @@ pub(super) fn color_steps<'a>(
     blended.sort_by(|a, b| b.depth(forward).total_cmp(&a.depth(forward)));
     for step in blended {
         let step = Step { is_blended: true, ..step };
-        if step.cull.is_none() && step.item.batch.key.is_surface {
+        let is_glass =
+            step.item.coverage == Coverage::Transparent && step.item.batch.key.is_surface;
+        if is_glass && step.cull.is_none() {
             // The inside of a glass is behind its outside.
             steps.extend([Face::Front, Face::Back].map(|face| Step { cull: Some(face), ..step }));
         } else {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::batch::Joined;
 use super::instance::{ModelInstance, Placed};
-use super::items::{Coverage, Item, Items};
+use super::items::{Coverage, Item, Items, SOLID};
 use super::maps::Slot;
 use super::model::Model;
 use super::order::{self, Step};
@@ -68,28 +68,27 @@ impl ModelInstance<'_> {
         let outcome = self.render_steps(shader, camera, &before);
         self.model.gl.set_state(before);
         outcome.map_err(|error| match error {
-            Error::Uniform(message) => Error::Uniform(format!("{message} {}", advice())),
+            Error::UnsetUniform(message) => Error::UnsetUniform(format!("{message} {}", advice())),
             other => other,
         })
     }
 
     fn render_steps(&self, shader: &mut Shader, camera: &Camera, user: &RenderState) -> Result<()> {
-        let items = Items::new(&[*self], Vec3::ZERO)?;
+        let mut items = Items::new(&[*self], Vec3::ZERO)?;
         let posed = self.bake()?;
         let places = declared_places(shader);
         set_shared(shader, self.model, camera)?;
 
+        // A shader that does not discard draws a cut-out whole, so it must be blended.
         let can_discard = shader.has_uniform("u_alphaRange");
-        for mut step in order::color_steps(items.list.iter(), camera.forward(), |_| 0) {
+        let is_whole = |item: &Item| !can_discard && is_cut_out(item);
+        for item in items.list.iter_mut().filter(|item| is_whole(item)) {
+            item.coverage = Coverage::Transparent;
+        }
+        for step in order::color_steps(items.list.iter(), camera.forward(), |_| 0) {
             let item = step.item;
-            // A shader that does not discard draws a cut-out whole, so it must be blended.
-            let is_whole = !can_discard && (item.coverage == Coverage::Mixed || is_masked(item));
-            if is_whole && step.is_blended && item.coverage == Coverage::Mixed {
-                continue;
-            }
-            step.is_blended |= is_whole;
             let Some(mut state) = step.state(user) else { continue };
-            state.depth_write |= is_whole && user.depth_write;
+            state.depth_write |= is_whole(item) && user.depth_write;
             self.model.gl.set_state(state);
 
             for &(place, name) in &places {
@@ -135,8 +134,8 @@ impl ModelInstance<'_> {
     }
 }
 
-fn is_masked(item: &Item) -> bool {
-    item.coverage == Coverage::Solid && matches!(item.material.alpha_mode, AlphaMode::Mask(_))
+fn is_cut_out(Item { material, tint, .. }: &Item) -> bool {
+    material.alpha_mode != AlphaMode::Opaque && material.base_color.w * tint.w >= SOLID
 }
 
 fn declared_places(shader: &Shader) -> Vec<(Place, &'static str)> {

@@ -7,7 +7,7 @@ use super::instance::ModelInstance;
 use super::items::{Item, Items};
 use super::model::Model;
 use super::order::{self, ANY_ALPHA, Step};
-use super::shaders::{Output, Pass};
+use super::pass::{Output, Pass};
 use crate::scene::light::{Cascades, Lighting, Scenery, render_shadows, srgb_to_linear};
 use crate::{Bounds, Camera, Context, Light, RenderState, Result, Texture};
 

@@ -1,63 +1,21 @@
-//! Drawing steps with the built-in shader, of which a context compiles each variant once.
+//! Drawing steps with the built-in shader.
 
-use std::collections::hash_map::Entry;
-use std::fmt::Write;
 use std::ptr;
 
 use glam::{Mat4, Vec3, Vec4};
-use rustc_hash::FxHashMap;
 
 use super::items::Item;
 use super::maps::Slot;
 use super::order::{ANY_ALPHA, Step};
-use crate::scene::light::{LightFeatures, Lighting};
+use super::variants::switch::*;
+use super::variants::{MAPS, Variants, is_bare};
+use crate::scene::light::Lighting;
 use crate::{
     AlphaMode, Camera, Context, Primitive, Projection, RenderState, Result, Shader, Texture,
 };
 
-const VERTEX_SHADER: &str = include_str!("../../../shaders_glsl/model.vert");
-const FRAGMENT_SHADER: &str = include_str!("../../../shaders_glsl/model.frag");
-
-/// For each [`Slot`]: its switch, its sampler and its matrix. Its bit is its index.
-const MAPS: [[&str; 3]; 8] = [
-    ["BASE_COLOR_MAP", "u_baseColorMap", "u_baseColorUv"],
-    ["OPACITY_MAP", "u_opacityMap", "u_opacityUv"],
-    ["METALLIC_ROUGHNESS_MAP", "u_metallicRoughnessMap", "u_metallicRoughnessUv"],
-    ["NORMAL_MAP", "u_normalMap", "u_normalUv"],
-    ["OCCLUSION_MAP", "u_occlusionMap", "u_occlusionUv"],
-    ["EMISSIVE_MAP", "u_emissiveMap", "u_emissiveUv"],
-    ["SPECULAR_MAP", "u_specularMap", "u_specularUv"],
-    ["SPECULAR_COLOR_MAP", "u_specularColorMap", "u_specularColorUv"],
-];
-
-/// Declares a bit for each of the shader's other switches.
-macro_rules! switches {
-    ($($name:ident = $bit:literal,)+) => {
-        $(const $name: u32 = 1 << $bit;)+
-        const SWITCHES: &[(u32, &str)] = &[$(($name, stringify!($name)),)+];
-    };
-}
-
-switches! {
-    DECODE_BASE_COLOR = 8,
-    TANGENTS = 9,
-    SKIN = 10,
-    MORPH = 11,
-    POINTS = 12,
-    NO_FACES = 13,
-    UNLIT = 14,
-    DEPTH_ONLY = 15,
-    TILES = 16,
-    // Solid steps are sorted by these bits, and those that can discard are best drawn last.
-    ALPHA_TEST = 17,
-}
-
 /// How far a face that points away from the eye is pushed back, as a share of its distance.
 const BACK_OFFSET: f32 = 2e-4;
-
-/// The variants that a context has compiled.
-#[derive(Default)]
-struct Variants(FxHashMap<(u32, LightFeatures), Shader>);
 
 /// What a pass draws.
 #[derive(Clone, Copy)]
@@ -120,7 +78,7 @@ impl Pass<'_> {
 
     fn render_runs(&self, steps: &[Step], user_state: &RenderState) -> Result<()> {
         let variants = self.gl.shared(|_| Ok(Variants::default()))?;
-        let Variants(variants) = &mut *variants.borrow_mut();
+        let mut variants = variants.borrow_mut();
         let lighting = match self.output {
             Output::Lit(lighting) | Output::Edges(lighting, _) => Some(lighting),
             Output::Depth => None,
@@ -131,10 +89,7 @@ impl Pass<'_> {
         let mut rest = steps;
         while let Some(first) = rest.first() {
             let switches = self.switches(first);
-            let shader = match variants.entry((switches, features)) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(compile(self.gl, switches, features)?),
-            };
+            let shader = variants.get(self.gl, switches, features)?;
             self.set_view(shader, view_projection, switches)?;
             lighting.map_or(Ok(()), |lighting| lighting.apply(shader))?;
 
@@ -227,28 +182,4 @@ fn is_alike(a: &Step, b: &Step) -> bool {
         (step.alpha_range, step.is_blended, step.cull, is_skinned, is_mirrored, tint.w)
     };
     ptr::eq(a.item.batch, b.item.batch) && traits(a) == traits(b)
-}
-
-/// Whether a variant has nothing to do in its fragment shader.
-fn is_bare(switches: u32) -> bool {
-    switches & (DEPTH_ONLY | ALPHA_TEST) == DEPTH_ONLY
-}
-
-fn compile(gl: &Context, switches: u32, features: LightFeatures) -> Result<Shader> {
-    let mut header = String::from("#version 300 es\n");
-    let maps = (0..).zip(MAPS).map(|(bit, [name, ..])| (1 << bit, name));
-    for (_, name) in maps.chain(SWITCHES.iter().copied()).filter(|(bit, _)| switches & bit != 0) {
-        _ = writeln!(header, "#define {name}");
-    }
-    let vertex = format!("{header}{VERTEX_SHADER}");
-    let chunk = if switches & DEPTH_ONLY == 0 { features.glsl() } else { String::new() };
-    let body = if is_bare(switches) { "void main() {}" } else { FRAGMENT_SHADER };
-    let fragment = format!("{header}{chunk}{body}");
-    let mut shader = Shader::new(gl, &vertex, &fragment)?;
-    // For meshes that lack these. A normal of zero asks for flat shading.
-    for name in ["a_normal", "a_tangent", "a_uv", "a_uv1"] {
-        shader.set_attribute(name, Vec4::ZERO)?;
-    }
-    shader.set_attribute("a_color", Vec4::ONE)?;
-    Ok(shader)
 }
