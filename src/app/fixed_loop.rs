@@ -10,9 +10,8 @@ use crate::platform::yield_now;
 
 /// Reads the number of frames from the variable or query parameter `name`.
 pub(super) fn frame_count(name: &str, text: &str) -> Result<NonZeroU32> {
-    text.trim()
-        .parse()
-        .map_err(|_| Error::Context(format!("{name} is `{text}`; give a whole number, 1 or more")))
+    let advice = |_| Error::Context(format!("{name} is `{text}`; give a whole number, 1 or more"));
+    text.trim().parse().map_err(advice)
 }
 
 /// Runs `program` until its screen holds frame number `frames`, or its last.

@@ -1,7 +1,8 @@
 //! The window or canvas, its events and the frame loop.
 //!
 //! A `Program` is the user's function with its tasks. `window_loop` drives one in a window or
-//! canvas, and `fixed_loop` on a fixed clock. `host` is what the desktop and a page each add.
+//! canvas, and `fixed_loop` on a fixed clock. `host` is what the desktop and a page each add: the
+//! source of events, and the `NativeWindow` behind the public `Window`.
 
 mod config;
 mod cursor;

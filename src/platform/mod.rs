@@ -3,6 +3,7 @@
 //! `desktop` and `web` offer the same names, so the rest of the crate needs no `cfg`.
 
 mod assets;
+mod backend;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
 #[cfg(target_arch = "wasm32")]
@@ -11,22 +12,11 @@ mod web;
 use std::sync::LazyLock;
 
 pub use assets::{Assets, Load};
+pub use backend::Backend;
 #[cfg(not(target_arch = "wasm32"))]
 pub use desktop::*;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use web::*;
-
-/// The flavour of GL behind a context.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Backend {
-    /// OpenGL 3.3 core, or later.
-    Gl,
-    /// OpenGL ES 3.0, or later.
-    Gles,
-    /// WebGL2.
-    WebGl,
-}
 
 /// Runs slow `work`, such as parsing or decoding, without holding up frames.
 ///

@@ -35,7 +35,7 @@ fn main() -> Result<()> {
         },
         canvas: matches!(&*name, "embedded" | "redraw_once" | "page_wheel").then(|| "view".into()),
         capture_wheel: name != "page_wheel",
-        transparent: name == "transparent",
+        transparent: matches!(&*name, "transparent" | "white_triangle"),
         ..Config::new("probe")
     };
     if name == "two" {
@@ -72,6 +72,7 @@ fn main() -> Result<()> {
             app.gl().clear(Vec4::new(0.0, 0.2, 0.0, 0.2));
             Ok(())
         }
+        "white_triangle" => draw_white_triangle(&app.gl()),
         "quit" => {
             app.quit();
             report_input(app).await
@@ -127,6 +128,13 @@ async fn watch_download(app: App) -> Result<()> {
     let refused = matches!(app.assets().load_at_most("file", 3).await, Err(Error::Limit(_)));
     app.set_title(format!("shares={shares:?};refused={refused};"));
     Ok(())
+}
+
+/// Draws a slanted edge, which multisampling makes partly transparent.
+fn draw_white_triangle(gl: &Context) -> Result<()> {
+    let shader = Shader::new(gl, VERTEX_SHADER, "void main() { gl_FragColor = vec4(1.0); }")?;
+    let corners = [-1.0, -1.0, 1.0, -0.7, 0.1, 1.0];
+    Mesh::from_attributes(gl, &[(VertexSemantic::Position, 2, &corners)], None)?.render(&shader)
 }
 
 /// Fills the screen with the shader files in the working directory.

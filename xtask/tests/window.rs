@@ -309,3 +309,12 @@ fn picked_files_and_folders_arrive_as_drops() -> Result<()> {
     window.expect("names", "ship.obj,Häuschen.txt")?;
     window.close().map(drop)
 }
+
+#[test]
+fn the_edge_of_a_white_shape_is_white_in_a_transparent_screenshot() -> Result<()> {
+    let picture = screenshot(program("probe").arg("white_triangle"), 1)?;
+    let edge: Vec<_> = picture.pixels().filter(|pixel| (1..255).contains(&pixel[3])).collect();
+    assert!(edge.len() > 100, "only {} pixels are partly covered", edge.len());
+    assert!(edge.iter().all(|pixel| pixel.0[..3] == [255; 3]));
+    Ok(())
+}

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 use crate::error::{Error, Result, fail};
-use crate::platform::Backend;
+use crate::platform::backend::Backend;
 
 /// One GL context, released on drop.
 pub(crate) struct Driver {
@@ -22,11 +22,6 @@ pub(super) trait Native {
 }
 
 impl Driver {
-    /// A context that needs no display. It is current on return.
-    pub(crate) fn headless() -> Result<Self> {
-        super::headless::create(wanted_backends()?)
-    }
-
     /// Stands for a context that a host made, makes current and releases.
     pub(crate) fn adopted(backend: Backend) -> Self {
         Self { backend, native: None }

@@ -21,8 +21,9 @@ pub(in crate::platform) fn read(
     let path = if Assets::is_url(&path) { path } else { path::absolute(&path).unwrap_or(path) };
     let waiter = Arc::new(());
     let weak = Arc::downgrade(&waiter);
-    let reading =
-        super::run_aside(move || Assets::read_now(&path, limit, &|| weak.strong_count() > 0));
+    let reading = super::threads::run_aside(move || {
+        Assets::read_now(&path, limit, &|| weak.strong_count() > 0)
+    });
     async move {
         let _waiter = waiter;
         reading.await

@@ -13,7 +13,7 @@ use raw_window_handle::AppKitDisplayHandle;
 
 use super::driver::{Driver, Native, no_driver, not_current};
 use crate::error::Result;
-use crate::platform::Backend;
+use crate::platform::backend::Backend;
 
 /// `kCGLOGLPVersion_3_2_Core`, which gives the newest core profile: 4.1, or 3.3 on old Macs.
 const CORE_PROFILE: cgl::CGLPixelFormatAttribute = 0x3200;
@@ -27,7 +27,9 @@ pub(super) fn create(backends: &[Backend]) -> Result<Driver> {
         .map_err(|error| no_driver(backends, error))?;
     let attributes =
         [cgl::kCGLPFAOpenGLProfile, CORE_PROFILE, cgl::kCGLPFAAllowOfflineRenderers, 0];
-    let (mut format, mut screens, mut context) = (null_mut(), 0, null_mut());
+    let mut format = null_mut();
+    let mut screens = 0;
+    let mut context = null_mut();
     // SAFETY: the list ends in 0, the outputs are live, and only a real format is used.
     let status = unsafe {
         let mut status = cgl::CGLChoosePixelFormat(attributes.as_ptr(), &mut format, &mut screens);

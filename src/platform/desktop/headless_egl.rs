@@ -12,15 +12,15 @@ use glutin::prelude::*;
 
 use super::driver::{Driver, Native, attributes, no_driver, not_current};
 use crate::error::Result;
-use crate::platform::Backend;
+use crate::platform::backend::Backend;
 
 /// A device, and its display once that has been opened.
-type Opened = (Device, OnceLock<EglResult<Display>>);
+type DeviceAndDisplay = (Device, OnceLock<EglResult<Display>>);
 
 /// GPUs first, then Mesa's software renderer. Displays are shared by the whole process and
 /// never closed, because closing one would end every thread's contexts on it.
-static DEVICES: LazyLock<EglResult<Vec<Opened>>> = LazyLock::new(|| {
-    let mut devices: Vec<Opened> =
+static DEVICES: LazyLock<EglResult<Vec<DeviceAndDisplay>>> = LazyLock::new(|| {
+    let mut devices: Vec<DeviceAndDisplay> =
         Device::query_devices()?.map(|device| (device, OnceLock::new())).collect();
     devices.sort_by_key(|(device, _)| device.extensions().contains("EGL_MESA_device_software"));
     Ok(devices)

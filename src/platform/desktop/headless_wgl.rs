@@ -16,7 +16,7 @@ use windows_sys::w;
 use super::driver::{Driver, no_driver};
 use super::surface::{Surface, choose_config};
 use crate::error::Result;
-use crate::platform::Backend;
+use crate::platform::backend::Backend;
 
 pub(super) fn create(backends: &[Backend]) -> Result<Driver> {
     // glutin registers a window class to load WGL's extensions, which threads must not race to do.

@@ -14,7 +14,7 @@ use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 
 use super::driver::{Driver, Native, attributes, no_driver, not_current};
 use crate::error::Result;
-use crate::platform::Backend;
+use crate::platform::backend::Backend;
 
 /// A window with its GL surface and context. The fields drop in the order that drivers need.
 pub(crate) struct Surface<W> {

@@ -10,7 +10,7 @@ use web_sys::{
     WebglLoseContext,
 };
 
-use super::{dom_error, page};
+use super::dom::{dom_error, page};
 use crate::error::{Result, fail};
 
 /// One WebGL2 context, released on drop unless it is a host's.

@@ -14,7 +14,7 @@ use web_sys::{
     RequestInit, Response,
 };
 
-use super::{dom_error, page, thrown_text};
+use super::dom::{dom_error, page, thrown_text};
 use crate::error::{Error, Result};
 use crate::platform::assets::{Assets, reserve};
 use progress::{Length, Meter};
