@@ -60,9 +60,11 @@ impl Labels {
         let first = self.glyphs.len();
         let size = lay_out(text, font, style, &mut self.glyphs);
         let corner = Vec2::new(-size.x * style.anchor.x, 0.0);
+        let above =
+            if style.on_baseline { font.ascent() * style.size } else { size.y * style.anchor.y };
         self.list.push(Label {
             position,
-            offset: style.offset - Vec2::new(0.0, size.y * style.anchor.y),
+            offset: style.offset - Vec2::new(0.0, above),
             min: corner - PADDING * style.size,
             max: corner + size + PADDING * style.size,
             background: style.background.map_or(0, pack_color),
@@ -103,7 +105,9 @@ impl Labels {
         for label in &self.list {
             let clip = view.matrix * label.position.extend(1.0);
             let Some(pixel) = clip_to_pixel(clip, view.size) else { continue };
-            let origin = round(pixel + label.offset * view.scale);
+            // Baselines are rounded later, and rounding twice could miss by a pixel.
+            let origin = pixel + label.offset * view.scale;
+            let origin = origin.with_x(round(origin).x);
             let font_size = label.font_size * view.scale;
             let min = round(origin + label.min * view.scale);
             let max = round(origin + label.max * view.scale);

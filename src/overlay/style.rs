@@ -54,8 +54,11 @@ pub struct TextStyle<'a> {
     pub background: Option<Vec4>,
     /// The point of the text's box that lies at its position, from (0, 0) at the top left, which
     /// is the default, to (1, 1) at the bottom right. Its X also aligns the lines.
-    #[doc(alias("textAlign", "textBaseline"))]
+    #[doc(alias = "textAlign")]
     pub anchor: Vec2,
+    /// Puts the first line's baseline at the position, as `fillText` does, whatever the anchor's Y.
+    #[doc(alias = "textBaseline")]
+    pub on_baseline: bool,
     /// Moves the text by this many logical pixels, with Y down.
     pub offset: Vec2,
     /// Breaks lines that are wider than this many logical pixels, at a space where there is one.
@@ -72,6 +75,7 @@ impl Default for TextStyle<'_> {
             font: None,
             background: None,
             anchor: Vec2::ZERO,
+            on_baseline: false,
             offset: Vec2::ZERO,
             wrap_width: None,
             depth_test: false,

@@ -35,6 +35,16 @@ fn a_capital_stands_upright_on_the_baseline_at_any_scale() {
 }
 
 #[test]
+fn text_can_be_placed_by_its_baseline() {
+    let (gl, mut overlay) = stage();
+    for size in [13.0, 21.0, 34.5] {
+        overlay.text(vec2(4.0, 40.0), "T", TextStyle { on_baseline: true, ..sized(size) });
+        overlay.render_2d(1.0).unwrap();
+        assert_eq!(ink_box(&take_picture(&gl)).1.y, 40.0);
+    }
+}
+
+#[test]
 fn lines_break_at_line_ends_and_at_the_wrap_width() {
     let (_gl, mut overlay) = stage();
     let mut cells = |text: &str, wrap_cells: Option<f32>| {
