@@ -13,7 +13,6 @@ use support::browser::Browser;
 use support::page::expect_no_errors;
 use support::x11::Window;
 use support::*;
-use xtask::cargo::{self, cargo};
 use xtask::engine::Engine;
 use xtask::server::Server;
 use xtask::site;
@@ -26,10 +25,7 @@ const END: &str = "\u{e010}";
 const ENTER: &str = "\u{e006}";
 
 fn build(platform: Platform) -> Result<PathBuf> {
-    let options = std::env::var(Platform::OPTIONS_VARIABLE).unwrap_or_default();
-    let mut build = cargo(&format!("build --test gui_probe --features egui {options}"));
-    build.args(platform.target().map(|target| format!("--target={target}")));
-    cargo::program(&mut build)
+    platform.build_program("gui_probe", &["egui".into()])
 }
 
 fn window() -> Result<Window> {
