@@ -5,8 +5,9 @@ use glam::{Quat, Vec3};
 use super::colors;
 use super::job::Job;
 use super::model::{AlphaMode, Material, ModelData, Node};
+use super::sampling::Filter;
 use crate::error::{Result, fail};
-use crate::{Filter, Transform};
+use crate::geometry::Transform;
 
 /// For fewer triangles than this, one thread makes the tangents sooner than several.
 const MANY_TRIANGLES: u64 = 5000;

@@ -314,6 +314,14 @@ fn draco_primitives_are_decompressed() {
     let [a, b, c] = triangles(&data)[0];
     assert!((b - a).cross(c - a).abs_diff_eq(Vec3::Z, 1e-5));
     assert_eq!(data.parts[0].geometry.colors, [vec4(1.0, 0.0, 0.0, 1.0); 3]);
+
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..1000 {
+        let mut file = gltf.glb();
+        let at = file.len() - random.usize(1..100);
+        file[at] = random.u8(..);
+        crate::properties::assert_valid_or_refused(&file);
+    }
     gltf.json["bufferViews"][view]["byteLength"] = 30.into();
     assert_refused(gltf.glb(), "mesh 0: primitive 0: its Draco data cannot be decoded");
 }

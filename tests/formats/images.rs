@@ -53,6 +53,23 @@ fn a_file_that_is_cut_anywhere_is_an_error_or_has_lost_no_pixel() {
 }
 
 #[test]
+fn a_damaged_file_is_an_error_or_an_image() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for &format in FORMATS {
+        let whole = save(noise(), format);
+        for _ in 0..300 {
+            let mut file = whole.clone();
+            // Most of what can go wrong is in the header.
+            let end = if random.bool() { 40 } else { file.len() };
+            file[random.usize(..end)] = random.u8(..);
+            if let Ok(image) = decode_image(&file) {
+                assert!(image.as_bytes().len() < 100 << 20, "{format:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_thumbnail_or_a_trailer_does_not_hide_where_a_jpeg_file_ends() {
     let plain = save(noise(), ImageFormat::Jpeg);
     let length = (plain.len() as u16 + 2).to_be_bytes();

@@ -11,10 +11,10 @@ use crate::asset::files::Files;
 use crate::asset::image::{Image, ImageSource};
 use crate::asset::job::Job;
 use crate::asset::model::{AlphaMode, Material, TextureMap};
+use crate::asset::sampling::{Filter, Mipmaps, Wrap};
 use crate::asset::text::quote;
 use crate::asset::warning::Report;
 use crate::error::Result;
-use crate::{Filter, Mipmaps, Wrap};
 
 /// The numbers `n` of the two attributes `TEXCOORD_n` that a material's parts need.
 pub type UvSets = [usize; 2];

@@ -9,11 +9,11 @@ use super::accessor::Accessor;
 use super::buffers::Document;
 use super::fault::{Within, invalid, item};
 use super::schema::{self, Root};
-use crate::Transform;
 use crate::asset::model::{ModelData, Node, NodeCamera, NodeLens, NodeLight, NodeLightKind, Skin};
 use crate::asset::text::quote;
 use crate::asset::warning::Report;
 use crate::error::Result;
+use crate::geometry::Transform;
 
 /// The file's nodes, by its own indices.
 pub struct Tree {

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec3, Vec4};
 
-use crate::{Filter, Mipmaps, Wrap};
+use crate::asset::sampling::{Filter, Mipmaps, Wrap};
 
 /// How a surface looks. Colours are linear, and each value multiplies its map.
 ///

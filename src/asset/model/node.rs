@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3};
 
-use crate::Transform;
+use crate::geometry::Transform;
 
 /// A place in a model, and what is drawn there.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,8 +6,8 @@
 use glam::{Vec2, vec2};
 use image::RgbaImage;
 
-use crate::Wrap;
 use crate::asset::model::{AlphaMode, Part, TextureMap};
+use crate::asset::sampling::Wrap;
 
 /// About this many texels are looked at.
 const SAMPLES: usize = 4096;

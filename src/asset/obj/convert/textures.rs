@@ -8,12 +8,12 @@ use image::RgbaImage;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bump::{channel_value, holds_normals, normals_from_heights};
-use crate::Wrap;
 use crate::asset::files;
 use crate::asset::image::{self as decoding, Image, ImageSource};
 use crate::asset::job::Job;
 use crate::asset::model::TextureMap;
 use crate::asset::obj::mtl::{Channel, Map};
+use crate::asset::sampling::Wrap;
 use crate::asset::warning::{Warning, cause};
 use crate::error::Result;
 
