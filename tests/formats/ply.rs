@@ -29,7 +29,7 @@ pub fn binary_square(is_big_endian: bool) -> Vec<u8> {
     );
     let word = |bits: u32| if is_big_endian { bits.to_be_bytes() } else { bits.to_le_bytes() };
     // The data starts with a line feed.
-    let mut file = [header.as_bytes(), &[b'\n'], &[0; 20]].concat();
+    let mut file = [header.as_bytes(), b"\n", &[0; 20]].concat();
     for [x, y] in [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]] {
         file.extend([x, y, 0.0, 9.0_f32].map(|number| word(number.to_bits())).concat());
     }

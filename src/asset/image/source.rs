@@ -58,16 +58,16 @@ impl Image {
     }
 }
 
+#[cfg(not(target_arch = "wasm32"))]
 fn decode_file(bytes: Arc<[u8]>, max_side: u32) -> impl Future<Output = Result<Arc<RgbaImage>>> {
-    let file = bytes.clone();
-    // On the desktop this starts at once, and in a browser only when it is awaited.
-    let decoding = background(move || fit(decode_named(&file)?, max_side));
-    async move {
-        #[cfg(target_arch = "wasm32")]
-        if let Some(image) = super::browser::decode(&bytes, max_side).await {
-            return Ok(Arc::new(image));
-        }
-        decoding.await
+    background(move || fit(decode_named(&bytes)?, max_side))
+}
+
+#[cfg(target_arch = "wasm32")]
+async fn decode_file(bytes: Arc<[u8]>, max_side: u32) -> Result<Arc<RgbaImage>> {
+    match super::browser::decode(&bytes, max_side).await {
+        Some(image) => Ok(Arc::new(image)),
+        None => background(move || fit(decode_named(&bytes)?, max_side)).await,
     }
 }
 
