@@ -57,7 +57,7 @@ impl Assets {
 
     /// Like [`load`](Self::load), and refuses a file of more than `limit` bytes before reading it.
     pub fn load_at_most(&self, path: impl AsRef<Path>, limit: u64) -> Load {
-        Load(Box::pin(super::read(self.resolve(path), limit.min(Self::MAX_FILE_BYTES))))
+        Load(Box::pin(Self::read(self.resolve(path), limit.min(Self::MAX_FILE_BYTES))))
     }
 
     pub(crate) fn folder(&self) -> &Path {

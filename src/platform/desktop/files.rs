@@ -12,31 +12,31 @@ use crate::platform::assets::{Assets, reserve};
 /// After each step of this many bytes, reading stops if nobody waits for the file any more.
 const STEP_BYTES: u64 = 16 << 20;
 
-/// Starts reading `path` on another thread.
-pub(in crate::platform) fn read(
-    path: PathBuf,
-    limit: u64,
-) -> impl Future<Output = Result<Vec<u8>>> {
-    // An error then names the place that was tried, whatever the working directory.
-    let path = if Assets::is_url(&path) { path } else { path::absolute(&path).unwrap_or(path) };
-    let waiter = Arc::new(());
-    let weak = Arc::downgrade(&waiter);
-    let reading = super::threads::run_aside(move || {
-        Assets::read_now(&path, limit, &|| weak.strong_count() > 0)
-    });
-    async move {
-        let _waiter = waiter;
-        reading.await
-    }
-}
-
 impl Assets {
+    /// Starts reading `path` on another thread.
+    pub(in crate::platform) fn read(
+        path: PathBuf,
+        limit: u64,
+    ) -> impl Future<Output = Result<Vec<u8>>> {
+        // An error then names the place that was tried, whatever the working directory.
+        let path = if Assets::is_url(&path) { path } else { path::absolute(&path).unwrap_or(path) };
+        let waiter = Arc::new(());
+        let weak = Arc::downgrade(&waiter);
+        let reading = super::threads::run_aside(move || {
+            Assets::read_now(&path, limit, &|| weak.strong_count() > 0)
+        });
+        async move {
+            let _waiter = waiter;
+            reading.await
+        }
+    }
+
     /// A disk is too quick for shares on the way to be of use.
     pub(in crate::platform) fn read_watched(
         path: PathBuf,
         _: Rc<dyn Fn(f32)>,
     ) -> impl Future<Output = Result<Vec<u8>>> {
-        read(path, Self::MAX_FILE_BYTES)
+        Self::read(path, Self::MAX_FILE_BYTES)
     }
 
     /// Opens a regular file of at most `limit` bytes, and gives its length.

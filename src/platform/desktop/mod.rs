@@ -15,7 +15,6 @@ mod window;
 use std::io::Write;
 
 pub(crate) use driver::Driver;
-pub(super) use files::read;
 #[cfg(feature = "window")]
 pub(crate) use surface::Surface;
 pub use threads::block_on;

@@ -19,15 +19,15 @@ use crate::error::{Error, Result};
 use crate::platform::assets::{Assets, reserve};
 use progress::{Length, Meter};
 
-/// Starts fetching `path`.
-pub(in crate::platform) fn read(
-    path: PathBuf,
-    limit: u64,
-) -> impl Future<Output = Result<Vec<u8>>> {
-    read_with(path, limit, None)
-}
-
 impl Assets {
+    /// Starts fetching `path`.
+    pub(in crate::platform) fn read(
+        path: PathBuf,
+        limit: u64,
+    ) -> impl Future<Output = Result<Vec<u8>>> {
+        read_with(path, limit, None)
+    }
+
     pub(in crate::platform) fn read_watched(
         path: PathBuf,
         watch: Rc<dyn Fn(f32)>,

@@ -11,7 +11,6 @@ pub(crate) use dom::{dom_error, page};
 pub(crate) use driver::Driver;
 #[cfg(feature = "window")]
 pub(crate) use dropped::keep as keep_dropped;
-pub(super) use files::read;
 pub(super) use threads::run_aside;
 pub(crate) use threads::yield_now;
 
