@@ -19,6 +19,8 @@ use xtask::screen::Screen;
 use super::x11::screen_picture;
 use super::{Probe, Process, until, until_equal};
 
+const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+
 pub struct Browser {
     pub engine: Engine,
     agent: ureq::Agent,
@@ -93,12 +95,17 @@ impl Browser {
             return Ok(());
         };
         self.open("data:text/html,<body style='background: magenta'>")?;
+        // The window may be half painted, so the whole page must be there.
+        let size = ((800 * self.ratio) as u16, (600 * self.ratio) as u16);
         let corner = || {
             let picture = screen_picture(screen, (0, 0), (400, 400))?;
             let mut pixels = picture.enumerate_pixels();
-            let first = pixels.find(|(_, _, pixel)| pixel.0 == [255, 0, 255, 255]);
+            let first = pixels.find(|(_, _, pixel)| pixel.0 == MAGENTA);
             let (x, y, _) = first.context("the page is not on the screen")?;
-            Ok((x as i16, y as i16))
+            let (x, y) = (x as i16, y as i16);
+            let last = (x + size.0 as i16 - 1, y + size.1 as i16 - 1);
+            ensure!(screen_picture(screen, last, (1, 1))?[(0, 0)].0 == MAGENTA, "half painted");
+            Ok((x, y))
         };
         self.corner.set(until(corner, |_| true)?);
         Ok(())
