@@ -6,6 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
+use image::{GrayImage, RgbaImage};
 use serde_json::json;
 use support::browser::{Browser, Engine};
 use support::gallery::*;
@@ -173,6 +174,54 @@ fn buttons_stand_in_for_keys_and_drops_on_a_phone() -> Result<()> {
     fs::write(&files[1], "two")?;
     browser.choose_files(&[&files[0], &files[1]])?;
     browser.expect("files", "one two")?;
+    expect_no_errors(&browser)
+}
+
+/// Opens the example `name` on a phone, and returns the browser with its first picture.
+fn open_on_phone(name: &str) -> Result<(Browser, RgbaImage)> {
+    let (url, browser) = (site_url(&format!("{name}/")), phone()?);
+    browser.open(&url)?;
+    wait_for_picture(&browser)?;
+    wait_for(&browser, "document.querySelector('button.open')")?;
+    let picture = browser.picture()?;
+    Ok((browser, picture))
+}
+
+/// Writes a file and chooses it in the page's picker.
+fn choose_new_file(browser: &Browser, path: &Path, text: &str) -> Result<()> {
+    fs::write(path, text)?;
+    browser.choose_files(&[path])
+}
+
+#[test]
+fn the_viewer_takes_a_model_then_its_materials_and_survives_a_wrong_file() -> Result<()> {
+    let ((browser, _), folder) = (open_on_phone("obj_viewer")?, tempfile::tempdir()?);
+    let magenta_share = || {
+        let picture = browser.picture()?;
+        let is_magenta = |[red, green, blue, _]: [u8; 4]| red.min(blue).saturating_sub(green) > 60;
+        let count = picture.pixels().filter(|pixel| is_magenta(pixel.0)).count();
+        Ok(count as f64 / picture.pixels().len() as f64)
+    };
+    let square = "mtllib square.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4";
+    choose_new_file(&browser, &folder.path().join("square.obj"), square)?;
+    choose_new_file(&browser, &folder.path().join("square.mtl"), "newmtl paint\nKd 1 0 1")?;
+    until(magenta_share, |&share| share > 0.03)?;
+
+    // The message is text on the canvas, over the model that stays.
+    let before = browser.picture()?;
+    choose_new_file(&browser, &folder.path().join("<b>letter.txt"), "Dear all")?;
+    until(|| Ok(difference(&browser.picture()?, &before)), |&share| share > 0.001)?;
+    assert!(magenta_share()? > 0.03);
+    expect_no_errors(&browser)
+}
+
+#[test]
+fn the_terrain_takes_a_height_map() -> Result<()> {
+    let ((browser, island), folder) = (open_on_phone("terrain")?, tempfile::tempdir()?);
+    let path = folder.path().join("ramp.png");
+    GrayImage::from_fn(64, 64, |x, y| [(x * 2 + y) as u8].into()).save(&path)?;
+    browser.choose_files(&[&path])?;
+    until(|| Ok(difference(&browser.picture()?, &island)), |&share| share > 0.3)?;
     expect_no_errors(&browser)
 }
 

@@ -37,9 +37,16 @@ pub fn write(
     manual::write(examples, &folder.join("manual"))
 }
 
-/// Builds `example` as it is published: optimised for size, with only the features that it needs.
+/// Builds `example` as it is published: optimised for size, with only the features that it uses.
 pub fn build_small(example: &Example) -> Result<PathBuf> {
-    let (name, features) = (&example.name, example.features.join(","));
+    let name = example.name.as_str();
+    // A visitor cannot turn on a feature, so the viewers come with the formats that they can use.
+    let formats = match name {
+        "obj_viewer" => "draco,ktx2,meshopt",
+        "terrain" => "tiff",
+        _ => "",
+    };
+    let features = format!("{},{formats}", example.features.join(","));
     let build = format!("build --profile web --example {name} --features={features}");
     cargo::program(&mut Platform::Web.cargo(&build)?)
 }

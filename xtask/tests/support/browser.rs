@@ -225,7 +225,10 @@ impl Browser {
         let mut log = Vec::new();
         self.log.borrow_mut().read_to_end(&mut log)?;
         let marks = ["console.error: \"", "JavaScript error: http:", "WebGL warning"];
-        let is_error = |line: &&str| marks.iter().any(|mark| line.contains(mark));
+        // It also warns whenever it has to clear a new texture, which is no mistake.
+        let remarks = ["lazy initialization", "This may be slow"];
+        let has = |line: &str, texts: &[&str]| texts.iter().any(|text| line.contains(text));
+        let is_error = |line: &&str| has(line, &marks) && !has(line, &remarks);
         Ok(String::from_utf8_lossy(&log).lines().filter(is_error).map(Into::into).collect())
     }
 
