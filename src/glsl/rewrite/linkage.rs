@@ -40,13 +40,7 @@ impl Rewriter<'_> {
                         "the uniform `{text}` has another type in the vertex shader"
                     )
                 }
-                _ => uniforms.push(Uniform {
-                    name,
-                    gl_name,
-                    ty,
-                    array_len,
-                    initial: None,
-                }),
+                _ => uniforms.push(Uniform { name, gl_name, ty, array_len, initial: None }),
             }
         }
         self.place.within(uniforms.len(), limits::UNIFORMS, "uniforms")?;
