@@ -88,13 +88,17 @@ pub fn character() -> Result<Vec<u8>> {
     let input = glb.floats(&times, "SCALAR");
     let (mut samplers, mut channels, mut binds) = (Vec::new(), Vec::new(), Vec::new());
     for joint in 0..JOINTS {
-        let children: Vec<_> = (joint + 1..JOINTS).take(1).collect();
-        match joint {
-            0 => glb.push_root(json!({ "children": children })),
-            _ => {
-                glb.push("nodes", json!({ "children": children, "translation": [0.0, step, 0.0] }))
-            }
-        };
+        // three.js finds the nodes of a clone by their names.
+        let mut node = json!({ "name": format!("joint{joint}") });
+        if joint + 1 < JOINTS {
+            node["children"] = json!([joint + 1]);
+        }
+        if joint == 0 {
+            glb.push_root(node);
+        } else {
+            node["translation"] = json!([0.0, step, 0.0]);
+            glb.push("nodes", node);
+        }
         binds.push(Mat4::from_translation(Vec3::NEG_Y * step * joint as f32));
         let angle = |time: f32| (time * std::f32::consts::TAU + joint as f32 * 0.4).sin() * 0.15;
         let rotations: Vec<_> = times.iter().map(|&it| Quat::from_rotation_z(angle(it))).collect();

@@ -16,8 +16,8 @@ use mini3d::prelude::*;
 
 use scene::{Scene, Times};
 
-const LOAD_ROUNDS: usize = 5;
-const FRAME_ROUNDS: usize = 15;
+const LOAD_ROUNDS: usize = 3;
+const FRAME_ROUNDS: usize = 11;
 const WINDOWS: [(u32, u32); 2] = [(1280, 720), (320, 180)];
 
 #[cfg(not(target_arch = "wasm32"))]
