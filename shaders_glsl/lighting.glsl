@@ -231,7 +231,9 @@ vec3 shade(Surface s) {
 
     float sunlight = s.sunlight;
 #ifdef SHADOWS
-    sunlight *= sunVisibility(s.position, s.smoothNormal);
+    if (dot(s.normal, light.sunDirection.xyz) > 0.0) {
+        sunlight *= sunVisibility(s.position, s.smoothNormal);
+    }
 #endif
     result += light.sunColor.rgb * sunlight * respond(s, r, light.sunDirection.xyz);
 

@@ -26,6 +26,11 @@ in vec4 v_tangent;
 
 out vec4 color;
 
+// Unlike `normalize`, this leaves zero as it is.
+vec3 normalized(vec3 v) {
+    return v * inversesqrt(max(dot(v, v), 1e-30));
+}
+
 vec2 uvSet(mat3 placement) {
     return placement[2].z == 0.0 ? v_uvs.xy : v_uvs.zw;
 }
@@ -76,7 +81,7 @@ vec4 baseColor() {
 #ifdef NORMAL_MAP
 vec3 mappedNormal(vec3 normal) {
 #ifdef TANGENTS
-    vec3 tangent = unit(v_tangent.xyz);
+    vec3 tangent = normalized(v_tangent.xyz);
     vec3 bitangent = cross(normal, tangent) * v_tangent.w;
 #else
     vec2 uvAlongX = dFdx(uvSet(u_normalUv));
@@ -94,12 +99,15 @@ vec3 mappedNormal(vec3 normal) {
 
 #ifndef DEPTH_ONLY
 Surface surface(vec3 base) {
-    vec3 normal = unit(v_normal);
+    vec3 normal = normalized(v_normal);
 #ifdef NO_FACES
     float side = dot(normal, towardsEye(v_position)) < 0.0 ? -1.0 : 1.0;
 #else
     // This normal of the triangle points to the side in view.
-    vec3 face = unit(cross(unit(dFdx(v_position)), unit(dFdy(v_position))));
+    vec3 alongX = dFdx(v_position);
+    vec3 alongY = dFdy(v_position);
+    float scale = 1.0 / max(largest(abs(alongX) + abs(alongY)), 1e-37);
+    vec3 face = normalized(cross(alongX * scale, alongY * scale));
     normal = normal == vec3(0.0) ? face : normal;
     // Files wind faces either way, so the winding decides only for normals that lie in the face.
     float agreement = dot(normal, face);
