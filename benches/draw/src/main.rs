@@ -1,7 +1,7 @@
 //! Times mini3d beside raw GL and other libraries.
 //!
 //! `cargo run --release -p bench-draw [WORD]…` runs, on Linux, the rows that have one of the words
-//! in their names, or all rows. `browser.sh` does the same in Chromium.
+//! in their names, or all rows. `browser.sh` does the same in a browser.
 
 mod draws;
 #[cfg_attr(not(target_arch = "wasm32"), path = "desktop/mod.rs")]

@@ -6,15 +6,16 @@ use mini3d::prelude::*;
 
 use crate::draws::Contender;
 use crate::host::HEADER;
-use crate::scene::{Alternate, BACKGROUND, SIZE, Scene, Shape, TEXELS};
+use crate::scene::{BACKGROUND, SIZE, Scene, Shape, TEXTURE_SIDE};
 use crate::timing::Timed;
 
 pub struct Ours {
     gl: Context,
     scene: Rc<Scene>,
-    shaders: [Shader; 2],
-    meshes: [Mesh; 2],
-    textures: [Texture; 2],
+    shaders: Vec<Shader>,
+    depth_shader: Shader,
+    meshes: Vec<Mesh>,
+    textures: Vec<Texture>,
 }
 
 pub fn vertex_format() -> VertexFormat {
@@ -24,31 +25,34 @@ pub fn vertex_format() -> VertexFormat {
 }
 
 impl Ours {
-    pub fn new(scene: Rc<Scene>, merging: bool) -> Result<Self> {
+    pub fn new(scene: Rc<Scene>) -> Result<Self> {
         let gl = Context::headless(SIZE.0, SIZE.1)?;
-        gl.set_merging(merging);
-        gl.set_state(RenderState {
-            depth_test: Some(Compare::Less),
-            cull: Some(Face::Back),
-            ..Default::default()
+        gl.set_state(match scene.recipe.blended {
+            true => RenderState { blend: Some(Blend::ALPHA), ..Default::default() },
+            false => RenderState {
+                depth_test: Some(Compare::Less),
+                cull: Some(Face::Back),
+                ..Default::default()
+            },
         });
-        let shader = |which| {
-            let [vertex, fragment] = scene.sources(HEADER, which);
-            Shader::new(&gl, &vertex, &fragment)
-        };
+        let shader = |[vertex, fragment]: [String; 2]| Shader::new(&gl, &vertex, &fragment);
         let mesh = |shape: &Shape| {
             let mut mesh = Mesh::new(&gl, vertex_format());
             mesh.set_vertices(&shape.vertices)?;
             mesh.set_triangles(&shape.indices.iter().map(|&it| it.into()).collect::<Vec<_>>())?;
             mesh.upload().map(|()| mesh)
         };
-        let options = TextureOptions { mipmaps: Mipmaps::Off, ..Default::default() };
-        let texture =
-            |texel| Texture::from_pixels(&gl, (1, 1), TextureFormat::Rgba8, &[texel], options);
+        let texture = |index| {
+            let options = TextureOptions { mipmaps: Mipmaps::Off, ..Default::default() };
+            let size = (TEXTURE_SIDE, TEXTURE_SIDE);
+            Texture::from_pixels(&gl, size, TextureFormat::Rgba8, &scene.texels(index), options)
+        };
+        let sources = (0..scene.recipe.shaders).map(|index| scene.sources(HEADER, index));
         Ok(Self {
-            shaders: [shader(0)?, shader(1)?],
-            meshes: [mesh(&scene.shapes[0])?, mesh(&scene.shapes[1])?],
-            textures: [texture(TEXELS[0])?, texture(TEXELS[1])?],
+            shaders: sources.map(shader).collect::<Result<_>>()?,
+            depth_shader: shader(scene.depth_sources(HEADER))?,
+            meshes: scene.shapes.iter().map(mesh).collect::<Result<_>>()?,
+            textures: (0..scene.recipe.textures).map(texture).collect::<Result<_>>()?,
             scene,
             gl,
         })
@@ -61,19 +65,30 @@ impl Timed for Ours {
     }
 
     fn work(&mut self) -> Result<()> {
-        let scene = &*self.scene;
+        let draws = self.scene.objects.iter().zip(&self.scene.choices);
         self.gl.clear(BACKGROUND);
-        for (index, object) in scene.objects.iter().enumerate() {
-            let shader = &mut self.shaders[scene.pick(Alternate::Shaders, index)];
-            if scene.alternate == Alternate::Textures {
-                shader.set_uniform("u_map", &self.textures[index % 2])?;
+        if self.scene.recipe.depth_pass {
+            for (object, choice) in draws.clone() {
+                self.depth_shader.set_uniform("u_mvp", object.mvp)?;
+                self.meshes[usize::from(choice.shape)].render(&self.depth_shader)?;
+            }
+        }
+        for (object, choice) in draws {
+            let shader = &mut self.shaders[usize::from(choice.shader)];
+            if let Some(texture) = self.textures.get(usize::from(choice.texture)) {
+                shader.set_uniform("u_map", texture)?;
             }
             shader.set_uniform("u_mvp", object.mvp)?;
             shader.set_uniform("u_rotation", object.rotation)?;
             shader.set_uniform("u_color", object.color)?;
-            self.meshes[scene.pick(Alternate::Meshes, index)].render(shader)?;
+            self.meshes[usize::from(choice.shape)].render(shader)?;
         }
         self.gl.finish()
+    }
+
+    fn is_warming_up(&mut self) -> bool {
+        // A scene of a few draws never merges.
+        self.gl.take_stats().breaks().any(|(why, count)| why == MergeBreak::Pending && count >= 32)
     }
 }
 

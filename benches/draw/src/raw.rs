@@ -10,48 +10,59 @@ use mini3d::prelude::*;
 
 use crate::draws::Contender;
 use crate::host::{HEADER, Plain};
-use crate::scene::{Alternate, BACKGROUND, Object, SIZE, Scene, TEXELS};
+use crate::scene::{BACKGROUND, Choice, Object, SIZE, Scene, TEXTURE_SIDE};
 use crate::timing::Timed;
 
 pub struct RawLoop {
     plain: Plain,
     scene: Rc<Scene>,
-    programs: Vec<(glow::Program, [Option<glow::UniformLocation>; 3])>,
+    programs: Vec<Program>,
+    depth_program: Program,
     vertex_arrays: Vec<glow::VertexArray>,
     textures: Vec<glow::Texture>,
     /// With this, all objects go in one instanced draw.
     instances: Option<glow::Buffer>,
 }
 
+struct Program {
+    object: glow::Program,
+    mvp: Option<glow::UniformLocation>,
+    rotation: Option<glow::UniformLocation>,
+    color: Option<glow::UniformLocation>,
+}
+
+impl Program {
+    fn new(gl: &glow::Context, sources: [String; 2]) -> Result<Self> {
+        let object = link(gl, &sources)?;
+        let [mvp, rotation, color] = ["u_mvp", "u_rotation", "u_color"]
+            .map(|name| unsafe { gl.get_uniform_location(object, name) });
+        Ok(Self { object, mvp, rotation, color })
+    }
+}
+
 impl RawLoop {
     pub fn new(scene: Rc<Scene>, instanced: bool) -> Result<Self> {
         let plain = Plain::new()?;
         let gl = &plain.gl;
-        let (mut programs, mut vertex_arrays, mut textures) = (Vec::new(), Vec::new(), Vec::new());
+        let sources = |index| match instanced {
+            true => scene.instanced_sources(HEADER),
+            false => scene.sources(HEADER, index),
+        };
+        let programs = (0..scene.recipe.shaders).map(|index| Program::new(gl, sources(index)));
+        let programs = programs.collect::<Result<_>>()?;
+        let depth_program = Program::new(gl, scene.depth_sources(HEADER))?;
+        prepare_target(gl, &scene)?;
+        let size = (TEXTURE_SIDE, TEXTURE_SIDE);
+        let textures = (0..scene.recipe.textures)
+            .map(|index| upload_texture(gl, size, Some(&scene.texels(index))));
+        let textures = textures.collect::<Result<_>>()?;
+        let mut vertex_arrays = Vec::new();
+        for shape in &scene.shapes {
+            vertex_arrays
+                .push(upload_mesh(gl, cast_slice(&shape.vertices), cast_slice(&shape.indices))?.0);
+        }
         let mut instances = None;
         unsafe {
-            bind_new_target(gl, SIZE)?;
-            gl.enable(glow::DEPTH_TEST);
-            gl.enable(glow::CULL_FACE);
-            // Number 0 is made last, so that it stays bound.
-            for which in [1, 0] {
-                let sources = if instanced {
-                    scene.instanced_sources(HEADER)
-                } else {
-                    scene.sources(HEADER, which)
-                };
-                let program = link(gl, &sources)?;
-                let locations = ["u_mvp", "u_rotation", "u_color"]
-                    .map(|name| gl.get_uniform_location(program, name));
-                gl.use_program(Some(program));
-                programs.insert(0, (program, locations));
-                let shape = &scene.shapes[which];
-                vertex_arrays.insert(
-                    0,
-                    upload_mesh(gl, cast_slice(&shape.vertices), cast_slice(&shape.indices))?.0,
-                );
-                textures.insert(0, upload_texture(gl, (1, 1), Some(&TEXELS[which]))?);
-            }
             if instanced {
                 instances = Some(upload_buffer(gl, glow::ARRAY_BUFFER, &[])?);
                 for column in 0..9 {
@@ -62,7 +73,55 @@ impl RawLoop {
                 }
             }
         }
-        Ok(Self { plain, scene, programs, vertex_arrays, textures, instances })
+        Ok(Self { plain, scene, programs, depth_program, vertex_arrays, textures, instances })
+    }
+
+    /// Draws every object, with its own program or for its depth alone.
+    fn draw_each(&self, depth_only: bool) {
+        let gl = &self.plain.gl;
+        let mut bound = Choice { shape: u16::MAX, texture: u16::MAX, shader: u16::MAX };
+        for (object, &choice) in self.scene.objects.iter().zip(&self.scene.choices) {
+            let choice = if depth_only { Choice { shader: 0, ..choice } } else { choice };
+            let shape = usize::from(choice.shape);
+            let program = match depth_only {
+                true => &self.depth_program,
+                false => &self.programs[usize::from(choice.shader)],
+            };
+            unsafe {
+                if choice.shader != bound.shader {
+                    gl.use_program(Some(program.object));
+                    // WebGL refuses a draw that leaves a selected attachment unwritten.
+                    if self.scene.recipe.depth_pass {
+                        gl.draw_buffers(&[if depth_only {
+                            glow::NONE
+                        } else {
+                            glow::COLOR_ATTACHMENT0
+                        }]);
+                    }
+                }
+                if choice.shape != bound.shape {
+                    gl.bind_vertex_array(Some(self.vertex_arrays[shape]));
+                }
+                gl.uniform_matrix_4_f32_slice(program.mvp.as_ref(), false, object.mvp.as_ref());
+                if !depth_only {
+                    if choice.texture != bound.texture && !self.textures.is_empty() {
+                        gl.bind_texture(
+                            glow::TEXTURE_2D,
+                            Some(self.textures[usize::from(choice.texture)]),
+                        );
+                    }
+                    gl.uniform_matrix_4_f32_slice(
+                        program.rotation.as_ref(),
+                        false,
+                        object.rotation.as_ref(),
+                    );
+                    gl.uniform_4_f32_slice(program.color.as_ref(), object.color.as_ref());
+                }
+                let count = self.scene.shapes[shape].indices.len() as i32;
+                gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_SHORT, 0);
+            }
+            bound = choice;
+        }
     }
 }
 
@@ -78,6 +137,7 @@ impl Timed for RawLoop {
             gl.clear_color(BACKGROUND.x, BACKGROUND.y, BACKGROUND.z, BACKGROUND.w);
             gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
             if self.instances.is_some() {
+                gl.use_program(Some(self.programs[0].object));
                 gl.buffer_data_u8_slice(
                     glow::ARRAY_BUFFER,
                     cast_slice(&scene.objects),
@@ -91,28 +151,10 @@ impl Timed for RawLoop {
                     scene.objects.len() as i32,
                 );
             } else {
-                for (index, object) in scene.objects.iter().enumerate() {
-                    let (program, [mvp, rotation, color]) =
-                        &self.programs[scene.pick(Alternate::Shaders, index)];
-                    match scene.alternate {
-                        Alternate::Nothing => {}
-                        Alternate::Meshes => {
-                            gl.bind_vertex_array(Some(self.vertex_arrays[index % 2]))
-                        }
-                        Alternate::Shaders => gl.use_program(Some(*program)),
-                        Alternate::Textures => {
-                            gl.bind_texture(glow::TEXTURE_2D, Some(self.textures[index % 2]))
-                        }
-                    }
-                    gl.uniform_matrix_4_f32_slice(mvp.as_ref(), false, object.mvp.as_ref());
-                    gl.uniform_matrix_4_f32_slice(
-                        rotation.as_ref(),
-                        false,
-                        object.rotation.as_ref(),
-                    );
-                    gl.uniform_4_f32_slice(color.as_ref(), object.color.as_ref());
-                    gl.draw_elements(glow::TRIANGLES, count, ty, 0);
+                if scene.recipe.depth_pass {
+                    self.draw_each(true);
                 }
+                self.draw_each(false);
             }
         }
         wait(gl);
@@ -141,6 +183,22 @@ pub fn read(gl: &glow::Context, (width, height): (u32, u32)) -> Vec<u8> {
         gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, glow::UNSIGNED_BYTE, into)
     };
     pixels
+}
+
+/// Binds a new target, and sets the scene's state.
+pub fn prepare_target(gl: &glow::Context, scene: &Scene) -> Result<()> {
+    bind_new_target(gl, SIZE)?;
+    unsafe {
+        if scene.recipe.blended {
+            let rest = glow::ONE_MINUS_SRC_ALPHA;
+            gl.enable(glow::BLEND);
+            gl.blend_func_separate(glow::SRC_ALPHA, rest, glow::ONE, rest);
+        } else {
+            gl.enable(glow::DEPTH_TEST);
+            gl.enable(glow::CULL_FACE);
+        }
+    }
+    Ok(())
 }
 
 /// The same buffers as `Context::headless` has.

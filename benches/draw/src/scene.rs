@@ -1,22 +1,13 @@
 //! What every contender draws: lit objects, each with two matrices and a colour.
 
+use fastrand::Rng;
 use mini3d::bytemuck::{self, Pod, Zeroable};
 use mini3d::glam::camera::rh::{proj::opengl::perspective, view::look_at_mat4};
 use mini3d::prelude::*;
 
 pub const SIZE: (u32, u32) = (1280, 720);
 pub const BACKGROUND: Vec4 = Vec4::new(0.0, 0.0, 0.0, 1.0);
-/// Two textures of one pixel.
-pub const TEXELS: [[u8; 4]; 2] = [[255, 255, 255, 255], [255, 128, 64, 255]];
-
-/// What changes between each draw and the next, beside the uniforms.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alternate {
-    Nothing,
-    Meshes,
-    Shaders,
-    Textures,
-}
+pub const TEXTURE_SIDE: u32 = 64;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
@@ -27,54 +18,112 @@ pub struct Object {
     pub color: Vec4,
 }
 
+/// Which of the scene's resources an object is drawn with.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[bytemuck(crate = "bytemuck")]
+#[repr(C)]
+pub struct Choice {
+    pub shape: u16,
+    pub texture: u16,
+    pub shader: u16,
+}
+
 /// An indexed mesh whose vertices are a position and a normal.
 pub struct Shape {
     pub vertices: Vec<[Vec3; 2]>,
     pub indices: Vec<u16>,
 }
 
+/// What a scene is made of. Each object takes its mesh and texture at random.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub objects: usize,
+    pub textures: u16,
+    pub shaders: u16,
+    /// How many objects in a row have one shader.
+    pub shader_run: usize,
+    /// Blends the objects, with no depth test.
+    pub blended: bool,
+    /// Draws all objects for their depth alone first, as a shadow map does.
+    pub depth_pass: bool,
+}
+
+impl Recipe {
+    pub const fn of(objects: usize) -> Self {
+        Self { objects, textures: 0, shaders: 1, shader_run: 1, blended: false, depth_pass: false }
+    }
+}
+
 pub struct Scene {
+    pub recipe: Recipe,
     pub objects: Vec<Object>,
-    /// The second is drawn only when meshes alternate.
-    pub shapes: [Shape; 2],
-    pub alternate: Alternate,
+    pub choices: Vec<Choice>,
+    pub shapes: Vec<Shape>,
 }
 
 impl Scene {
-    pub fn new(count: usize, geometry: &Geometry, alternate: Alternate) -> Self {
-        let mut random = fastrand::Rng::with_seed(1);
+    pub fn new(recipe: Recipe, geometries: &[Geometry]) -> Self {
+        let mut random = Rng::with_seed(1);
         let mut vector = || Vec3::from([(); 3].map(|()| random.f32()));
         let camera = perspective(0.8, SIZE.0 as f32 / SIZE.1 as f32, 20.0, 200.0)
             * look_at_mat4(Vec3::Z * 110.0, Vec3::ZERO, Vec3::Y);
-        let objects = (0..count).map(|_| {
+        let alpha = if recipe.blended { 0.6 } else { 1.0 };
+        let objects = (0..recipe.objects).map(|_| {
             let rotation = Mat4::from_quat(Quat::from_scaled_axis(vector() * 6.0));
             let place = Mat4::from_translation((vector() - 0.5) * Vec3::new(140.0, 76.0, 40.0));
-            Object { mvp: camera * place * rotation, rotation, color: vector().extend(1.0) }
+            Object { mvp: camera * place * rotation, rotation, color: vector().extend(alpha) }
         });
-        let shape = |scale: f32| {
-            let vertices = geometry.positions.iter().zip(&geometry.normals);
-            Shape {
-                vertices: vertices.map(|(&position, &normal)| [position * scale, normal]).collect(),
-                indices: geometry.indices.iter().map(|&index| index as u16).collect(),
-            }
+        let objects = objects.collect();
+        let choices = (0..recipe.objects).map(|index| Choice {
+            shape: random.u16(..geometries.len() as u16),
+            texture: random.u16(..recipe.textures.max(1)),
+            shader: (index / recipe.shader_run) as u16 % recipe.shaders,
+        });
+        let shape = |geometry: &Geometry| Shape {
+            vertices: geometry
+                .positions
+                .iter()
+                .zip(&geometry.normals)
+                .map(|(&a, &b)| [a, b])
+                .collect(),
+            indices: geometry.indices.iter().map(|&index| index as u16).collect(),
         };
-        Self { objects: objects.collect(), shapes: [1.0, 0.8].map(shape), alternate }
+        Self {
+            recipe,
+            objects,
+            choices: choices.collect(),
+            shapes: geometries.iter().map(shape).collect(),
+        }
     }
 
-    /// Which of the two of `what` the object with this index uses.
-    pub fn pick(&self, what: Alternate, index: usize) -> usize {
-        if self.alternate == what { index % 2 } else { 0 }
+    /// Whether it is one mesh under one shader, which is all that the other libraries are given.
+    pub fn is_simple(&self) -> bool {
+        let Recipe { textures, shaders, blended, depth_pass, .. } = self.recipe;
+        (self.shapes.len(), textures, shaders, blended, depth_pass) == (1, 0, 1, false, false)
     }
 
-    /// The vertex and fragment source of shader 0 or 1, each after `header`.
-    pub fn sources(&self, header: &str, which: usize) -> [String; 2] {
-        let texel = match self.alternate {
-            Alternate::Textures => "texture(u_map, vec2(0.5)).rgb",
-            _ => "vec3(1)",
-        };
-        let ambient = ["0.2", "0.4"][which];
-        let fragment = FRAGMENT.replace("TEXEL", texel).replace("AMBIENT", ambient);
+    /// The RGBA pixels of a texture: a chequerboard in a colour of its own.
+    pub fn texels(&self, texture: u16) -> Vec<u8> {
+        let mut random = Rng::with_seed(texture.into());
+        let color = [random.u8(64..), random.u8(64..), random.u8(64..), 255];
+        let is_light = |index: u32| (index / 8 + index / TEXTURE_SIDE / 8).is_multiple_of(2);
+        let indices = 0..TEXTURE_SIDE * TEXTURE_SIDE;
+        indices.flat_map(|index| if is_light(index) { [255; 4] } else { color }).collect()
+    }
+
+    /// The vertex and fragment source of a shader, each after `header`.
+    pub fn sources(&self, header: &str, shader: u16) -> [String; 2] {
+        let texel = if self.recipe.textures > 0 { "texture(u_map, v_uv).rgb" } else { "vec3(1)" };
+        let ambient = format!("{:.2}", 0.2 + 0.1 * f32::from(shader));
+        let fragment = FRAGMENT.replace("TEXEL", texel).replace("AMBIENT", &ambient);
         [format!("{header}{VERTEX}"), format!("{header}{fragment}")]
+    }
+
+    /// The shader of the depth pass, which pushes its depth back a little.
+    pub fn depth_sources(&self, header: &str) -> [String; 2] {
+        let vertex = "layout(location = 0) in vec3 a_position; uniform mat4 u_mvp;
+            void main() { gl_Position = u_mvp * vec4(a_position, 1); gl_Position.z += 0.1; }";
+        [format!("{header}{vertex}"), format!("{header}void main() {{}}")]
     }
 
     /// Shader 0 as someone who instances by hand would write it.
@@ -90,19 +139,36 @@ impl Scene {
     }
 }
 
+/// Twenty boxes and prisms of 12 to 36 triangles, about as large as the unit cube.
+pub fn small_shapes() -> Result<Vec<Geometry>> {
+    let shape = |index: u32| {
+        let sides = 3 + index % 7;
+        let mut geometry = match index % 5 {
+            0 => Geometry::cube(1.0),
+            _ => Geometry::sphere(0.7, [sides, 3])?,
+        };
+        geometry.transform(Mat4::from_scale(Vec3::new(1.0, 0.8 + 0.02 * index as f32, 1.0)));
+        Ok(geometry)
+    };
+    (0..20).map(shape).collect()
+}
+
 const VERTEX: &str = "
     layout(location = 0) in vec3 a_position;
     layout(location = 1) in vec3 a_normal;
     uniform mat4 u_mvp, u_rotation;
     out vec3 v_normal;
+    out vec2 v_uv;
     void main() {
         v_normal = mat3(u_rotation) * a_normal;
+        v_uv = a_position.xz * 0.2 + a_position.y * 0.1;
         gl_Position = u_mvp * vec4(a_position, 1);
     }";
 
 const FRAGMENT: &str = "
     precision highp float;
     in vec3 v_normal;
+    in vec2 v_uv;
     uniform vec4 u_color;
     uniform sampler2D u_map;
     out vec4 color;

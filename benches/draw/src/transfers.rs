@@ -10,7 +10,7 @@ use mini3d::prelude::*;
 use crate::host::{self, HEADER, Plain};
 use crate::ours::vertex_format;
 use crate::raw;
-use crate::scene::{Alternate, Scene};
+use crate::scene::{Recipe, Scene};
 use crate::timing::{Timed, race, row};
 
 /// Races two closures that do the same job, one in mini3d and one in glow.
@@ -34,7 +34,7 @@ impl Timed for Job<'_> {
 }
 
 pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
-    host::print("\n| Job | mini3d, ms | Raw glow, ms (× mini3d's) |\n|---|---|---|");
+    host::print("\n| Job | mini3d, ms | Raw glow, ms, and × mini3d's |\n|---|---|---|");
     let bench = |size: (u32, u32)| -> Result<Bench> {
         let plain = Plain::new()?;
         raw::bind_new_target(&plain.gl, size)?;
@@ -69,8 +69,7 @@ impl Bench<'_> {
 
     /// The cubes' shader with a chain of functions added. Each is new, or a cache would answer.
     fn shaders(&self, functions: usize) -> Result<()> {
-        let [vertex, fragment] =
-            Scene::new(0, &Geometry::cube(1.0), Alternate::Nothing).sources(HEADER, 0);
+        let [vertex, fragment] = Scene::new(Recipe::of(0), &[]).sources(HEADER, 0);
         let mut chain = "float f0(float x) { return x * SEED; }\n".to_owned();
         for n in 1..=functions {
             _ = writeln!(
@@ -193,6 +192,31 @@ impl Bench<'_> {
                 unsafe {
                     gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, side, side, glow::RGBA, ty, data)
                 };
+                Ok(())
+            },
+        )?;
+
+        // The raw way is the tutorials': all mipmaps are made again.
+        let mipmapped = Texture::from_pixels(
+            &self.gl,
+            size,
+            TextureFormat::Rgba8,
+            &pixels,
+            Default::default(),
+        )?;
+        let patch = &pixels[..4 * 16 * 16];
+        self.race(
+            &format!("Write 16 × 16 texels and the mipmaps of {side} × {side}"),
+            || {
+                mipmapped.write(Rect::new(0, 0, 16, 16), 0, patch)?;
+                // Like a draw, this brings the mipmaps up to date.
+                black_box(mipmapped.raw());
+                Ok(())
+            },
+            || unsafe {
+                let (ty, data) = (glow::UNSIGNED_BYTE, PixelUnpackData::Slice(Some(patch)));
+                gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, 16, 16, glow::RGBA, ty, data);
+                gl.generate_mipmap(glow::TEXTURE_2D);
                 Ok(())
             },
         )?;

@@ -1,10 +1,12 @@
 //! The desktop: a GL 3.3 context from EGL for each contender.
 
+#[cfg(feature = "peers")]
 mod glium;
+#[cfg(feature = "peers")]
 mod miniquad;
+#[cfg(feature = "peers")]
 mod three_d;
 
-use std::ffi::{CString, c_void};
 use std::rc::Rc;
 
 use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
@@ -24,9 +26,15 @@ pub fn print(line: &str) {
 }
 
 pub fn peers(scene: &Rc<Scene>) -> Result<Vec<Named>> {
+    if !scene.is_simple() {
+        return Ok(Vec::new());
+    }
     Ok(vec![
+        #[cfg(feature = "peers")]
         ("miniquad", Box::new(miniquad::Miniquad::new(scene.clone())?)),
+        #[cfg(feature = "peers")]
         ("glium", Box::new(glium::Glium::new(scene.clone())?)),
+        #[cfg(feature = "peers")]
         ("three-d", Box::new(three_d::ThreeD::new(scene.clone())?)),
     ])
 }
@@ -35,7 +43,6 @@ pub fn peers(scene: &Rc<Scene>) -> Result<Vec<Named>> {
 pub struct Plain {
     pub gl: glow::Context,
     context: PossiblyCurrentContext,
-    display: Display,
 }
 
 impl Plain {
@@ -56,7 +63,7 @@ impl Plain {
                 display.create_context(&config, &attributes)?.make_current_surfaceless()?;
             let gl =
                 glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
-            Ok(Self { gl, context, display })
+            Ok(Self { gl, context })
         }
     }
 
@@ -73,7 +80,9 @@ impl Plain {
         }
     }
 
-    fn function(&self, name: &str) -> *const c_void {
-        self.display.get_proc_address(&CString::new(name).expect("GL's names have no NUL"))
+    #[cfg(feature = "peers")]
+    fn function(&self, name: &str) -> *const std::ffi::c_void {
+        let name = std::ffi::CString::new(name).expect("GL's names have no NUL");
+        glutin::display::GetGlDisplay::display(&self.context).get_proc_address(&name)
     }
 }

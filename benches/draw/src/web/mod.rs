@@ -1,4 +1,4 @@
-//! The browser: a canvas for each contender. The peers are the loops in `peers.js`.
+//! The browser: a canvas for each contender. The peer is the loop in `peers.js`.
 
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ use web_sys::WebGl2RenderingContext;
 
 use crate::draws::{Contender, Named};
 use crate::raw;
-use crate::scene::{SIZE, Scene};
+use crate::scene::{SIZE, Scene, TEXTURE_SIDE};
 use crate::timing::Timed;
 
 pub const HEADER: &str = "#version 300 es\n";
@@ -23,26 +23,36 @@ extern "C" {
     fn renderer(gl: &WebGl2RenderingContext) -> String;
 
     type Loop;
-    fn new_loop(
-        gl: &WebGl2RenderingContext,
-        with_twgl: bool,
-        sources: Vec<String>,
-        vertices: Vec<f32>,
-        indices: Vec<u16>,
-        objects: Vec<f32>,
-    ) -> Loop;
+    fn new_loop(gl: &WebGl2RenderingContext, objects: Vec<f32>, choices: Vec<u16>) -> Loop;
+    #[wasm_bindgen(method)]
+    fn add_shader(this: &Loop, sources: Vec<String>);
+    #[wasm_bindgen(method)]
+    fn add_mesh(this: &Loop, vertices: Vec<f32>, indices: Vec<u16>);
+    #[wasm_bindgen(method)]
+    fn add_texture(this: &Loop, side: u32, texels: Vec<u8>);
     #[wasm_bindgen(method)]
     fn frame(this: &Loop);
 }
 
 wasm_bindgen_test_configure!(run_in_browser);
 
-/// The test runner is just the shortest way to a browser.
-#[wasm_bindgen_test]
-async fn in_the_browser() -> Result<()> {
-    load_twgl().await;
-    let words = option_env!("BENCH_WORDS").unwrap_or("").split_terminator(',');
-    crate::run(&words.map(String::from).collect::<Vec<_>>())
+/// Each group of rows is a test, since the test runner is the shortest way to a browser.
+macro_rules! groups {
+    ($($name:ident: $($word:literal)+;)+) => {$(
+        #[wasm_bindgen_test]
+        async fn $name() -> Result<()> {
+            load_twgl().await;
+            crate::run(&[$($word.into()),+])
+        }
+    )+};
+}
+
+groups! {
+    many: "Many";
+    other: "Other";
+    unmerged: "Unmergeable" "Few" "Large";
+    updates: "Update" "Write";
+    uploads: "Make" "Upload" "Read";
 }
 
 pub fn print(line: &str) {
@@ -50,16 +60,23 @@ pub fn print(line: &str) {
 }
 
 pub fn peers(scene: &Rc<Scene>) -> Result<Vec<Named>> {
-    let peer = |with_twgl| -> Result<Box<dyn Contender>> {
-        let (plain, shape) = (Plain::new()?, &scene.shapes[0]);
-        raw::bind_new_target(&plain.gl, SIZE)?;
-        let (vertices, objects) = (cast_slice(&shape.vertices), cast_slice(&scene.objects));
-        let (sources, indices) = (scene.sources(HEADER, 0).into(), shape.indices.clone());
-        let script =
-            new_loop(&plain.webgl, with_twgl, sources, vertices.into(), indices, objects.into());
-        Ok(Box::new(Script(script, plain)))
-    };
-    Ok(vec![("raw WebGL2", peer(false)?), ("twgl", peer(true)?)])
+    if scene.recipe.depth_pass {
+        return Ok(Vec::new());
+    }
+    let plain = Plain::new()?;
+    raw::prepare_target(&plain.gl, scene)?;
+    let objects = cast_slice(&scene.objects).into();
+    let script = new_loop(&plain.webgl, objects, cast_slice(&scene.choices).into());
+    for shader in 0..scene.recipe.shaders {
+        script.add_shader(scene.sources(HEADER, shader).into());
+    }
+    for shape in &scene.shapes {
+        script.add_mesh(cast_slice(&shape.vertices).into(), shape.indices.clone());
+    }
+    for texture in 0..scene.recipe.textures {
+        script.add_texture(TEXTURE_SIDE, scene.texels(texture));
+    }
+    Ok(vec![("twgl", Box::new(Script(script, plain)))])
 }
 
 struct Script(Loop, Plain);
