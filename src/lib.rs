@@ -100,6 +100,7 @@ manual! {
     contexts_page: "docs/contexts.md",
     course_page: "docs/course.md",
     drawing_page: "docs/drawing.md",
+    explanations_page: "docs/explanations.md",
     models_page: "docs/models.md",
     formats_page: "docs/formats.md",
     obj_page: "docs/obj.md",

@@ -48,6 +48,8 @@ fn textured(gl: &Context) -> Shader {
 #[test]
 fn setting_uniforms_and_drawing_allocate_nothing_once_warm() {
     let gl = context(4, 4);
+    // It is on in every debug build.
+    gl.set_explaining(true);
     let (mut shader, meshes) = (textured(&gl), [quad(&gl), quad(&gl)]);
     let textures = [RED, GREEN].map(|texel| texture_of(&gl, (1, 1), &[texel]));
     let block = Buffer::new(&gl, &[Vec4::ZERO]).unwrap();
@@ -133,6 +135,8 @@ fn creating_drawing_and_dropping_leaves_objects_and_memory_flat() {
     report("warm");
     let (objects_before, bytes_before) = (objects(&gl, 1000), LIVE_BYTES.get());
     (0..rounds).for_each(|_| round());
+    // What the last draws use is deleted when they are sent.
+    gl.finish().unwrap();
     assert_eq!(LIVE_BYTES.get(), bytes_before);
     assert_eq!(objects(&gl, 1000 + 8 * rounds), objects_before);
     report("done");

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::explain::Explain;
 use crate::error::{Result, fail};
 
 /// The settings of [`run`](crate::run). New fields are not a breaking change, so end a literal
@@ -41,6 +42,8 @@ pub struct Config {
     /// Whether the wheel over a canvas goes to the program: true. With false it scrolls the page,
     /// and the program still gets a trackpad's pinch and the wheel with Control.
     pub capture_wheel: bool,
+    /// Whether a blank frame explains itself: in debug builds. `MINI3D_EXPLAIN` overrides this.
+    pub explain: Explain,
 }
 
 /// When [`App::next_frame`](crate::App::next_frame) gives a frame.
@@ -71,6 +74,7 @@ impl Config {
             assets: PathBuf::new(),
             canvas: None,
             capture_wheel: true,
+            explain: Explain::AUTO,
         }
     }
 

@@ -6,6 +6,7 @@ use std::task::Poll;
 
 use super::program::{Program, TICK};
 use crate::error::{Error, Result};
+use crate::gpu::Pace;
 use crate::platform::yield_now;
 
 /// Reads the number of frames from the variable or query parameter `name`.
@@ -22,10 +23,12 @@ pub(super) async fn draw(program: &mut Program, frames: NonZeroU32) -> Result<()
             break;
         }
         program.end_frame();
+        program.watch_frame(Pace::Unseen);
         yield_now().await;
         program.start_frame(f64::from(index) * TICK, TICK, 1.0);
     }
     run_until(program, Program::is_waiting).await?;
+    program.watch_frame(Pace::Screenshot);
     program.gl.check_errors()
 }
 

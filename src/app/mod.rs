@@ -5,6 +5,7 @@
 //! source of events, and the `NativeWindow` behind the public `Window`.
 
 mod config;
+mod explain;
 mod cursor;
 mod fixed_loop;
 mod folder_limit;
@@ -24,6 +25,7 @@ mod window;
 mod window_loop;
 
 pub use config::{Config, Redraw};
+pub use explain::Explain;
 pub use cursor::CursorShape;
 pub use frame::Frame;
 #[cfg(feature = "egui")]

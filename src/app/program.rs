@@ -8,12 +8,13 @@ use futures_util::stream::{FuturesUnordered, StreamExt};
 use glam::UVec2;
 
 use super::config::{Config, Redraw};
+use super::explain::Watch;
 use super::frame::Frame;
 use super::handle::App;
 use super::shared::{NextFrame, Shared};
 use super::window::Window;
 use crate::error::Result;
-use crate::gpu::{Context, FrameStats};
+use crate::gpu::{Context, FrameStats, Pace};
 use crate::platform::{Assets, Driver};
 
 /// The user's function, before it is called.
@@ -33,6 +34,7 @@ pub(super) struct Program {
     pub gl: Context,
     pub shared: Rc<Shared>,
     redraw: Redraw,
+    watch: Option<Watch>,
     frames: u64,
     refusals: u32,
     /// The function has been refused a frame because the window is closing.
@@ -51,6 +53,7 @@ impl Program {
     ) -> Result<Self> {
         let gl = Context::on_driver(Rc::new(driver), width, height, config.samples)?;
         gl.set_preserve_screen(config.preserve_frame);
+        let watch = config.explain.start(&gl, config.transparent);
         let shared = window.shared.clone();
         let app = App { gl: gl.clone(), assets: Assets::new(&config.assets), window };
         Ok(Self {
@@ -59,6 +62,7 @@ impl Program {
             gl,
             shared,
             redraw: config.redraw,
+            watch,
             frames: 0,
             refusals: 0,
             knows_of_closing: false,
@@ -144,6 +148,19 @@ impl Program {
     /// Collects the statistics of the picture that was shown, and has the next one start cleared.
     pub fn end_frame(&mut self) {
         self.last_stats = self.gl.end_frame();
+    }
+
+    /// Has the frame that was just drawn explained if it is blank, and starts watching the next.
+    pub fn watch_frame(&mut self, pace: Pace) {
+        if let Some(watch) = &mut self.watch {
+            watch(pace);
+        }
+    }
+
+    /// Whether more frames are sure to follow.
+    pub fn pace(&self) -> Pace {
+        let goes_on = self.redraw == Redraw::Continuous && !self.has_returned();
+        if goes_on { Pace::Animating } else { Pace::Resting }
     }
 
     /// Answers `next_frame`. The function goes on at the next `poll`.

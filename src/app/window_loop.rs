@@ -94,6 +94,7 @@ impl WindowLoop {
             self.draw_to_window()?;
             self.program.end_frame();
             self.swap()?;
+            self.program.watch_frame(self.program.pace());
             self.end_stale_requests();
         }
         Ok(())

@@ -7,6 +7,7 @@
 mod builtins;
 mod constant;
 mod fault;
+mod inspect;
 mod interface;
 mod interner;
 mod lexer;

@@ -1,7 +1,7 @@
 //! The owner of everything in one context, and the order in which work reaches GL.
 
 use super::backend::{Connection, Gl};
-use super::draw::{Draw, DrawPath, Pass, check_blend};
+use super::draw::{Draw, DrawPath, Event, Observer, Pass, Workbench, check_blend};
 use super::resource::{AnyId, BufferId, FramebufferId, Owned, ProgramId, Resource, Resources};
 use super::state::RenderState;
 use super::stats::{FrameStats, MergeBreak};
@@ -33,6 +33,7 @@ pub struct Screen {
     pub framebuffer: Option<Owned<FramebufferId>>,
     pub samples: u32,
     /// Whether the picture stays from one frame to the next.
+    #[cfg(feature = "window")]
     pub is_preserved: bool,
     /// Whether a host's picture shows through it.
     pub is_transparent: bool,
@@ -118,16 +119,19 @@ impl Device {
             draws.send(&mut gl, resources, end, stats)?;
         }
         resources.leave_target(&mut gl, target);
-        while let Some(id) = resources.unowned.pop() {
-            draws.remove_with(&mut gl, id);
-            resources.delete(&mut gl, id);
-        }
+        draws.delete_unowned(&mut gl, resources);
         Ok(Current { gl, resources, target, screen, state: self.state })
     }
 
     /// Checks a draw and queues it.
     #[inline]
     pub fn draw(&mut self, draw: &Draw) -> Result<()> {
+        self.record(draw)?;
+        self.send_queue_if_full()
+    }
+
+    #[inline]
+    pub fn record(&mut self, draw: &Draw) -> Result<()> {
         self.restore_if_needed()?;
         let program = &self.resources.programs[draw.sources.program];
         let lacks_point_size =
@@ -142,8 +146,7 @@ impl Device {
         if self.pass_changed {
             self.start_pass()?;
         }
-        self.draws.record(draw, &mut self.resources, &self.connection.quirks)?;
-        self.send_queue_if_full()
+        self.draws.record(draw, &mut self.resources, &self.connection.quirks)
     }
 
     fn start_pass(&mut self) -> Result<()> {
@@ -222,6 +225,25 @@ impl Device {
             self.send_queue(MergeBreak::Full)?;
         }
         Ok(())
+    }
+
+    /// Tells the observer what happened to the current target. The queue must have been sent.
+    pub fn notify(&mut self, event: Event) {
+        let target = self.current_target();
+        self.observe(|observer, bench| observer.event(bench, target, event));
+    }
+
+    /// Lets the observer, if there is one, look at things. The queue must have been sent.
+    pub fn observe<T>(&mut self, look: impl FnOnce(&mut dyn Observer, &mut Workbench) -> T) -> Option<T> {
+        let DrawPath { observer, inputs, .. } = &mut self.draws;
+        let observer = observer.as_deref_mut()?;
+        // What it uploads is not the program's work.
+        let bytes_uploaded = self.connection.bytes_uploaded;
+        let mut gl = Gl::enter(&mut self.connection).ok()?;
+        let seen = look(observer, &mut Workbench { gl: &mut gl, resources: &mut self.resources, inputs });
+        self.draws.delete_unowned(&mut gl, &mut self.resources);
+        self.connection.bytes_uploaded = bytes_uploaded;
+        Some(seen)
     }
 
     /// Deletes every GL object, for a context that lives on without this device.

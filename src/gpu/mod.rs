@@ -23,7 +23,10 @@ pub use api::{
     AdoptOptions, Attachment, BlitOptions, Buffer, BufferRange, Context, DrawOptions, Mesh, Query,
     QueryKind, QueryResult, Readback, RenderTarget, Shader, Texture, UniformValue,
 };
+#[cfg(feature = "window")]
+pub(crate) use api::{FrameWatch, Pace};
 pub use backend::Capabilities;
+pub use draw::Explanation;
 pub use resource::{ClearOptions, TargetOptions, TextureFormat, TextureKind, TextureOptions};
 pub use state::{
     Blend, BlendFactor, BlendFunction, BlendOp, Compare, Face, PolygonOffset, Rect, RenderState,

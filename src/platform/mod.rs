@@ -4,13 +4,15 @@
 
 mod assets;
 mod backend;
+mod explain;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
 #[cfg(target_arch = "wasm32")]
 mod web;
 
-use std::sync::LazyLock;
-
+#[cfg(feature = "window")]
+pub(crate) use explain::choose_explanations;
+pub(crate) use explain::{MAY_EXPLAIN_UNASKED, explanations_on};
 pub use assets::{Assets, Load};
 pub use backend::Backend;
 #[cfg(not(target_arch = "wasm32"))]
@@ -33,15 +35,11 @@ pub fn background<T: Send + 'static>(
     run_aside(work)
 }
 
-/// Whether likely mistakes are explained: in debug builds, unless `MINI3D_EXPLAIN` says otherwise.
-pub(crate) fn explanations_on() -> bool {
-    static FORCED: LazyLock<Option<bool>> = LazyLock::new(|| {
-        let value = std::env::var_os("MINI3D_EXPLAIN").filter(|value| !value.is_empty())?;
-        Some(value != "0")
-    });
-    // A page has no variables, and so its release build can leave the explanations out.
-    let forced = if cfg!(target_arch = "wasm32") { None } else { *FORCED };
-    forced.unwrap_or(cfg!(debug_assertions))
+/// Tells the user of a likely mistake. In a browser it is shown on the page too.
+pub(crate) fn show_explanation(message: &str) {
+    warn(message);
+    #[cfg(target_arch = "wasm32")]
+    web::add_banner("mini3d-explanation", message);
 }
 
 /// Tells the user, through `log` if the program has a logger and directly if it has none.

@@ -6,7 +6,7 @@ use std::sync::Once;
 use glam::camera::rh::proj::opengl;
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 
-use crate::platform::{explanations_on, warn};
+use crate::platform::{explanations_on, show_explanation};
 use crate::{Frustum, Ray};
 
 /// How a [`Camera`] flattens the world.
@@ -216,7 +216,7 @@ impl Camera {
             if !reported.is_completed()
                 && let Some(message) = mistake(self)
             {
-                reported.call_once(|| warn(&message));
+                reported.call_once(|| show_explanation(&message));
             }
         }
     }

@@ -5,6 +5,7 @@ mod buffers;
 #[cfg(target_arch = "wasm32")]
 mod context_loss;
 mod contexts;
+mod explain;
 #[cfg(target_arch = "wasm32")]
 mod lost_context;
 mod merging;

@@ -311,6 +311,7 @@ impl<'a> Monkey<'a> {
 #[test]
 fn hostile_calls_cause_no_panic_and_no_gl_error() {
     let gl = context(2, 2);
+    gl.set_explaining(true);
     let steps = option_env!("MINI3D_MONKEY_STEPS").map_or(10_000, |steps| steps.parse().unwrap());
     let accepted = Monkey::new(&gl).run(steps);
     assert!(accepted.iter().all(|&count| count > 100), "too much was refused: {accepted:?}");

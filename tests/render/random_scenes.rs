@@ -139,7 +139,7 @@ impl Scene<'_> {
         let (mut which, mut mesh) = (self.rng.usize(..2), self.rng.usize(..MESHES));
         let scattered = self.rng.u32(..6) == 0;
         let mixed = self.rng.u32(..3) > 0;
-        let varying: Vec<u32> = (0..MERGEABLE).filter(|_| self.rng.bool()).collect();
+        let varying: Vec<u32> = (0..MERGEABLE).filter(|_| self.rng.u32(..4) > 0).collect();
         let instance_count = (self.rng.u32(..10) == 0).then_some(2);
         let primitives =
             [Triangles, Triangles, TriangleStrip, TriangleFan, Lines, LineStrip, LineLoop, Points];

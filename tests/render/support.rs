@@ -31,6 +31,8 @@ pub struct Checked(Context);
 pub fn context(width: u32, height: u32) -> Checked {
     let gl = Context::headless(width, height).unwrap();
     gl.set_eager_merging(true);
+    // Many tests draw nothing on purpose.
+    gl.set_explaining(false);
     Checked(gl)
 }
 

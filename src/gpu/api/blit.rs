@@ -7,6 +7,7 @@ use crate::error::{Result, fail};
 use crate::glsl::Scalar;
 use crate::gpu::backend::{Blit, Filtering};
 use crate::gpu::device::Current;
+use crate::gpu::draw::Event;
 use crate::gpu::resource::{
     Class, FramebufferEntry, FramebufferId, TextureFormat, TextureKind, select_read_buffer,
 };
@@ -39,11 +40,13 @@ impl Context {
     pub fn blit(&self, source: Option<&RenderTarget>, options: BlitOptions) -> Result<()> {
         let source =
             source.map(|source| source.handle.within(self, "render target")).transpose()?;
-        let source = source.map(|source| source.id);
-        self.with_gl(|mut current| {
-            let source = source.unwrap_or(current.screen);
-            blit(&mut current, source, options)
-        })
+        let mut device = self.device();
+        let source = source.map_or(device.screen.id(), |source| source.id);
+        blit(&mut device.enter()?, source, options)?;
+        if options.color.is_some() {
+            device.notify(Event::Blitted(source));
+        }
+        Ok(())
     }
 }
 

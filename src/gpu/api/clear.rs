@@ -4,6 +4,7 @@ use glam::Vec4;
 
 use super::context::{Context, report};
 use crate::gpu::device::Current;
+use crate::gpu::draw::Event;
 use crate::gpu::resource::ClearOptions;
 
 impl Context {
@@ -17,7 +18,7 @@ impl Context {
 
     /// Clears chosen buffers of the current target.
     pub fn clear_with(&self, options: ClearOptions) {
-        report(self.with_gl(|Current { mut gl, resources, target, state, .. }| {
+        let cleared = self.with_gl(|Current { mut gl, resources, target, state, .. }| {
             let ClearOptions { color, attachment, depth, stencil } = options;
             let all_buffers =
                 color.is_some() && attachment.is_none() && depth.is_some() && stencil.is_some();
@@ -29,6 +30,10 @@ impl Context {
             gl.set_plain_state(state.scissor);
             resources.framebuffers[target].clear(&gl, options);
             Ok(())
-        }));
+        });
+        if cleared.is_ok() && self.state().scissor.is_none() {
+            self.device().notify(Event::Cleared(options));
+        }
+        report(cleared);
     }
 }

@@ -5,6 +5,9 @@ mod blit;
 mod buffer;
 mod clear;
 mod context;
+mod explain;
+#[cfg(feature = "window")]
+mod frame_watch;
 mod handle;
 mod images;
 mod mesh;
@@ -26,6 +29,8 @@ pub use adopt::AdoptOptions;
 pub use blit::BlitOptions;
 pub use buffer::{Buffer, BufferRange};
 pub use context::Context;
+#[cfg(feature = "window")]
+pub(crate) use frame_watch::{FrameWatch, Pace};
 pub use mesh::Mesh;
 pub use query::{Query, QueryKind, QueryResult};
 #[cfg(all(feature = "window", not(target_arch = "wasm32")))]

@@ -55,11 +55,15 @@ impl Context {
     /// Has the screen cleared before its next use, and returns what the frame cost.
     pub(crate) fn end_frame(&self) -> FrameStats {
         let stats = self.take_stats();
+        // An explanation needs the frame's depth after it has been shown.
+        let keeps_buffers = self.device().draws.observer.is_some();
         if !self.device().screen.is_preserved {
             report(self.with_gl(|Current { mut gl, resources, screen, .. }| {
                 let screen = &mut resources.framebuffers[screen];
                 screen.expired = true;
-                screen.invalidate(&mut gl);
+                if !keeps_buffers {
+ screen.invalidate(&mut gl);
+ }
                 Ok(())
             }));
         }

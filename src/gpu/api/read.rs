@@ -8,6 +8,7 @@ use crate::error::{Result, fail};
 use crate::geometry::{AttribType, Element};
 use crate::gpu::backend::Gl;
 use crate::gpu::device::Current;
+use crate::gpu::draw::Event;
 use crate::gpu::resource::{Class, FramebufferEntry, select_read_buffer};
 use crate::gpu::state::Rect;
 
@@ -15,10 +16,12 @@ impl Context {
     /// The picture in the current target, top row first.
     #[doc(alias = "readPixels", alias = "toDataURL")]
     pub fn read_pixels(&self) -> Result<RgbaImage> {
-        self.with_gl(|Current { mut gl, resources, target, .. }| {
+        let image = self.with_gl(|Current { mut gl, resources, target, .. }| {
             resources.clear_if_expired(&mut gl, target)?;
             read_image(&mut gl, &mut resources.framebuffers[target])
-        })
+        })?;
+        self.device().notify(Event::Read(Rect::of_size(image.dimensions()), &image));
+        Ok(image)
     }
 
     /// The picture in the current target as an image file should have it, top row first.
@@ -36,10 +39,14 @@ impl Context {
     /// Every pixel comes as red, green, blue and alpha: `u8` from the 8-bit formats, `f32` from
     /// float formats, and `u32` or `i32` from integer ones. `T` can be one number or a whole pixel.
     pub fn read_region<T: Element>(&self, rect: Rect, attachment: usize) -> Result<Vec<T>> {
-        self.with_gl(|Current { mut gl, resources, target, .. }| {
+        let pixels = self.with_gl(|Current { mut gl, resources, target, .. }| {
             resources.clear_if_expired(&mut gl, target)?;
             read_region(&mut gl, &mut resources.framebuffers[target], rect, attachment)
-        })
+        })?;
+        if attachment == 0 {
+            self.device().notify(Event::Read(rect, bytemuck::cast_slice(&pixels)));
+        }
+        Ok(pixels)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::error::{Result, fail};
 use crate::geometry::Element;
 use crate::gpu::backend::{Gl, MAX_BYTES};
 use crate::gpu::device::Current;
-use crate::gpu::resource::{Extra, ExtraId, Resource, read_bound};
+use crate::gpu::resource::{Extra, ExtraId, FramebufferId, Resource, read_bound};
 use crate::gpu::state::Rect;
 
 /// Pixels on their way back from the GPU, from [`Context::read_region_later`].
@@ -48,8 +48,13 @@ impl Context {
         rect: Rect,
         attachment: usize,
     ) -> Result<Readback<T>> {
-        let (owned, len) = self.with_gl(|Current { mut gl, resources, target, .. }| {
-            resources.clear_if_expired(&mut gl, target)?;
+        let target = self.device().current_target();
+        self.with_gl(|Current { mut gl, resources, .. }| resources.clear_if_expired(&mut gl, target))?;
+        self.start_readback(target, rect, attachment)
+    }
+
+    pub(super) fn start_readback<T: Element>(&self, target: FramebufferId, rect: Rect, attachment: usize) -> Result<Readback<T>> {
+        let (owned, len) = self.with_gl(|Current { mut gl, resources, .. }| {
             let read = PixelRead::new::<T>(&resources.framebuffers[target], rect, attachment)?;
             let bytes = read.len.saturating_mul(size_of::<T>());
             if bytes > MAX_BYTES {

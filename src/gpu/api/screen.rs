@@ -8,7 +8,7 @@ use crate::error::{Result, fail};
 use crate::gpu::backend::{Connection, Gl};
 use crate::gpu::device::{Current, Device, Screen};
 use crate::gpu::resource::{FramebufferEntry, Image, TargetOptions, TextureEntry, TextureFormat};
-use crate::platform::Driver;
+use crate::platform::{Driver, MAY_EXPLAIN_UNASKED, explanations_on};
 
 impl Context {
     /// A context with no window: RGBA8 with depth and stencil, and no multisampling.
@@ -17,6 +17,9 @@ impl Context {
         if context.size() != (width, height) {
             let limit = context.capabilities().max_texture_size;
             fail!(Limit, "A screen of {width} × {height} is impossible; sides are 1 to {limit}.");
+        }
+        if MAY_EXPLAIN_UNASKED && explanations_on() {
+            context.set_explaining(true);
         }
         Ok(context)
     }
@@ -58,6 +61,9 @@ impl Context {
         framebuffer.viewport = viewport;
         framebuffer.is_screen = true;
         device.screen.framebuffer = Some(resources.add_framebuffer(&mut gl, framebuffer)?);
+        if let Some(observer) = &mut device.draws.observer {
+            observer.start_frame();
+        }
         // This deletes the old one.
         device.enter().map(drop)
     }

@@ -119,7 +119,7 @@ impl Gl<'_> {
             Stage::Vertex => [header, include_str!("../../../shaders_glsl/copy.vert")].concat(),
             Stage::Fragment => [header, include_str!("../../../shaders_glsl/copy.frag")].concat(),
         };
-        let program = match PendingLink::start(self, &source, &[])?.map(|link| link.finish(self)) {
+        let program = match PendingLink::start(self, &source, &[], &[])?.map(|link| link.finish(self)) {
             Some(Ok(Some(program))) => program,
             None | Some(Ok(None)) => return Ok(None),
             Some(Err(LinkFailure::Compile(_, log) | LinkFailure::Link(log))) => {

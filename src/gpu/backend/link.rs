@@ -27,12 +27,13 @@ impl Gl<'_> {
 }
 
 impl PendingLink {
-    /// Hands the driver both stages, and the varyings that transform feedback is to write.
+    /// Hands the driver both stages, the varyings that transform feedback is to write, and the
+    /// locations that attributes must have.
     /// Gives `None` while the context is lost.
     pub fn start(
         gl: &Gl,
         source: &dyn Fn(Stage) -> String,
-        captured: &[&str],
+        captured: &[&str], locations: &[(&str, u32)],
     ) -> Result<Option<Self>> {
         let stages =
             [(Stage::Vertex, glow::VERTEX_SHADER), (Stage::Fragment, glow::FRAGMENT_SHADER)];
@@ -49,6 +50,9 @@ impl PendingLink {
                     gl.attach_shader(program, shader);
                     shaders.push((stage, shader));
                 }
+            }
+            for &(name, location) in locations {
+                gl.bind_attrib_location(program, location, name);
             }
             if !captured.is_empty() {
                 gl.transform_feedback_varyings(program, captured, glow::INTERLEAVED_ATTRIBS);

@@ -91,7 +91,7 @@ impl<'a, 'gl> Executor<'a, 'gl> {
     }
 
     #[inline]
-    fn draw(&mut self, command: &Command) -> Result<()> {
+    pub fn draw(&mut self, command: &Command) -> Result<()> {
         let Command { program: id, call, snapshot, changed, .. } = command;
         self.mark_stale(*id, *changed);
         if call.vertices() == 0 {

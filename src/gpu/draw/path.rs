@@ -5,6 +5,7 @@ use super::command::{Command, Draw, Merges};
 use super::execute::Executor;
 use super::inputs::{VertexInput, VertexInputs, needs_conversion};
 use super::merge::{Merger, StreamedBatch, is_storable};
+use super::observer::{Observer, Workbench};
 use super::plan::{Plan, plan};
 use super::queue::Queue;
 use crate::error::Result;
@@ -20,6 +21,7 @@ pub struct DrawPath {
     pub queue: Queue,
     pub inputs: VertexInputs,
     pub merger: Merger,
+    pub observer: Option<Box<dyn Observer>>,
     plan: Plan,
     streamed: Vec<StreamedBatch>,
 }
@@ -112,6 +114,9 @@ impl DrawPath {
                 resources.programs[command.program].uniforms.changed |= command.changed;
             }
         }
+        if let Some(observer) = &mut self.observer {
+            observer.sent(&mut Workbench { gl, resources, inputs: &mut self.inputs }, &self.queue);
+        }
         self.queue.clear();
         drawn.and(uploaded)
     }
@@ -138,6 +143,16 @@ impl DrawPath {
         plan(&self.queue.commands, end, ability, &mut self.plan);
     }
 
+    /// Deletes the resources that nobody owns. The queue must be empty.
+    pub fn delete_unowned(&mut self, gl: &mut Gl, resources: &mut Resources) {
+        while let Some(id) = resources.unowned.pop().or_else(|| self.observer.as_mut()?.release()) {
+            if !self.observer.as_mut().is_some_and(|observer| observer.postpone_deletion(id)) {
+                self.remove_with(gl, id);
+                resources.delete(gl, id);
+            }
+        }
+    }
+
     /// Deletes what was made from a resource that is going or changing. The queue must be empty.
     pub fn remove_with(&mut self, gl: &mut Gl, id: AnyId) {
         self.inputs.remove_with(gl, id);
@@ -153,7 +168,10 @@ impl DrawPath {
 
     /// Forgets all that was queued or made in a context that is gone.
     pub fn forget_objects(&mut self) {
-        *self = Self { merger: self.merger.emptied(), ..Self::default() };
+        *self = Self { merger: self.merger.emptied(), observer: self.observer.take(), ..Self::default() };
+        if let Some(observer) = &mut self.observer {
+            observer.start_frame();
+        }
     }
 }
 

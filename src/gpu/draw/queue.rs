@@ -39,7 +39,7 @@ pub struct Upload {
 pub struct Queue {
     pub commands: Vec<Command>,
     pub passes: Vec<Pass>,
-    words: Vec<u32>,
+    pub words: Vec<u32>,
     /// For each texture unit of a program.
     pub textures: Vec<TextureBinding>,
     /// A buffer and an offset for each block of a program.
@@ -222,6 +222,24 @@ impl Queue {
         self.load_words += bytes.len() / 4 + size_of::<Upload>() / 4;
         self.uploads.push(Upload { before: self.commands.len(), buffer, transfer, bytes });
         self.block_written |= is_block;
+    }
+
+    /// Makes this a queue of one of `other`'s commands, which is of `program`.
+    pub fn copy_one(&mut self, other: &Self, command: &Command, program: &ProgramEntry) {
+        self.clear();
+        let Snapshot { textures, blocks, constants, outputs, .. } = command.snapshot;
+        let Values { singles, arrays, arrays_start } = other.values(program, &command.snapshot);
+        let arrays_len = program.uniforms.words.len() - arrays_start;
+        // A part that the program does not read was never copied, and may be short.
+        self.words.extend(singles.iter().take(arrays_start));
+        self.words.resize(arrays_start, 0);
+        self.words.extend(arrays.iter().take(arrays_len));
+        self.passes.push(other.passes[command.pass as usize]);
+        self.textures.extend(&other.textures[textures as usize..][..program.units.len()]);
+        self.blocks.extend(&other.blocks[blocks as usize..][..program.blocks.len()]);
+        self.constants.extend(other.constants[constants as usize..].iter().take(program.attributes.len()));
+        let snapshot = Snapshot { arrays: arrays_start as u32, outputs, ..Snapshot::default() };
+        self.commands.push(Command { pass: 0, snapshot, ..*command });
     }
 
     /// The uniform values of a command of `program`.

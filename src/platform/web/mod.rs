@@ -1,5 +1,6 @@
 //! The browser.
 
+mod banner;
 mod dom;
 mod driver;
 mod dropped;
@@ -7,6 +8,7 @@ mod files;
 mod threads;
 
 #[cfg(feature = "window")]
+pub(crate) use banner::add_banner;
 pub(crate) use dom::{dom_error, page};
 pub(crate) use driver::Driver;
 #[cfg(feature = "window")]

@@ -39,9 +39,13 @@ pub struct Shader {
 impl Shader {
     /// Compiles and links two sources.
     #[doc(alias = "compileShader", alias = "linkProgram")]
+    #[track_caller]
     pub fn new(gl: &Context, vertex: &str, fragment: &str) -> Result<Self> {
         let vertex = Source::new("vertex shader", vertex);
-        Self::from_sources(gl, &[vertex, Source::new("fragment shader", fragment)])
+        let shader = Self::from_sources(gl, &[vertex, Source::new("fragment shader", fragment)])?;
+        let origin = std::panic::Location::caller();
+        shader.with_program(|program| program.origin = Some(origin));
+        Ok(shader)
     }
 
     /// Loads two files, and those that they `#include`.

@@ -59,7 +59,7 @@ impl PendingVariant {
         };
         let mut layout =
             MergedProgram::new(&program.source, &program.usage, &request, gl.dialect());
-        let link = program.start_link(gl, std::mem::take(&mut layout.edits), &[])?;
+        let link = program.start_link(gl, std::mem::take(&mut layout.edits), &[], false)?;
         Ok(link.map(|link| Self { link, varies, layout, polls: 0 }))
     }
 

@@ -1,5 +1,7 @@
 //! All that a shader is: its source, what the user has set, and the GL program made from it.
 
+use std::panic::Location;
+
 use glow::HasContext;
 
 use super::linked::{Linked, locate};
@@ -14,6 +16,8 @@ use crate::gpu::resource::table::Resource;
 
 pub struct ProgramEntry {
     pub source: glsl::Program,
+    /// The line of Rust that made it from strings.
+    pub origin: Option<&'static Location<'static>>,
     pub usage: Usage,
     pub uniforms: Uniforms,
     /// In the order of `source.attributes()`.
@@ -112,6 +116,7 @@ impl ProgramEntry {
             blocks: vec![Block::default(); source.blocks().len()],
             writes_point_size: source.mentions(Stage::Vertex, "gl_PointSize"),
             source,
+            origin: None,
             usage,
             captured: Vec::new(),
             linked: None,
@@ -123,18 +128,21 @@ impl ProgramEntry {
         })
     }
 
-    /// Hands the driver the program with these changes to its stages.
+    /// Hands the driver the program with these changes to its stages. With `same_locations`, it
+    /// can use the present program's vertex arrays.
     pub fn start_link(
         &self,
         gl: &Gl,
         mut edits: [Edits; 2],
-        captured: &[&str],
+        captured: &[&str], same_locations: bool,
     ) -> Result<Option<PendingLink>> {
         if self.writes_point_size {
             edits[Stage::Vertex as usize].setup.push_str("gl_PointSize = 1.0;");
         }
         let source = |stage| self.source.translate(stage, gl.dialect(), &edits[stage as usize]);
-        PendingLink::start(gl, &source, captured)
+        let attributes = self.source.attributes().iter().zip(&self.attributes).filter(|_| same_locations);
+        let locations: Vec<_> = attributes.filter_map(|(declared, it)| Some((&*declared.gl_name, it.location?))).collect();
+        PendingLink::start(gl, &source, captured, &locations)
     }
 
     /// Takes a variant of this program into use. Its samplers and blocks are bound as this one's.
@@ -242,7 +250,7 @@ impl Resource for ProgramEntry {
     fn create(&mut self, gl: &mut Gl, _: &()) -> Result<()> {
         let varyings = self.source.varyings();
         let captured: Vec<&str> = self.captured.iter().map(|&at| &*varyings[at].gl_name).collect();
-        let link = self.start_link(gl, Default::default(), &captured)?;
+        let link = self.start_link(gl, Default::default(), &captured, false)?;
         let object = match link.map(|link| link.finish(gl)) {
             Some(Ok(Some(object))) => object,
             None | Some(Ok(None)) => return Ok(()),
