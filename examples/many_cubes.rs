@@ -1,5 +1,9 @@
-//! Ten thousand cubes in the plainest loop there is: set the uniforms, draw, repeat. The library
-//! merges them into a few instanced draws. Space switches that off and on; the title shows the cost.
+//! Ten thousand objects in the plainest loop there is: set the uniforms, draw, repeat. The library
+//! merges them into a few calls, even when each has another mesh and texture than the one before.
+//!
+//! Controls:
+//! - `M`: switch between cubes and a mixed scene
+//! - `Space`: switch merging off and on
 
 use mini3d::prelude::*;
 
@@ -10,16 +14,28 @@ const COUNT: u32 = 10_000;
 const GOLDEN_ANGLE: f32 = 2.399_963;
 const TROUGH: Vec3 = Vec3::new(0.1, 0.4, 0.9);
 const CREST: Vec3 = Vec3::new(1.0, 0.7, 0.3);
+const TINTS: [[u8; 3]; 5] = [[255; 3], [255, 60, 60], [60, 255, 90], [255, 60, 255], [70, 70, 70]];
 
 fn main() -> Result<()> {
-    // Without vsync the title shows what a frame costs, rather than the display's rate.
+    // Without vsync the text shows what a frame costs, rather than the display's rate.
     mini3d::run(Config { vsync: false, samples: 1, ..Config::new("Many cubes") }, many_cubes)
 }
 
 async fn many_cubes(mut app: App) -> Result<()> {
     let gl = app.gl();
     let mut shader = Shader::new(&gl, VERTEX_SHADER, FRAGMENT_SHADER)?;
-    let cube = Mesh::from_geometry(&gl, &Geometry::cube(1.0))?;
+    let mut meshes = vec![Mesh::from_geometry(&gl, &Geometry::cube(1.0))?];
+    for sides in 3..8 {
+        meshes.push(Mesh::from_geometry(&gl, &Geometry::sphere(0.8, [sides, 2])?)?);
+        meshes.push(Mesh::from_geometry(&gl, &Geometry::sphere(0.8, [sides, 3])?)?);
+    }
+    let mut textures = Vec::new();
+    for [r, g, b] in TINTS {
+        let stripes = [[r, g, b, 255u8], [255; 4]];
+        let format = TextureFormat::Rgba8;
+        textures.push(Texture::from_pixels(&gl, (1, 2), format, &stripes, Default::default())?);
+    }
+    let mut overlay = Overlay::new(&gl);
     let mut camera =
         Camera { position: Vec3::new(0.0, 125.0, 165.0), near: 50.0, ..Default::default() };
     camera.look_at(Vec3::new(0.0, -20.0, 0.0));
@@ -28,13 +44,16 @@ async fn many_cubes(mut app: App) -> Result<()> {
         cull: Some(Face::Back),
         ..Default::default()
     });
-    let (mut merging, mut frames, mut since) = (true, 0, 0.0);
+    let mut merging = true;
+    let mut mixed = false;
+    let mut milliseconds = 16.7;
 
     while let Some(frame) = app.next_frame().await {
         if frame.input().key_pressed(Key::Space) {
             merging = !merging;
             gl.set_merging(merging);
         }
+        mixed ^= frame.input().key_pressed(Key::M);
         camera.set_size(frame.size());
         let view_projection = camera.view_projection();
         gl.clear(Vec4::new(0.06, 0.07, 0.1, 1.0));
@@ -52,15 +71,18 @@ async fn many_cubes(mut app: App) -> Result<()> {
             shader.set_uniform("u_MvpMatrix", view_projection * model)?;
             shader.set_uniform("u_RotateMatrix", rotation)?;
             shader.set_uniform("u_Color", TROUGH.lerp(CREST, wave * 0.5 + 0.5))?;
-            cube.render(&shader)?;
+            let kind = if mixed { index as usize } else { 0 };
+            shader.set_uniform("u_Map", &textures[kind % textures.len()])?;
+            meshes[kind % meshes.len()].render(&shader)?;
         }
 
-        frames += 1;
-        if frame.time() - since > 0.5 {
-            let milliseconds = (frame.time() - since) * 1000.0 / frames as f32;
-            app.set_title(format!("{milliseconds:.1} ms a frame, {}", frame.stats()));
-            (frames, since) = (0, frame.time());
-        }
+        // An average of the last frames is easier to read.
+        milliseconds += (frame.delta() * 1000.0 - milliseconds) * 0.1;
+        let FrameStats { draws_requested, draws_issued, .. } = frame.stats();
+        let cost = format!("{draws_requested} draws in {draws_issued} calls, {milliseconds:.0} ms");
+        overlay.text(vec2(10.0, 10.0), cost, TextStyle::default());
+        overlay.text(vec2(10.0, 32.0), "M: mixed scene   Space: merging", TextStyle::default());
+        overlay.render_2d(frame.scale())?;
     }
     Ok(())
 }

@@ -31,7 +31,10 @@ impl Program {
     pub(crate) fn without_discard(&self) -> Edits {
         let pieces = self.stage(Stage::Fragment).pieces.iter().enumerate();
         let discards = pieces.filter(|(_, it)| it.atom == t!("discard") && it.role == Role::Code);
-        Edits { replacements: discards.map(|(at, _)| (at, String::new())).collect(), ..Edits::default() }
+        Edits {
+            replacements: discards.map(|(at, _)| (at, String::new())).collect(),
+            ..Edits::default()
+        }
     }
 
     /// Whether the vertex stage has a family to the left of a `*`, as a matrix for column vectors.

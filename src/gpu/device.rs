@@ -234,13 +234,17 @@ impl Device {
     }
 
     /// Lets the observer, if there is one, look at things. The queue must have been sent.
-    pub fn observe<T>(&mut self, look: impl FnOnce(&mut dyn Observer, &mut Workbench) -> T) -> Option<T> {
+    pub fn observe<T>(
+        &mut self,
+        look: impl FnOnce(&mut dyn Observer, &mut Workbench) -> T,
+    ) -> Option<T> {
         let DrawPath { observer, inputs, .. } = &mut self.draws;
         let observer = observer.as_deref_mut()?;
         // What it uploads is not the program's work.
         let bytes_uploaded = self.connection.bytes_uploaded;
         let mut gl = Gl::enter(&mut self.connection).ok()?;
-        let seen = look(observer, &mut Workbench { gl: &mut gl, resources: &mut self.resources, inputs });
+        let seen =
+            look(observer, &mut Workbench { gl: &mut gl, resources: &mut self.resources, inputs });
         self.draws.delete_unowned(&mut gl, &mut self.resources);
         self.connection.bytes_uploaded = bytes_uploaded;
         Some(seen)

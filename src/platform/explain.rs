@@ -24,4 +24,5 @@ pub(crate) fn explanations_on() -> bool {
 
 /// Whether explanations can be on although the program has not asked for them. A page has no
 /// environment variables, so its release build leaves their code out.
-pub(crate) const MAY_EXPLAIN_UNASKED: bool = cfg!(debug_assertions) || !cfg!(target_arch = "wasm32");
+pub(crate) const MAY_EXPLAIN_UNASKED: bool =
+    cfg!(debug_assertions) || !cfg!(target_arch = "wasm32");

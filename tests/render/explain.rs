@@ -40,7 +40,9 @@ impl Scene {
     fn use_shader(&mut self, vertex: &str, fragment: &str) {
         self.shader = shader(&self.gl, vertex, fragment);
         let view = looking(Vec3::new(2.0, 3.0, 7.0), Vec3::ZERO);
-        for (name, matrix) in [("u_projection", lens(0.1, 50.0)), ("u_view", view), ("u_model", Mat4::IDENTITY)] {
+        for (name, matrix) in
+            [("u_projection", lens(0.1, 50.0)), ("u_view", view), ("u_model", Mat4::IDENTITY)]
+        {
             self.shader.set_uniform(name, matrix).ok();
         }
         self.shader.set_uniform("u_color", color(RED)).ok();
@@ -273,7 +275,8 @@ fn a_loading_frame_a_sky_and_a_full_screen_color_are_fine() {
 #[test]
 fn a_fade_from_black_is_fine() {
     let mut scene = Scene::new();
-    scene.use_shader(VERTEX, "uniform float u_fade; void main() { color = vec4(u_fade, 0, 0, 1); }");
+    scene
+        .use_shader(VERTEX, "uniform float u_fade; void main() { color = vec4(u_fade, 0, 0, 1); }");
     let mut frame = |fade: f32| {
         scene.gl.clear(color(BLACK));
         scene.set("u_fade", fade);

@@ -9,7 +9,9 @@ use super::shader::Shader;
 use crate::error::Result;
 use crate::gpu::backend::Gl;
 use crate::gpu::device::{Current, Device};
-use crate::gpu::draw::{Circumstances, Diagnosis, Explainer, Explanation, LoggedDraw, Workbench, diagnose};
+use crate::gpu::draw::{
+    Circumstances, Diagnosis, Explainer, Explanation, LoggedDraw, Workbench, diagnose,
+};
 
 impl Context {
     /// Switches the explaining of blank read-backs, for a headless context.
@@ -33,7 +35,10 @@ impl Context {
         self.with_explainer(|explainer, _| std::mem::take(&mut explainer.told)).unwrap_or_default()
     }
 
-    pub(super) fn with_explainer<T>(&self, work: impl FnOnce(&mut Explainer, &mut Workbench) -> T) -> Option<T> {
+    pub(super) fn with_explainer<T>(
+        &self,
+        work: impl FnOnce(&mut Explainer, &mut Workbench) -> T,
+    ) -> Option<T> {
         let mut device = self.device();
         device.enter().ok()?;
         let result = device.observe(|observer, bench| {
@@ -70,12 +75,18 @@ impl Mesh {
     }
 
     /// Like [`explain`](Self::explain), for [`render_with`](Self::render_with).
-    pub fn explain_with(&self, shader: &Shader, options: DrawOptions) -> Result<Option<Explanation>> {
+    pub fn explain_with(
+        &self,
+        shader: &Shader,
+        options: DrawOptions,
+    ) -> Result<Option<Explanation>> {
         let draw = self.describe(shader, &DrawOptions { capture: None, ..options })?;
         let mut device = self.context().device();
         let Current { mut gl, resources, target, .. } = device.enter()?;
         if !gl.running_queries().is_empty() {
-            return Err(crate::Error::Draw("A draw cannot be explained while a query measures it.".into()));
+            return Err(crate::Error::Draw(
+                "A draw cannot be explained while a query measures it.".into(),
+            ));
         }
         resources.clear_if_expired(&mut gl, target)?;
         device.record(&draw)?;
@@ -89,7 +100,8 @@ impl Mesh {
         resources.programs[command.program].uniforms.changed |= command.changed;
         let mut logged = LoggedDraw::default();
         logged.fill(&draws.queue, &command, resources, &draws.inputs);
-        let mut bench = Workbench { gl: &mut Gl::enter(connection)?, resources, inputs: &mut draws.inputs };
+        let mut bench =
+            Workbench { gl: &mut Gl::enter(connection)?, resources, inputs: &mut draws.inputs };
         let circumstances = Circumstances { alpha_shows: false, depth_cleared: true };
         let diagnosis = diagnose(&mut bench, &logged, circumstances);
         // This empties the queue, and deletes the scratch targets.

@@ -44,7 +44,15 @@ impl FrameWatch {
     pub fn new(gl: &Context, transparent: bool) -> Self {
         gl.device().draws.observer = Some(Box::new(Explainer::new(true, transparent)));
         let gl = gl.clone();
-        Self { gl, transparent, frames: 0, next_look: 0, readback: None, blank: None, frames_off_screen: 0 }
+        Self {
+            gl,
+            transparent,
+            frames: 0,
+            next_look: 0,
+            readback: None,
+            blank: None,
+            frames_off_screen: 0,
+        }
     }
 
     /// Call it once the frame has been shown.
@@ -86,7 +94,8 @@ impl FrameWatch {
         let Some(readback) = &self.readback else {
             if self.frames >= self.next_look {
                 let screen = self.gl.device().screen.id();
-                self.readback = self.gl.start_readback(screen, Rect::of_size(self.gl.size()), 0).ok();
+                self.readback =
+                    self.gl.start_readback(screen, Rect::of_size(self.gl.size()), 0).ok();
             }
             return false;
         };
@@ -94,7 +103,8 @@ impl FrameWatch {
             return false;
         };
         self.readback = None;
-        let color = arrived.ok().and_then(|it| uniform_color(&it, TextureFormat::Rgba8, self.transparent));
+        let color =
+            arrived.ok().and_then(|it| uniform_color(&it, TextureFormat::Rgba8, self.transparent));
         self.blank = color.map(|color| match self.blank {
             Some((before, looks)) if before == color => (color, looks + 1),
             _ => (color, 1),

@@ -62,8 +62,8 @@ impl Context {
                 let screen = &mut resources.framebuffers[screen];
                 screen.expired = true;
                 if !keeps_buffers {
- screen.invalidate(&mut gl);
- }
+                    screen.invalidate(&mut gl);
+                }
                 Ok(())
             }));
         }

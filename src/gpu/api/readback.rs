@@ -49,11 +49,18 @@ impl Context {
         attachment: usize,
     ) -> Result<Readback<T>> {
         let target = self.device().current_target();
-        self.with_gl(|Current { mut gl, resources, .. }| resources.clear_if_expired(&mut gl, target))?;
+        self.with_gl(|Current { mut gl, resources, .. }| {
+            resources.clear_if_expired(&mut gl, target)
+        })?;
         self.start_readback(target, rect, attachment)
     }
 
-    pub(super) fn start_readback<T: Element>(&self, target: FramebufferId, rect: Rect, attachment: usize) -> Result<Readback<T>> {
+    pub(super) fn start_readback<T: Element>(
+        &self,
+        target: FramebufferId,
+        rect: Rect,
+        attachment: usize,
+    ) -> Result<Readback<T>> {
         let (owned, len) = self.with_gl(|Current { mut gl, resources, .. }| {
             let read = PixelRead::new::<T>(&resources.framebuffers[target], rect, attachment)?;
             let bytes = read.len.saturating_mul(size_of::<T>());

@@ -119,13 +119,14 @@ impl Gl<'_> {
             Stage::Vertex => [header, include_str!("../../../shaders_glsl/copy.vert")].concat(),
             Stage::Fragment => [header, include_str!("../../../shaders_glsl/copy.frag")].concat(),
         };
-        let program = match PendingLink::start(self, &source, &[], &[])?.map(|link| link.finish(self)) {
-            Some(Ok(Some(program))) => program,
-            None | Some(Ok(None)) => return Ok(None),
-            Some(Err(LinkFailure::Compile(_, log) | LinkFailure::Link(log))) => {
-                fail!(Context, "The GL driver refused the library's own shader: {log}")
-            }
-        };
+        let program =
+            match PendingLink::start(self, &source, &[], &[])?.map(|link| link.finish(self)) {
+                Some(Ok(Some(program))) => program,
+                None | Some(Ok(None)) => return Ok(None),
+                Some(Err(LinkFailure::Compile(_, log) | LinkFailure::Link(log))) => {
+                    fail!(Context, "The GL driver refused the library's own shader: {log}")
+                }
+            };
         // SAFETY: the context is current, and the program is linked.
         let locate = |name| unsafe { self.get_uniform_location(program, name) };
         self.0.helpers.copy_uniforms = ["u_part", "u_switches"].map(locate);

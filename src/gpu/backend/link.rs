@@ -33,7 +33,8 @@ impl PendingLink {
     pub fn start(
         gl: &Gl,
         source: &dyn Fn(Stage) -> String,
-        captured: &[&str], locations: &[(&str, u32)],
+        captured: &[&str],
+        locations: &[(&str, u32)],
     ) -> Result<Option<Self>> {
         let stages =
             [(Stage::Vertex, glow::VERTEX_SHADER), (Stage::Fragment, glow::FRAGMENT_SHADER)];

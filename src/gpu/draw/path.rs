@@ -168,7 +168,11 @@ impl DrawPath {
 
     /// Forgets all that was queued or made in a context that is gone.
     pub fn forget_objects(&mut self) {
-        *self = Self { merger: self.merger.emptied(), observer: self.observer.take(), ..Self::default() };
+        *self = Self {
+            merger: self.merger.emptied(),
+            observer: self.observer.take(),
+            ..Self::default()
+        };
         if let Some(observer) = &mut self.observer {
             observer.start_frame();
         }

@@ -237,7 +237,8 @@ impl Queue {
         self.passes.push(other.passes[command.pass as usize]);
         self.textures.extend(&other.textures[textures as usize..][..program.units.len()]);
         self.blocks.extend(&other.blocks[blocks as usize..][..program.blocks.len()]);
-        self.constants.extend(other.constants[constants as usize..].iter().take(program.attributes.len()));
+        self.constants
+            .extend(other.constants[constants as usize..].iter().take(program.attributes.len()));
         let snapshot = Snapshot { arrays: arrays_start as u32, outputs, ..Snapshot::default() };
         self.commands.push(Command { pass: 0, snapshot, ..*command });
     }

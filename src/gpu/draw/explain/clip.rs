@@ -35,7 +35,13 @@ pub struct Clipping {
 impl Clipping {
     /// How many may reach the view.
     pub fn surviving(&self) -> usize {
-        self.total - self.not_finite - self.zero_w - self.behind - self.beside - self.too_near - self.too_far
+        self.total
+            - self.not_finite
+            - self.zero_w
+            - self.behind
+            - self.beside
+            - self.too_near
+            - self.too_far
     }
 }
 
@@ -66,10 +72,13 @@ impl Positions {
                 Primitive::Points => primitives.extend(strip.chunks(1).map(padded)),
                 Primitive::Lines => primitives.extend(strip.chunks_exact(2).map(padded)),
                 Primitive::Triangles => primitives.extend(strip.chunks_exact(3).map(padded)),
-                Primitive::LineStrip | Primitive::LineLoop => primitives.extend(strip.windows(2).map(padded)),
+                Primitive::LineStrip | Primitive::LineLoop => {
+                    primitives.extend(strip.windows(2).map(padded))
+                }
                 Primitive::TriangleStrip => primitives.extend(strip.windows(3).map(padded)),
                 Primitive::TriangleFan => {
-                    primitives.extend(strip.windows(3).map(|window| [strip[0], window[1], window[2]]));
+                    primitives
+                        .extend(strip.windows(3).map(|window| [strip[0], window[1], window[2]]));
                 }
             }
         }
@@ -106,7 +115,8 @@ impl Positions {
         let positions = &self.instances[0];
         // Vertices that differ only in normals or by rounding are one corner.
         let extent = positions.iter().fold(0.0, |most, it| it.abs().max_element().max(most));
-        let corner = |vertex: usize| (positions[vertex] / extent * 4096.0).round().as_ivec4().to_array();
+        let corner =
+            |vertex: usize| (positions[vertex] / extent * 4096.0).round().as_ivec4().to_array();
         let mut edges = HashMap::new();
         for [a, b, c] in self.primitives(primitive).into_iter().map(|corners| corners.map(corner)) {
             for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from != to) {

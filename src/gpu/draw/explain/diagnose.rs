@@ -35,7 +35,11 @@ pub enum Diagnosis {
     Hidden(Explanation),
 }
 
-pub fn diagnose(bench: &mut Workbench, draw: &LoggedDraw, circumstances: Circumstances) -> Result<Diagnosis> {
+pub fn diagnose(
+    bench: &mut Workbench,
+    draw: &LoggedDraw,
+    circumstances: Circumstances,
+) -> Result<Diagnosis> {
     let shader = name_shader(&bench.resources.programs[draw.command().program]);
     let mut examination = Examination { probe: Probe::new(bench, draw), draw, circumstances };
     Ok(match examination.run()? {
@@ -108,7 +112,10 @@ impl Examination<'_, '_, '_> {
         let call = draw.command().call;
         Some(if call.vertices() == 0 {
             let what = if call.count == 0 { "vertices" } else { "instances" };
-            explanation!("no-area", "There are no {what} in {draw}. Check the mesh's data and `DrawOptions`.")
+            explanation!(
+                "no-area",
+                "There are no {what} in {draw}. Check the mesh's data and `DrawOptions`."
+            )
         } else if draw.pass().state.rasterizer_discard {
             explanation!(
                 "rasterizer-discard",
@@ -116,7 +123,10 @@ impl Examination<'_, '_, '_> {
                  off after capturing vertices."
             )
         } else if !self.program().source.mentions(Stage::Vertex, "gl_Position") {
-            explanation!("no-position", "The vertex shader of {draw} never writes `gl_Position`. Assign it in `main`.")
+            explanation!(
+                "no-position",
+                "The vertex shader of {draw} never writes `gl_Position`. Assign it in `main`."
+            )
         } else {
             return None;
         })
@@ -131,11 +141,16 @@ impl Examination<'_, '_, '_> {
         Some(if clipping.surviving() > 0 {
             return None;
         } else if clipping.total == 0 {
-            explanation!("no-area", "The {count} vertices of {draw} are too few for {primitive:?}. Check the mesh's data and its primitive.")
+            explanation!(
+                "no-area",
+                "The {count} vertices of {draw} are too few for {primitive:?}. Check the mesh's data and its primitive."
+            )
         } else if clipping.not_finite > 0 {
             let bad = positions.drawn().filter(|position| !position.is_finite()).count();
             let source = name_not_finite(draw, self.program());
-            let source = source.as_deref().unwrap_or("The uniforms are finite, so look at the mesh's data and the shader.");
+            let source = source
+                .as_deref()
+                .unwrap_or("The uniforms are finite, so look at the mesh's data and the shader.");
             explanation!(
                 "not-finite",
                 "{bad} of the {count} positions of {draw} are NaN or infinite. {source} Common causes are \
@@ -143,7 +158,9 @@ impl Examination<'_, '_, '_> {
             )
         } else if clipping.zero_w == clipping.total {
             let source = name_zero_matrix(draw, self.program());
-            let source = source.as_deref().unwrap_or("Check the matrices, and that a position is `vec4(p, 1.0)`.");
+            let source = source
+                .as_deref()
+                .unwrap_or("Check the matrices, and that a position is `vec4(p, 1.0)`.");
             explanation!("no-area", "All {count} vertices of {draw} have w = 0. {source}")
         } else if clipping.too_near + clipping.too_far > 0 {
             self.outside_depth_range(positions, clipping.too_far > clipping.too_near)
@@ -181,7 +198,9 @@ impl Examination<'_, '_, '_> {
     }
 
     fn outside_view(&self, positions: &Positions) -> Explanation {
-        let in_front = |axis: usize| span(positions.range(|it| if it.w > 0.0 { it[axis] / it.w } else { f32::NAN }));
+        let in_front = |axis: usize| {
+            span(positions.range(|it| if it.w > 0.0 { it[axis] / it.w } else { f32::NAN }))
+        };
         explanation!(
             "outside-view",
             "All of {} lies beside the view (x/w {} and y/w {}, where -1 to 1 shows). Check where the \
@@ -193,13 +212,22 @@ impl Examination<'_, '_, '_> {
     }
 
     /// The colours that the draw makes in this state.
-    fn fragments(&mut self, scratch: &Scratch, viewport: Rect, state: RenderState) -> Result<Vec<Vec4>> {
+    fn fragments(
+        &mut self,
+        scratch: &Scratch,
+        viewport: Rect,
+        state: RenderState,
+    ) -> Result<Vec<Vec4>> {
         let changes = self.probe.changes(scratch, Canvas::Marker, viewport, state, None)?;
         Ok(changes.into_iter().map(|(color, _)| color).collect())
     }
 
     /// The draw's fragments before any test of depth or stencil, or why there are none.
-    fn rasterize(&mut self, scratch: &Scratch, positions: Option<&Positions>) -> Result<Result<Vec<Vec4>, Explanation>> {
+    fn rasterize(
+        &mut self,
+        scratch: &Scratch,
+        positions: Option<&Positions>,
+    ) -> Result<Result<Vec<Vec4>, Explanation>> {
         let draw = self.draw;
         let viewport = draw.pass().viewport;
         let RenderState { cull, front_face, scissor, .. } = draw.pass().state;
@@ -211,10 +239,13 @@ impl Examination<'_, '_, '_> {
 
         let unculled = self.fragments(scratch, viewport, RenderState { scissor, ..open })?.len();
         if let Some(face) = cull.filter(|_| unculled > 0) {
-            let surrounds = positions.is_some_and(|it| it.drawn().any(|position| position.w <= 0.0));
+            let surrounds =
+                positions.is_some_and(|it| it.drawn().any(|position| position.w <= 0.0));
             let remedy = match surrounds {
                 true => "It surrounds the camera: move the camera out, or cull the other side.",
-                false => "Reverse the order of its corners or `RenderState::front_face`; a mirroring matrix also reverses it.",
+                false => {
+                    "Reverse the order of its corners or `RenderState::front_face`; a mirroring matrix also reverses it."
+                }
             };
             return Ok(Err(explanation!(
                 "culled",
@@ -230,8 +261,11 @@ impl Examination<'_, '_, '_> {
                  pixels from the bottom left; set `RenderState::scissor` to `None` when done with it."
             )));
         }
-        let size @ (width, height) = self.probe.bench.resources.framebuffers[draw.pass().target].size;
-        if viewport != Rect::of_size(size) && !self.fragments(scratch, Rect::of_size(size), open)?.is_empty() {
+        let size @ (width, height) =
+            self.probe.bench.resources.framebuffers[draw.pass().target].size;
+        if viewport != Rect::of_size(size)
+            && !self.fragments(scratch, Rect::of_size(size), open)?.is_empty()
+        {
             return Ok(Err(explanation!(
                 "viewport",
                 "The viewport {viewport:?} leaves {draw} no pixel of its {width} × {height} target. \
@@ -256,26 +290,42 @@ impl Examination<'_, '_, '_> {
     fn covers_no_pixel(&self, positions: Option<&Positions>) -> Explanation {
         let draw = self.draw;
         let Some(positions) = positions else {
-            return explanation!("outside-view", "No vertex of {draw} lands on a pixel. Check the camera and the matrices.");
+            return explanation!(
+                "outside-view",
+                "No vertex of {draw} lands on a pixel. Check the camera and the matrices."
+            );
         };
         if !positions.any_in_view() {
             return self.outside_view(positions);
         }
         let extent = |axis: usize| span(positions.range(|position| position[axis] / position.w));
         let source = name_zero_matrix(draw, self.program());
-        let source = source.as_deref().unwrap_or("Check its scale and its indices, and that it is not seen edge-on.");
-        explanation!("no-area", "Although {draw} is in view, it covers no pixel (x/w {} and y/w {}). {source}", extent(0), extent(1))
+        let source = source
+            .as_deref()
+            .unwrap_or("Check its scale and its indices, and that it is not seen edge-on.");
+        explanation!(
+            "no-area",
+            "Although {draw} is in view, it covers no pixel (x/w {} and y/w {}). {source}",
+            extent(0),
+            extent(1)
+        )
     }
 
     /// Whether the draw would visibly change the picture in this state.
     fn shows(&mut self, scratch: &Scratch, state: RenderState) -> Result<bool> {
-        let changes = self.probe.changes(scratch, Canvas::Picture, self.draw.pass().viewport, state, None)?;
+        let changes =
+            self.probe.changes(scratch, Canvas::Picture, self.draw.pass().viewport, state, None)?;
         let alpha_shows = self.circumstances.alpha_shows;
         Ok(changes.into_iter().any(|(now, before)| !look_alike(now, before, alpha_shows)))
     }
 
     /// Why fragments that pass change nothing.
-    fn invisible_color(&mut self, scratch: &Scratch, state: RenderState, fragments: &[Vec4]) -> Result<Diagnosis> {
+    fn invisible_color(
+        &mut self,
+        scratch: &Scratch,
+        state: RenderState,
+        fragments: &[Vec4],
+    ) -> Result<Diagnosis> {
         let draw = self.draw;
         let count = fragments.len();
         let unmasked = RenderState { color_write: [true; 4], ..state };
@@ -294,7 +344,9 @@ impl Examination<'_, '_, '_> {
                 "The {count} fragments of {draw} have no visible colour. {source} Check how it is computed."
             )));
         }
-        if (state.blend.is_some() || state.alpha_to_coverage) && fragments.iter().all(|color| color.w <= 0.0) {
+        if (state.blend.is_some() || state.alpha_to_coverage)
+            && fragments.iter().all(|color| color.w <= 0.0)
+        {
             return Ok(Diagnosis::Lost(explanation!(
                 "transparent",
                 "All {count} fragments of {draw} have alpha 0, so they blend to nothing. Give the colour \
@@ -321,7 +373,11 @@ impl Examination<'_, '_, '_> {
              {b:.2}, {a:.2}). Clear to another colour to see the shape, then check its lights, normals \
              and textures."
         );
-        Ok(if self.is_fading(scratch, state)? { Diagnosis::Fading(why) } else { Diagnosis::Lost(why) })
+        Ok(if self.is_fading(scratch, state)? {
+            Diagnosis::Fading(why)
+        } else {
+            Diagnosis::Lost(why)
+        })
     }
 
     /// Whether the draw shows once the single floats that the program set to 0 are 1.
@@ -337,7 +393,13 @@ impl Examination<'_, '_, '_> {
     }
 
     /// Puts a draw that would show to the stencil test, and then to the depth test.
-    fn tested(&mut self, scratch: &Scratch, untested: RenderState, count: usize, positions: Option<&Positions>) -> Result<Diagnosis> {
+    fn tested(
+        &mut self,
+        scratch: &Scratch,
+        untested: RenderState,
+        count: usize,
+        positions: Option<&Positions>,
+    ) -> Result<Diagnosis> {
         let draw = self.draw;
         let state = draw.pass().state;
         if let Some(stencil) = state.stencil
@@ -357,7 +419,8 @@ impl Examination<'_, '_, '_> {
         if self.shows(scratch, state)? {
             return Ok(Diagnosis::Shows);
         }
-        let depths = positions.map(|it| it.range(|it| if it.w > 0.0 { it.z / it.w } else { f32::NAN }));
+        let depths =
+            positions.map(|it| it.range(|it| if it.w > 0.0 { it.z / it.w } else { f32::NAN }));
         if depths.clone().is_some_and(|depths| *depths.start() > 1.0 - 1e-6) {
             return Ok(Diagnosis::Hidden(explanation!(
                 "near-far",
@@ -367,7 +430,9 @@ impl Examination<'_, '_, '_> {
             )));
         }
         let remedy = match self.circumstances.depth_cleared {
-            true => "Check the comparison and the depth that is cleared to; a second pass over the same surface needs `LessEqual`.",
+            true => {
+                "Check the comparison and the depth that is cleared to; a second pass over the same surface needs `LessEqual`."
+            }
             false => "The depth buffer has not been cleared for it; `clear` does that.",
         };
         let depths = depths.map_or(String::new(), |depths| format!(" (z/w {})", span(depths)));

@@ -25,7 +25,14 @@ const LOOK_INTERVAL: u32 = 128;
 
 /// What a program that has shown something also does on purpose: look away, or fade out.
 const ORDINARY: [&str; 8] = [
-    "behind-camera", "outside-view", "near-far", "no-area", "culled", "discarded", "transparent", "same-as-background",
+    "behind-camera",
+    "outside-view",
+    "near-far",
+    "no-area",
+    "culled",
+    "discarded",
+    "transparent",
+    "same-as-background",
 ];
 
 /// What a pass for depth or stencil alone is lost to.
@@ -74,7 +81,9 @@ impl Observer for Explainer {
         let mut findings = Vec::new();
         for command in queue.commands.iter().filter(|command| command.call.count % 3 != 0) {
             if !self.causes.contains(&("triangle-count", command.program)) && findings.is_empty() {
-                findings.extend(warnings::triangle_count(&command.call).map(|it| (it, command.program)));
+                findings.extend(
+                    warnings::triangle_count(&command.call).map(|it| (it, command.program)),
+                );
             }
         }
         for draw in self.log.draws.iter().filter(|draw| draw.number >= first_new) {
@@ -89,7 +98,8 @@ impl Observer for Explainer {
                 && draw.is_repeatable(bench.resources, bench.inputs)
             {
                 self.measured.push(id);
-                findings.extend(warnings::no_depth_test(bench, draw).ok().flatten().map(|it| (it, id)));
+                findings
+                    .extend(warnings::no_depth_test(bench, draw).ok().flatten().map(|it| (it, id)));
             }
         }
         for (warning, id) in findings {
@@ -129,14 +139,25 @@ impl Explainer {
         (self.alpha_shows || !is_screen) && self.log.history(target).background.w == 0.0
     }
 
-    fn read_back(&mut self, bench: &mut Workbench, target: FramebufferId, rect: Rect, bytes: &[u8]) {
+    fn read_back(
+        &mut self,
+        bench: &mut Workbench,
+        target: FramebufferId,
+        rect: Rect,
+        bytes: &[u8],
+    ) {
         let entry = &bench.resources.framebuffers[target];
         let is_screen = entry.is_screen;
         let is_whole = rect == Rect::of_size(entry.size);
         let format = color_format(entry).filter(|_| !self.log.draws.is_empty());
-        if format.is_some_and(|format| uniform_color(bytes, format, self.alpha_shows(target, is_screen)).is_some()) {
+        if format.is_some_and(|format| {
+            uniform_color(bytes, format, self.alpha_shows(target, is_screen)).is_some()
+        }) {
             self.partial_reads = self.partial_reads.wrapping_add(u32::from(!is_whole));
-            if is_whole || self.partial_reads <= EAGER_LOOKS || self.partial_reads.is_multiple_of(LOOK_INTERVAL) {
+            if is_whole
+                || self.partial_reads <= EAGER_LOOKS
+                || self.partial_reads.is_multiple_of(LOOK_INTERVAL)
+            {
                 self.look_at(bench, target, false, Certainty::OneFrame);
             }
         }
@@ -148,13 +169,20 @@ impl Explainer {
     }
 
     /// Says why a target is blank, if it is. This waits for the GPU. Returns whether it is.
-    pub fn look_at(&mut self, bench: &mut Workbench, target: FramebufferId, is_target_set: bool, certainty: Certainty) -> bool {
+    pub fn look_at(
+        &mut self,
+        bench: &mut Workbench,
+        target: FramebufferId,
+        is_target_set: bool,
+        certainty: Certainty,
+    ) -> bool {
         if bench.gl.is_lost() || !bench.gl.running_queries().is_empty() {
             return false;
         }
         self.examined.clear();
         // A measurement that fails is no fault of the program's, and so is not reported.
-        let Ok(Some(mut findings)) = self.examine(bench, target, self.log.count + 1, certainty) else {
+        let Ok(Some(mut findings)) = self.examine(bench, target, self.log.count + 1, certainty)
+        else {
             return false;
         };
         if findings.is_empty() && bench.resources.framebuffers[target].is_screen {
@@ -171,7 +199,13 @@ impl Explainer {
     }
 
     /// The causes for a target as the draw numbered `reader` saw it, or `None` if it is not blank.
-    fn examine(&mut self, bench: &mut Workbench, target: FramebufferId, reader: usize, certainty: Certainty) -> Result<Option<Vec<Finding>>> {
+    fn examine(
+        &mut self,
+        bench: &mut Workbench,
+        target: FramebufferId,
+        reader: usize,
+        certainty: Certainty,
+    ) -> Result<Option<Vec<Finding>>> {
         let entry = &mut bench.resources.framebuffers[target];
         let Some(format) = color_format(entry).filter(|_| !self.examined.contains(&target)) else {
             return Ok(None);
@@ -184,7 +218,9 @@ impl Explainer {
         };
         // A blank input explains whatever is made from it.
         for (source, reader) in self.sources(bench, target, reader) {
-            if let Some(findings) = self.examine(bench, source, reader, certainty)?.filter(|it| !it.is_empty()) {
+            if let Some(findings) =
+                self.examine(bench, source, reader, certainty)?.filter(|it| !it.is_empty())
+            {
                 let note = "That pass draws to a render target, which a later one reads.";
                 let add_note = |(why, program): Finding| match why.to_string().ends_with(note) {
                     true => (why, program),
@@ -201,25 +237,43 @@ impl Explainer {
 
     /// The targets that were drawn to and then read by a draw or a blit to `target`, each with the
     /// number of the draw that read it.
-    fn sources(&self, bench: &Workbench, target: FramebufferId, before: usize) -> Vec<(FramebufferId, usize)> {
+    fn sources(
+        &self,
+        bench: &Workbench,
+        target: FramebufferId,
+        before: usize,
+    ) -> Vec<(FramebufferId, usize)> {
         let blit_source = self.log.history(target).blit_source;
         let mut sources = Vec::new();
         for writer in self.log.draws.iter().filter(|draw| draw.pass().target != target) {
             let source = writer.pass().target;
             let entry = &bench.resources.framebuffers[source];
-            let mut readers = self.log.draws_on(target).filter(|it| writer.number < it.number && it.number < before);
+            let mut readers = self
+                .log
+                .draws_on(target)
+                .filter(|it| writer.number < it.number && it.number < before);
             let reader = readers.find(|it| it.textures().any(|texture| texture == entry.first.id));
             let is_blitted = blit_source == Some(source) && writer.number < before;
             let reader = reader.map(|draw| draw.number).or(is_blitted.then_some(before));
-            if let Some(reader) = reader.filter(|_| sources.iter().all(|&(known, _)| known != source)) {
+            if let Some(reader) =
+                reader.filter(|_| sources.iter().all(|&(known, _)| known != source))
+            {
                 sources.push((source, reader));
             }
         }
         sources
     }
 
-    fn diagnose_draws(&mut self, bench: &mut Workbench, target: FramebufferId, reader: usize, alpha_shows: bool, certainty: Certainty) -> Result<Vec<Finding>> {
-        let circumstances = Circumstances { alpha_shows, depth_cleared: self.log.history(target).depth_cleared };
+    fn diagnose_draws(
+        &mut self,
+        bench: &mut Workbench,
+        target: FramebufferId,
+        reader: usize,
+        alpha_shows: bool,
+        certainty: Certainty,
+    ) -> Result<Vec<Finding>> {
+        let circumstances =
+            Circumstances { alpha_shows, depth_cleared: self.log.history(target).depth_cleared };
         let mut findings = Vec::new();
         let mut an_earlier_draw_showed = false;
         for draw in self.log.draws_on(target).filter(|draw| draw.number < reader) {
@@ -231,7 +285,9 @@ impl Explainer {
             let program = draw.command().program;
             match diagnose(bench, draw, circumstances)? {
                 // The scene is there, under a cover such as a fade's.
-                Diagnosis::Lost(why) | Diagnosis::Fading(why) if an_earlier_draw_showed && why.code() == "same-as-background" => {
+                Diagnosis::Lost(why) | Diagnosis::Fading(why)
+                    if an_earlier_draw_showed && why.code() == "same-as-background" =>
+                {
                     return Ok(Vec::new());
                 }
                 Diagnosis::Lost(why) => findings.push((why, program)),
@@ -261,11 +317,18 @@ impl Explainer {
     }
 
     /// For a blank screen that had no draws, while some render target did.
-    fn target_left_set(&self, bench: &Workbench, screen: FramebufferId, is_target_set: bool) -> Option<Finding> {
+    fn target_left_set(
+        &self,
+        bench: &Workbench,
+        screen: FramebufferId,
+        is_target_set: bool,
+    ) -> Option<Finding> {
         let last = self.log.draws.last()?;
-        let is_untouched = self.log.draws_on(screen).next().is_none() && self.log.history(screen).blit_source.is_none();
+        let is_untouched = self.log.draws_on(screen).next().is_none()
+            && self.log.history(screen).blit_source.is_none();
         // A frame may fill textures, and then only clear the screen.
-        let is_loading = !is_target_set && (self.has_frames || self.log.history(screen).cleared_at == Some(self.log.count));
+        let is_loading = !is_target_set
+            && (self.has_frames || self.log.history(screen).cleared_at == Some(self.log.count));
         let program = last.command().program;
         (is_untouched && !is_loading).then(|| (target_left_set(bench, last), program))
     }
@@ -287,7 +350,10 @@ impl Explainer {
 }
 
 fn cleared_after(bench: &Workbench, draw: &LoggedDraw) -> Explanation {
-    let why = explanation!("cleared-after", "The target was cleared after {draw}, which erased it. Clear first, and then draw.");
+    let why = explanation!(
+        "cleared-after",
+        "The target was cleared after {draw}, which erased it. Clear first, and then draw."
+    );
     why.and(&name_shader(&bench.resources.programs[draw.command().program]))
 }
 

@@ -27,7 +27,13 @@ pub struct LoggedDraw {
 
 impl LoggedDraw {
     /// Makes this a copy of one of `queue`'s commands.
-    pub fn fill(&mut self, queue: &Queue, command: &Command, resources: &Resources, inputs: &VertexInputs) {
+    pub fn fill(
+        &mut self,
+        queue: &Queue,
+        command: &Command,
+        resources: &Resources,
+        inputs: &VertexInputs,
+    ) {
         self.queue.copy_one(queue, command, &resources.programs[command.program]);
         self.sources = Some(inputs.entries[command.input].sources);
         self.cleared_at = None;
@@ -144,9 +150,11 @@ impl Log {
         }
         // What a clear wiped out is no longer the reason for anything.
         self.remove(|draw| draw.pass().target == pass.target && draw.cleared_at.is_some());
-        let is_alike = |draw: &LoggedDraw| draw.command().program == command.program && draw.pass() == pass;
+        let is_alike =
+            |draw: &LoggedDraw| draw.command().program == command.program && draw.pass() == pass;
         let mut alike = self.draws.iter().enumerate().filter(|(_, draw)| is_alike(draw));
-        let replaced = alike.nth(1).map(|(at, _)| at).or((self.draws.len() == MAX_DRAWS).then_some(0));
+        let replaced =
+            alike.nth(1).map(|(at, _)| at).or((self.draws.len() == MAX_DRAWS).then_some(0));
         let mut draw = match replaced {
             Some(at) => self.draws.remove(at),
             None => self.spare.pop().unwrap_or_default(),

@@ -47,13 +47,15 @@ pub fn is_cleared_to(pixel: Vec4, color: Vec4, format: TextureFormat, alpha_show
         wanted = wanted.clamp(Vec4::ZERO, Vec4::ONE);
     }
     if format == TextureFormat::Srgba8 {
-        let encode = |c: f32| if c < 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
+        let encode =
+            |c: f32| if c < 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
         wanted = wanted.truncate().map(encode).extend(wanted.w);
     }
     let channels = format.layout().channels;
     let covers = alpha_shows && channels == 4 && wanted.w == 0.0 && pixel.w > 0.0;
     // Drivers may round either way.
-    let is_near = |at: usize| (pixel[at] - wanted[at]).abs() <= 1.01 / 255.0 * wanted[at].abs().max(1.0);
+    let is_near =
+        |at: usize| (pixel[at] - wanted[at]).abs() <= 1.01 / 255.0 * wanted[at].abs().max(1.0);
     !covers && (0..channels.min(3)).all(is_near)
 }
 
@@ -62,7 +64,9 @@ pub fn uniform_color(bytes: &[u8], format: TextureFormat, alpha_shows: bool) -> 
     let mut pixels = bytes.chunks_exact(pixel_bytes(format));
     let first = pixels.next()?;
     let color = decode_pixel(first);
-    let is_alike = |pixel: Vec4| look_alike(pixel, color, alpha_shows) && look_alike(color, pixel, alpha_shows);
+    let is_alike = |pixel: Vec4| {
+        look_alike(pixel, color, alpha_shows) && look_alike(color, pixel, alpha_shows)
+    };
     pixels.all(|pixel| pixel == first || is_alike(decode_pixel(pixel))).then_some(color)
 }
 

@@ -58,7 +58,11 @@ pub struct Positions {
 impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
     pub fn new(bench: &'a mut Workbench<'b, 'gl>, draw: &'a LoggedDraw) -> Self {
         let mut queue = Queue::default();
-        queue.copy_one(&draw.queue, draw.command(), &bench.resources.programs[draw.command().program]);
+        queue.copy_one(
+            &draw.queue,
+            draw.command(),
+            &bench.resources.programs[draw.command().program],
+        );
         Self { bench, draw, queue }
     }
 
@@ -108,8 +112,12 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
         let mut bytes = vec![0; resources.buffers[indices].len];
         resources.buffers[indices].read(gl, &mut bytes)?;
         let index = |at: usize| match index_type {
-            Some(IndexType::U32) => Some(u32::from_ne_bytes(bytes.as_chunks().0[at])).filter(|&it| it != u32::MAX),
-            _ => Some(u16::from_ne_bytes(bytes.as_chunks().0[at])).filter(|&it| it != u16::MAX).map(u32::from),
+            Some(IndexType::U32) => {
+                Some(u32::from_ne_bytes(bytes.as_chunks().0[at])).filter(|&it| it != u32::MAX)
+            }
+            _ => Some(u16::from_ne_bytes(bytes.as_chunks().0[at]))
+                .filter(|&it| it != u16::MAX)
+                .map(u32::from),
         };
         Ok(range.map(|at| index(at).map(|index| index as usize)).collect())
     }
@@ -120,13 +128,23 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
         self.scratch_of(target.size, format, target.depth_format)
     }
 
-    fn scratch_of(&mut self, size: (u32, u32), format: TextureFormat, depth: Option<TextureFormat>) -> Result<Scratch> {
+    fn scratch_of(
+        &mut self,
+        size: (u32, u32),
+        format: TextureFormat,
+        depth: Option<TextureFormat>,
+    ) -> Result<Scratch> {
         let Workbench { gl, resources, .. } = &mut *self.bench;
         let mut images = Vec::new();
         for format in [format].into_iter().chain(depth) {
             let options = TextureOptions { mipmaps: Mipmaps::Off, ..TextureOptions::default() };
             let texture = TextureEntry::new(size.into(), format, options, gl.caps())?;
-            images.push(Image { texture: resources.add_texture(gl, texture, None)?, format, layer: 0, level: 0 });
+            images.push(Image {
+                texture: resources.add_texture(gl, texture, None)?,
+                format,
+                layer: 0,
+                level: 0,
+            });
         }
         let options = TargetOptions { depth_buffer: false, samples: 1 };
         let framebuffer = FramebufferEntry::new(images, options, &resources.textures, gl.caps())?;
@@ -157,9 +175,15 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
             select_read_buffer(gl, 0);
             gl.blit_raw(all, all, glow::COLOR_BUFFER_BIT, Filtering::Nearest);
         }
-        if source.depth_format.is_some() && (state.depth_test.is_some() || state.stencil.is_some()) {
+        if source.depth_format.is_some() && (state.depth_test.is_some() || state.stencil.is_some())
+        {
             gl.set_framebuffers(source.drawn, copy.drawn);
-            gl.blit_raw(all, all, glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT, Filtering::Nearest);
+            gl.blit_raw(
+                all,
+                all,
+                glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT,
+                Filtering::Nearest,
+            );
         }
         let before = Picture::read(gl, &mut resources.framebuffers[id], scratch.format)?;
 
@@ -188,11 +212,13 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
         let command = &mut self.queue.commands[0];
         command.call = call;
         command.changed = UniformSet::MAX;
-        command.snapshot.outputs = self.draw.command().snapshot.outputs & u8::from(!pass.state.rasterizer_discard);
+        command.snapshot.outputs =
+            self.draw.command().snapshot.outputs & u8::from(!pass.state.rasterizer_discard);
         let command = *command;
 
         let own = other.map(|other| resources.programs[command.program].linked.replace(other));
-        let drawn = Executor::new(gl, resources, inputs, &mut Merger::default(), &self.queue).draw(&command);
+        let drawn = Executor::new(gl, resources, inputs, &mut Merger::default(), &self.queue)
+            .draw(&command);
         let linked = &mut resources.programs[command.program].linked;
         if let Some(other) = own.and_then(|own| std::mem::replace(linked, own)) {
             gl.set_program(None);

@@ -21,7 +21,10 @@ impl FloatUniform<'_> {
     }
 }
 
-pub fn float_uniforms<'a>(draw: &'a LoggedDraw, program: &'a ProgramEntry) -> impl Iterator<Item = FloatUniform<'a>> {
+pub fn float_uniforms<'a>(
+    draw: &'a LoggedDraw,
+    program: &'a ProgramEntry,
+) -> impl Iterator<Item = FloatUniform<'a>> {
     let values = draw.queue.values(program, &draw.command().snapshot);
     let active = program.uniforms.list.iter().enumerate().filter(|(_, uniform)| uniform.bit != 0);
     active.filter_map(move |(index, uniform)| match uniform.ty {

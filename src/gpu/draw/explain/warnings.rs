@@ -34,7 +34,8 @@ fn is_perspective(matrix: Mat4) -> bool {
 
 pub fn transposed_projection(draw: &LoggedDraw, program: &ProgramEntry) -> Option<Explanation> {
     let uniform = float_uniforms(draw, program).find(|uniform| {
-        let is_transposed = |matrix: Mat4| is_perspective(matrix.transpose()) && !is_perspective(matrix);
+        let is_transposed =
+            |matrix: Mat4| is_perspective(matrix.transpose()) && !is_perspective(matrix);
         let mut families = program.usage.families.iter();
         uniform.as_mat4().is_some_and(is_transposed)
             // A shader that multiplies row vectors wants it so.
@@ -76,7 +77,9 @@ pub fn no_depth_test(bench: &mut Workbench, draw: &LoggedDraw) -> Result<Option<
     let distances = positions.range(|position| position.w);
     // From inside, as of a sky, no face hides another.
     let is_in_front = *distances.start() > 0.0 && distances.start() < distances.end();
-    let is_wrong = is_in_front && positions.any_in_view() && positions.is_closed(draw.command().call.primitive);
+    let is_wrong = is_in_front
+        && positions.any_in_view()
+        && positions.is_closed(draw.command().call.primitive);
     Ok(is_wrong.then(|| {
         explanation!(
             "no-depth-test",

@@ -134,14 +134,18 @@ impl ProgramEntry {
         &self,
         gl: &Gl,
         mut edits: [Edits; 2],
-        captured: &[&str], same_locations: bool,
+        captured: &[&str],
+        same_locations: bool,
     ) -> Result<Option<PendingLink>> {
         if self.writes_point_size {
             edits[Stage::Vertex as usize].setup.push_str("gl_PointSize = 1.0;");
         }
         let source = |stage| self.source.translate(stage, gl.dialect(), &edits[stage as usize]);
-        let attributes = self.source.attributes().iter().zip(&self.attributes).filter(|_| same_locations);
-        let locations: Vec<_> = attributes.filter_map(|(declared, it)| Some((&*declared.gl_name, it.location?))).collect();
+        let attributes =
+            self.source.attributes().iter().zip(&self.attributes).filter(|_| same_locations);
+        let locations: Vec<_> = attributes
+            .filter_map(|(declared, it)| Some((&*declared.gl_name, it.location?)))
+            .collect();
         PendingLink::start(gl, &source, captured, &locations)
     }
 
