@@ -59,8 +59,11 @@ struct Upload {
     bleeds: bool,
 }
 
+/// The textures that were made of one image.
+type Sources = Vec<(Upload, Rc<Source>)>;
+
 /// For each image, its textures or the reason why it has none.
-pub(super) struct Loaded(Vec<Result<Vec<(Upload, Rc<Source>)>>>);
+pub(super) struct Loaded(Vec<Result<Sources>>);
 
 impl Slot {
     pub const ALL: [Self; 8] = [
@@ -178,11 +181,7 @@ pub(super) async fn load(
     Loaded(loaded)
 }
 
-async fn load_image(
-    gl: &Context,
-    image: &Image,
-    mut uploads: Vec<Upload>,
-) -> Result<Vec<(Upload, Rc<Source>)>> {
+async fn load_image(gl: &Context, image: &Image, mut uploads: Vec<Upload>) -> Result<Sources> {
     let mut sources = Vec::new();
     if uploads.is_empty() {
         return Ok(sources);
