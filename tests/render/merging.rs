@@ -109,6 +109,49 @@ fn meshes_textures_arrays_and_a_state_that_is_set_back_all_merge() {
     assert_eq!(pixels(&gl), wanted);
 }
 
+/// Draws a row with each texture in turn, and returns the picture and how many calls it took.
+fn textured_row(gl: &Context, shader: &mut Shader, textures: &[Texture]) -> (Vec<Rgba>, u64) {
+    let quad = quad(gl);
+    gl.take_stats();
+    for (x, texture) in (0..N).zip(textures.iter().cycle()) {
+        shader.set_uniform("u_matrix", column(x)).unwrap();
+        shader.set_uniform("u_map", texture).unwrap();
+        quad.render(shader).unwrap();
+    }
+    (pixels(gl), gl.take_stats().draws_issued)
+}
+
+#[test]
+fn like_and_unlike_textures_merge_and_follow_their_changes() {
+    let gl = context(N as u32, 8);
+    let vertex = "in vec4 a_position; uniform mat4 u_matrix; out vec2 uv;
+        void main() { gl_Position = u_matrix * a_position; uv = a_position.xy * 0.7; }";
+    let fragment = "in vec2 uv; uniform sampler2D u_map; void main() {
+        color = texture(u_map, uv) * 0.5 + texelFetch(u_map, textureSize(u_map, 0) - 1, 0) * 0.5;
+    }";
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut noise = |side: u32, format| {
+        let texels: Vec<u8> = (0..4 * side * side).map(|_| random.u8(..)).collect();
+        Texture::from_pixels(&gl, (side, side), format, &texels, Default::default()).unwrap()
+    };
+    for format in [TextureFormat::Rgba8, TextureFormat::Srgba8] {
+        let mut shader = shader(&gl, vertex, fragment);
+        let mut assert_merges = |textures: &[Texture]| {
+            gl.set_merging(false);
+            let (wanted, _) = textured_row(&gl, &mut shader, textures);
+            gl.set_merging(true);
+            assert_eq!(textured_row(&gl, &mut shader, textures), (wanted, 1), "{format:?}");
+        };
+        // These are more than a call has slots for, so they merge only as layers.
+        let mut textures: Vec<_> = (0..20).map(|_| noise(16, format)).collect();
+        assert_merges(&textures);
+        textures[3].write(Rect::new(15, 15, 1, 1), 0, &[RED]).unwrap();
+        textures[4] = noise(16, format);
+        assert_merges(&textures);
+        assert_merges(&[16, 8, 5].map(|side| noise(side, format)));
+    }
+}
+
 #[test]
 fn making_changing_and_dropping_other_resources_sends_nothing() {
     let gl = context(N as u32, 1);

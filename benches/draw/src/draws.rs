@@ -26,8 +26,8 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
         let mut timed: Vec<_> =
             contenders.iter_mut().map(|it| &mut **it as &mut dyn Timed).collect();
         let times = race(&mut timed)?;
-        check_pictures(&names, &mut contenders)?;
         host::print(&row(&name, &names, &times));
+        check_pictures(&names, &mut contenders)?;
         // Each frees its objects in its own context.
         contenders.into_iter().try_for_each(|mut contender| contender.enter())?;
     }

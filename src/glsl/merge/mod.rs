@@ -3,7 +3,7 @@
 //! Each index holds a draw's number in its high bits and a vertex of that draw's mesh in its low
 //! bits. The vertex stage fetches the draw's *row* (the uniforms that vary, and a header word) from
 //! one texture, and the vertex from another. Where draws differ in textures, the header says
-//! which *slot* of samplers to read.
+//! which *slot* to read: one of several samplers, or a layer of an array texture.
 
 mod samplers;
 mod words;
@@ -26,6 +26,8 @@ pub(crate) struct MergeRequest<'a> {
     pub families: &'a [usize],
     /// How many textures each of those that is a sampler can choose from.
     pub slots: usize,
+    /// Whether the one sampler among them chooses a layer of an array texture instead.
+    pub is_layered: bool,
     /// The attributes that a stored vertex holds, as indices into [`Program::attributes`].
     pub attributes: &'a [usize],
     /// How many `vec4`s can pass between the stages, the shader's own included.
@@ -257,7 +259,8 @@ impl Writer<'_> {
         let pieces = &self.program.stage(stage).pieces;
         let reads = self.usage.reads[stage as usize].iter();
         let reads = reads.filter(|read| self.request.families.contains(&read.family));
-        let mut slots = samplers::Slots::new(self.request.slots, self.dialect);
+        let mut slots =
+            samplers::Slots::new(self.request.slots, self.request.is_layered, self.dialect);
         for read in reads {
             let family = &self.usage.families[read.family];
             let mut replace = |at, text: &str| _ = edits.replacements.insert(at, text.into());

@@ -15,6 +15,7 @@ pub fn slot_name(family: usize, slot: usize) -> String {
 /// Gathers the declarations that one stage needs.
 pub struct Slots {
     count: usize,
+    is_layered: bool,
     dialect: Dialect,
     declarations: String,
     families: Vec<usize>,
@@ -22,9 +23,16 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn new(count: usize, dialect: Dialect) -> Self {
+    pub fn new(count: usize, is_layered: bool, dialect: Dialect) -> Self {
         let declarations = "int m3dSlot;".into();
-        Self { count, dialect, declarations, families: Vec::new(), wrappers: Vec::new() }
+        Self {
+            count,
+            is_layered,
+            dialect,
+            declarations,
+            families: Vec::new(),
+            wrappers: Vec::new(),
+        }
     }
 
     /// The name of a function that does what `function` does, and takes no sampler.
@@ -34,7 +42,8 @@ impl Slots {
             for slot in 0..self.count {
                 let precision = sampler_precision(self.dialect);
                 let name = slot_name(family, slot);
-                let _ = write!(self.declarations, "uniform {precision} {ty} {name};");
+                let array = if self.is_layered { "Array" } else { "" };
+                let _ = write!(self.declarations, "uniform {precision} {ty}{array} {name};");
             }
         }
         let name = format!("m3dT{family}{function}{arguments}");
@@ -45,7 +54,16 @@ impl Slots {
             let parameters = types.iter().zip(names).map(|(ty, name)| format!("{ty} {name}"));
             let parameters = parameters.collect::<Vec<_>>().join(", ");
             let call = |slot| {
-                format!("value = {function}({}, {});", slot_name(family, slot), names.join(", "))
+                let sampler = slot_name(family, slot);
+                let rest: String = names[1..].iter().flat_map(|name| [", ", name]).collect();
+                match (self.is_layered, function) {
+                    (false, _) => format!("value = {function}({sampler}, a{rest});"),
+                    (true, "textureSize") => format!("value = textureSize({sampler}, a).xy;"),
+                    (true, "texelFetch") => {
+                        format!("value = texelFetch({sampler}, ivec3(a, m3dSlot){rest});")
+                    }
+                    (true, _) => format!("value = {function}({sampler}, vec3(a, m3dSlot){rest});"),
+                }
             };
             let _ = write!(
                 self.declarations,

@@ -146,8 +146,7 @@ impl Texture {
     /// Only the options for sampling count: filters, mipmaps, wrapping, anisotropy and `compare`.
     #[doc(alias = "createSampler", alias = "bindSampler", alias = "samplerParameteri")]
     pub fn sampled_with(&self, options: TextureOptions) -> Result<Self> {
-        let options =
-            TextureOptions { flip_y: false, premultiply_alpha: false, srgb: false, ..options };
+        let options = options.for_sampling();
         let sampler =
             self.handle.context().beside_queue(|Current { mut gl, resources, .. }| {
                 let options = options.resolve(self.format, gl.caps())?;
@@ -178,6 +177,7 @@ impl Texture {
             if entry.options.mipmaps != Mipmaps::Off {
                 entry.update_mipmaps(gl)?;
             }
+            entry.is_tracked = false;
             Ok(entry.object)
         });
         object.ok()?

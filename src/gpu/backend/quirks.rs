@@ -24,7 +24,7 @@ pub struct Quirks {
     pub calls_per_compile: u32,
     /// The most textures that one sampler of a merged batch chooses from.
     pub max_slots: usize,
-    /// Whether each instance costs as much as a draw call.
+    /// Whether instances cost more than repeated indices.
     pub slow_instancing: bool,
     /// Whether a normalised attribute is multiplied by a reciprocal, which rounds unlike a division.
     pub normalizes_by_reciprocal: bool,
@@ -59,6 +59,9 @@ impl Quirks {
             quirks.largest_repeated_draw = 768;
             quirks.calls_per_compile = quirks.calls_per_compile.min(16_384);
             quirks.normalizes_by_reciprocal = true;
+            quirks.slow_instancing = true;
+            // It runs both sides of every branch.
+            quirks.max_slots = 8;
         } else if renderer.contains("SwiftShader") {
             quirks.largest_repeated_draw = quirks.largest_mixed_draw;
             quirks.slow_instancing = true;

@@ -124,6 +124,8 @@ pub struct Command {
     pub changed: UniformSet,
     pub merges: Merges,
     pub stored: Option<Stored>,
+    /// Where its texture is among the layers of its program's variant.
+    pub layer: Option<u8>,
 }
 
 impl Command {

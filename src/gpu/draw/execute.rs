@@ -137,6 +137,12 @@ impl<'a, 'gl> Executor<'a, 'gl> {
                 bind_texture(gl, self.resources, unit, binding, first.program, own_unit);
             }
         }
+        if let Some(layers) = &variant.layers {
+            let unit = variant.slot_units[0].0 as u32;
+            gl.set_texture(unit, glow::TEXTURE_2D_ARRAY, layers.object());
+            gl.set_sampler(unit, None);
+            self.textures = None;
+        }
         gl.set_program(Some(variant.linked.object));
         variant.linked.send(gl, values);
         let (texel, bits) = (streamed.first_texel as i32, streamed.index_bits as i32);

@@ -70,6 +70,7 @@ impl DrawPath {
             changed,
             merges: classify(draw, input, quirks),
             stored: input.stored,
+            layer: None,
         });
         if let Some(capture) = draw.call.capture {
             resources.buffers[capture].note_captured();
@@ -128,19 +129,23 @@ impl DrawPath {
         end: MergeBreak,
         stats: &mut FrameStats,
     ) -> Result<()> {
-        self.make_plan(resources, end);
+        self.make_plan(gl, resources, end)?;
         let Self { queue, inputs, merger, plan, .. } = self;
         if !plan.shortfalls.is_empty()
             && merger.improve(gl, &plan.shortfalls, queue, inputs, resources, stats)?
         {
-            self.make_plan(resources, end);
+            self.make_plan(gl, resources, end)?;
         }
         self.merger.stream(gl, &self.plan, &self.queue, resources, &mut self.streamed)
     }
 
-    fn make_plan(&mut self, resources: &Resources, end: MergeBreak) {
+    fn make_plan(&mut self, gl: &mut Gl, resources: &mut Resources, end: MergeBreak) -> Result<()> {
+        if !self.queue.textures.is_empty() {
+            self.merger.assign_layers(gl, &mut self.queue, resources)?;
+        }
         let ability = |id| self.merger.ability(id, &resources.programs[id]);
         plan(&self.queue.commands, end, ability, &mut self.plan);
+        Ok(())
     }
 
     /// Deletes the resources that nobody owns. The queue must be empty.

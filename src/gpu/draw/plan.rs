@@ -29,6 +29,19 @@ pub struct Varies {
     pub uniforms: UniformSet,
     /// How many different sets of textures.
     pub slots: usize,
+    /// Whether any texture that has a layer fits, in place of those slots.
+    pub is_layered: bool,
+}
+
+impl Varies {
+    /// Why a command cannot be part of any merged call yet.
+    #[inline]
+    fn obstacle(&self, command: &Command) -> Option<MergeBreak> {
+        if command.stored.is_none() {
+            return Some(MergeBreak::Pending);
+        }
+        (self.is_layered && command.layer.is_none()).then_some(MergeBreak::Binding)
+    }
 }
 
 pub struct Batch {
@@ -153,15 +166,14 @@ impl Plan {
             let (len, why) = self.grow_batch(&commands[start..run.end], ability, varies);
             let batch = start..start + len;
             let end = why.unwrap_or(end);
-            let is_stored = commands[start].stored.is_some();
-            if is_stored && len >= MIN_MERGED {
+            let obstacle = varies.obstacle(&commands[start]);
+            if obstacle.is_none() && len >= MIN_MERGED {
                 let texture_sets = first_set..self.texture_sets.len();
                 self.batches.push(Batch { commands: batch, unmerged: None, end, texture_sets });
                 calls += 1;
             } else {
                 self.texture_sets.truncate(first_set);
-                let why = if is_stored { MergeBreak::NoGain } else { MergeBreak::Pending };
-                self.add_unmerged(batch, why, end);
+                self.add_unmerged(batch, obstacle.unwrap_or(MergeBreak::NoGain), end);
                 calls += len;
             }
             start += len;
@@ -178,17 +190,18 @@ impl Plan {
     ) -> (usize, Option<MergeBreak>) {
         let first_set = self.texture_sets.len();
         let first = &commands[0];
+        let obstacle = varies.obstacle(first);
         self.texture_sets.push(first.snapshot.textures);
         for (len, command) in commands.iter().enumerate().skip(1) {
-            if command.stored.is_some() != first.stored.is_some() {
-                return (len, Some(MergeBreak::Pending));
+            if varies.obstacle(command) != obstacle {
+                return (len, obstacle.or(varies.obstacle(command)));
             }
             if let Some(why) = change_break(command.changed & !varies.uniforms, ability) {
                 return (len, Some(why));
             }
             let sets = &self.texture_sets[first_set..];
-            if command.changed & ability.samplers != 0 && !sets.contains(&command.snapshot.textures)
-            {
+            let needs_slot = !varies.is_layered && command.changed & ability.samplers != 0;
+            if needs_slot && !sets.contains(&command.snapshot.textures) {
                 if sets.len() >= varies.slots {
                     return (len, Some(MergeBreak::Binding));
                 }

@@ -14,7 +14,7 @@ const WHOLE_STRUCT: UniformSet = 8;
 const READY: Ability = Ability {
     mergeable: COLOR | VIEW | MAP,
     samplers: MAP,
-    variant: Ok(Varies { uniforms: COLOR | MAP, slots: 2 }),
+    variant: Ok(Varies { uniforms: COLOR | MAP, slots: 2, is_layered: false }),
 };
 
 /// Draws of three meshes in turn, each with a colour of its own.
@@ -96,6 +96,19 @@ fn a_batch_ends_when_its_texture_slots_are_full() {
     }
     assert_eq!(batches(&commands, READY), [(12, None, Binding), (8, None, Sync)]);
     assert_eq!(planned(&commands, READY).texture_sets, [0, 1, 5, 6]);
+}
+
+#[test]
+fn layers_take_any_number_of_textures_but_none_that_has_no_layer() {
+    let mut commands = commands(21);
+    for (index, command) in (0..).zip(&mut commands) {
+        command.changed = MAP;
+        command.snapshot.textures = index.into();
+        command.layer = (index != 10).then_some(index);
+    }
+    let variant = Ok(Varies { uniforms: MAP, slots: 1, is_layered: true });
+    let wanted = [(10, None, Binding), (1, Some(Binding), Binding), (10, None, Sync)];
+    assert_eq!(batches(&commands, Ability { variant, ..READY }), wanted);
 }
 
 #[test]

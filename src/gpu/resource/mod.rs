@@ -16,7 +16,9 @@ pub use framebuffer::{ClearOptions, FramebufferEntry, Image, TargetOptions, sele
 pub use ownership::{AnyId, BufferId, ExtraId, FramebufferId, Owned, ProgramId, TextureId};
 #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
 pub use program::Watch;
-pub use program::{BINDINGS_BIT, BlockSource, Linked, ProgramEntry, UniformSet, Values, shape_of};
+pub use program::{
+    BINDINGS_BIT, BlockSource, Linked, ProgramEntry, UniformSet, Unit, Values, shape_of,
+};
 pub use sampler::SamplerId;
 pub use store::Resources;
 pub use table::{Extra, Resource, Table};

@@ -47,7 +47,9 @@ impl Resources {
         framebuffer: FramebufferEntry,
     ) -> Result<Owned<FramebufferId>> {
         for image in framebuffer.images() {
-            self.textures[image.texture.id].prepare_level(gl, image.level)?;
+            let texture = &mut self.textures[image.texture.id];
+            texture.is_tracked = false;
+            texture.prepare_level(gl, image.level)?;
         }
         let id = self.framebuffers.add(framebuffer, gl, &self.textures)?;
         Ok(self.unowned.claim(id, AnyId::Framebuffer))

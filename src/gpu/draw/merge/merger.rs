@@ -3,6 +3,7 @@
 use slotmap::SecondaryMap;
 
 use super::demand::Demand;
+use super::layers::{Layers, Likeness};
 use super::storage::Storage;
 use super::stream::{Stream, StreamedBatch};
 use super::variant::{PendingVariant, Variant};
@@ -10,7 +11,7 @@ use crate::error::Result;
 use crate::gpu::backend::Gl;
 use crate::gpu::draw::command::Command;
 use crate::gpu::draw::inputs::{VertexInput, VertexInputs};
-use crate::gpu::draw::plan::{Ability, Plan, Shortfall};
+use crate::gpu::draw::plan::{Ability, MIN_MERGED, Plan, Shortfall};
 use crate::gpu::draw::queue::Queue;
 use crate::gpu::resource::{ProgramEntry, ProgramId, Resources};
 use crate::gpu::stats::{FrameStats, MergeBreak};
@@ -43,12 +44,16 @@ pub struct Merger {
     storage: Storage,
     queues_since_clear: u32,
     stream: Stream,
+    /// The layer for each of a queue's sets of textures, once it has been looked up.
+    found_layers: Vec<Option<Option<u8>>>,
 }
 
 #[derive(Default)]
 struct ProgramState {
     variant: Option<Variant>,
     pending: Option<PendingVariant>,
+    /// What the pending variant's layers are to be like.
+    pending_likeness: Option<Likeness>,
     attempts: u32,
     demand: Demand,
 }
@@ -89,7 +94,7 @@ impl Merger {
         // GL does not hold the latest bytes of a buffer whose upload waits in the queue.
         let mut read_backs = if queue.uploads.is_empty() { MAX_READ_BACKS } else { 0 };
         for Shortfall { commands, calls } in shortfalls {
-            let run = &mut queue.commands[commands.clone()];
+            let run = &queue.commands[commands.clone()];
             let id = run[0].program;
             let Some(entry) = self.programs.entry(id) else {
                 continue;
@@ -98,11 +103,14 @@ impl Merger {
             // Meshes that are drawn only once would never be stored.
             let lasts = self.is_eager || inputs.entries[run[0].input].uses >= USES_TO_STORE;
             if is_worthwhile && lasts && state.attempts < MAX_ATTEMPTS {
-                state.demand.add_run(run, *calls);
+                state.demand.add_run(run, *calls, queue, resources);
             }
             improved |= state.advance(gl, &resources.programs[id], self.is_eager, stats)?;
             if state.variant.is_some() {
-                for command in run.iter_mut().filter(|command| command.stored.is_none()) {
+                for command in queue.commands[commands.clone()]
+                    .iter_mut()
+                    .filter(|command| command.stored.is_none())
+                {
                     let input = &mut inputs.entries[command.input];
                     if input.version == command.input_version {
                         self.store(gl, input, resources, &mut read_backs)?;
@@ -113,6 +121,35 @@ impl Merger {
             }
         }
         Ok(improved)
+    }
+
+    /// Finds each command of a layered variant the layer with its texture.
+    pub fn assign_layers(
+        &mut self,
+        gl: &mut Gl,
+        queue: &mut Queue,
+        resources: &mut Resources,
+    ) -> Result<()> {
+        self.found_layers.clear();
+        self.found_layers.resize(queue.textures.len(), None);
+        for run in queue.commands.chunk_by_mut(|a, b| a.program == b.program) {
+            let variant = self.programs.get_mut(run[0].program).and_then(|it| it.variant.as_mut());
+            let Some(Variant { layers: Some(layers), slot_units, .. }) =
+                variant.filter(|_| run.len() >= MIN_MERGED && !self.is_off)
+            else {
+                run.iter_mut().for_each(|command| command.layer = None);
+                continue;
+            };
+            for command in run {
+                let place = command.snapshot.textures as usize + slot_units[0].0;
+                command.layer = match self.found_layers[place] {
+                    Some(layer) => layer,
+                    None => layers.layer_of(gl, queue.textures[place], resources)?,
+                };
+                self.found_layers[place] = Some(command.layer);
+            }
+        }
+        Ok(())
     }
 
     fn clear_storage_if_due(&mut self, queue: &mut Queue, inputs: &mut VertexInputs) -> bool {
@@ -239,11 +276,12 @@ impl ProgramState {
         let is_earned = self.demand.spare_calls >= if is_eager { 1 } else { cost };
         if is_earned && self.pending.is_none() {
             let present = self.variant.as_ref().map(|variant| variant.varies);
-            let wanted =
-                std::mem::take(&mut self.demand).variant(program, present.unwrap_or_default(), gl);
-            if let Some(wanted) = wanted.filter(|&wanted| Some(wanted) != present) {
+            let wanted = self.demand.variant(program, present.unwrap_or_default(), gl);
+            self.demand.clear();
+            if let Some(wanted) = wanted.filter(|wanted| Some(wanted.varies) != present) {
                 self.attempts += 1;
-                self.pending = PendingVariant::start(gl, program, wanted)?;
+                self.pending = PendingVariant::start(gl, program, wanted.varies)?;
+                self.pending_likeness = wanted.likeness;
             }
         }
 
@@ -251,25 +289,26 @@ impl ProgramState {
             return Ok(false);
         };
         // What was asked for while it compiled, it has most likely answered.
-        self.demand = Demand::default();
-        let Some(variant) = done.finish(gl, program) else {
+        self.demand.clear();
+        let Some(mut variant) = done.finish(gl, program) else {
             // A later variant would only ask for more.
             self.attempts = MAX_ATTEMPTS;
             return Ok(true);
         };
         stats.programs_linked += 1;
+        if let Some(likeness) = self.pending_likeness {
+            // Without its array, no texture has a layer, and so the next variant will branch.
+            variant.layers = Layers::new(gl, likeness).ok();
+        }
         if let Some(old) = self.variant.replace(variant) {
-            old.linked.delete(gl);
-            gl.forget_objects();
+            old.delete(gl);
         }
         Ok(true)
     }
 
     fn delete(self, gl: &mut Gl) {
         if let Some(variant) = self.variant {
-            // GL keeps a program alive for as long as it is in use.
-            gl.set_program(None);
-            variant.linked.delete(gl);
+            variant.delete(gl);
         }
         if let Some(pending) = self.pending {
             pending.cancel(gl);

@@ -1,6 +1,7 @@
 //! What merged draws need: a variant of each program, stored meshes, and streamed rows and indices.
 
 mod demand;
+mod layers;
 mod merger;
 mod storage;
 mod stream;

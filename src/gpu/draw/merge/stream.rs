@@ -52,6 +52,7 @@ impl Stream {
         self.rows.resize(start + commands.len() * variant.row_words, 0);
         for (row, command) in self.rows[start..].chunks_exact_mut(variant.row_words).zip(commands) {
             let slot = texture_sets.iter().position(|&set| set == command.snapshot.textures);
+            let slot = command.layer.map(usize::from).or(slot);
             let first_texel = command.stored.unwrap_or_default().first_texel;
             let values = queue.values(program, &command.snapshot);
             variant.write_row(row, values, first_texel, slot.unwrap_or(0));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glow::HasContext;
 
 use super::demand::bits;
+use super::layers::Layers;
 use crate::error::Result;
 use crate::glsl::{MergeRequest, MergedProgram, Stage};
 use crate::gpu::backend::{Gl, PendingLink};
@@ -30,6 +31,8 @@ pub struct Variant {
     /// For each sampler that varies: its unit in the plain program, which serves the first slot,
     /// and the unit of the second slot, after which the others follow.
     pub slot_units: Vec<(usize, usize)>,
+    /// The textures of a layered variant.
+    pub layers: Option<Layers>,
     /// The unit of the rows. That of the vertices is the next.
     pub rows_unit: usize,
     pub batch_location: Option<glow::UniformLocation>,
@@ -54,6 +57,7 @@ impl PendingVariant {
         let request = MergeRequest {
             families: &families,
             slots: varies.slots,
+            is_layered: varies.is_layered,
             attributes: &attributes,
             max_varyings: gl.internals().max_varyings,
         };
@@ -105,6 +109,7 @@ impl PendingVariant {
             header: layout.header,
             row_words: 4 * layout.row_texels,
             slot_units,
+            layers: None,
             rows_unit: next_unit,
             batch_location: locate(MergedProgram::BATCH),
             any_vertex_provokes: !program.source.mentions(Stage::Vertex, "flat"),
@@ -139,6 +144,16 @@ fn row_copies(program: &ProgramEntry, layout: &MergedProgram) -> Vec<RowCopy> {
 }
 
 impl Variant {
+    pub fn delete(self, gl: &mut Gl) {
+        // GL keeps a program alive for as long as it is in use.
+        gl.set_program(None);
+        self.linked.delete(gl);
+        if let Some(layers) = self.layers {
+            layers.delete(gl);
+        }
+        gl.forget_objects();
+    }
+
     /// Fills a row with one draw's values.
     #[inline]
     pub fn write_row(&self, row: &mut [u32], values: Values, first_texel: u32, slot: usize) {

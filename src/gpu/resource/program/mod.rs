@@ -10,7 +10,7 @@ mod uniforms;
 #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
 mod watch;
 
-pub use entry::{BlockSource, ProgramEntry, shape_of};
+pub use entry::{BlockSource, ProgramEntry, Unit, shape_of};
 pub use linked::Linked;
 pub use uniform::{BINDINGS_BIT, UniformSet};
 pub use uniforms::Values;

@@ -18,6 +18,10 @@ pub struct TextureEntry {
     pub format: TextureFormat,
     /// With every `Auto` decided.
     pub options: TextureOptions,
+    /// Goes up whenever the texels change.
+    pub version: u64,
+    /// False once the GPU or the program may write to it, which `version` cannot follow.
+    pub is_tracked: bool,
     mipmaps: MipmapState,
     /// Each written level, for a context that can be lost. Words, as WebGL wants floats aligned.
     copies: Vec<Option<Vec<u32>>>,
@@ -53,7 +57,16 @@ impl TextureEntry {
         kind.check(format, caps)?;
         let options = options.resolve(format, caps)?;
         let copies = Vec::new();
-        Ok(Self { object: None, kind, format, options, mipmaps: MipmapState::Stale, copies })
+        Ok(Self {
+            object: None,
+            kind,
+            format,
+            options,
+            version: 0,
+            is_tracked: true,
+            mipmaps: MipmapState::Stale,
+            copies,
+        })
     }
 
     /// A texture that will be made of these compressed levels, largest first.
@@ -139,6 +152,7 @@ impl TextureEntry {
         {
             self.mipmaps = MipmapState::Stale;
         }
+        self.version += 1;
         let origin = [rect.x as u32, rect.y as u32, layer];
         let region = Region { level: 0, origin, extent: [rect.width, rect.height, 1] };
         self.send(gl, region, Some(pixels), false);
@@ -153,6 +167,7 @@ impl TextureEntry {
 
     /// Makes sure that a level exists, and notes that all of it is about to change.
     pub fn prepare_level(&mut self, gl: &mut Gl, level: u32) -> Result<()> {
+        self.version += 1;
         if level > 0 {
             self.update_mipmaps(gl)?;
             self.mipmaps = MipmapState::Manual;

@@ -92,6 +92,11 @@ impl TextureOptions {
         Ok(self)
     }
 
+    /// The same, without the options that concern only uploads.
+    pub(in crate::gpu) fn for_sampling(self) -> Self {
+        Self { flip_y: false, premultiply_alpha: false, srgb: false, ..self }
+    }
+
     /// Gives the name and value of each of GL's sampling parameters, once resolved.
     pub(in crate::gpu) fn for_each_parameter(&self, caps: &Capabilities, set: impl Fn(u32, i32)) {
         let set = |name, value: u32| set(name, value as i32);
