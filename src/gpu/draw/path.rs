@@ -79,7 +79,7 @@ impl DrawPath {
         Ok(())
     }
 
-    /// Whether a change to `buffer` can wait its turn in the queue. `len` is its new length, if any.
+    /// Whether a change to `buffer` can wait its turn in the queue. `len` is its length after.
     pub fn can_stream(
         &self,
         buffer: &BufferEntry,
@@ -88,11 +88,11 @@ impl DrawPath {
         quirks: &Quirks,
     ) -> bool {
         let mut attribs = buffer.format.attribs().iter();
-        bytes <= MAX_STREAMED_BYTES
-            && !self.queue.is_empty()
-            // The queue checks a block's size only once.
-            && !(buffer.is_block && len != buffer.len)
-            && !attribs.any(|attrib| needs_conversion(attrib.ty, quirks.old_signed_normalization))
+        let is_converted =
+            attribs.any(|it| needs_conversion(it.ty, quirks.old_signed_normalization));
+        // The queue checks a block's size only once.
+        let resizes_block = buffer.is_block && len != buffer.len;
+        bytes <= MAX_STREAMED_BYTES && !self.queue.is_empty() && !resizes_block && !is_converted
     }
 
     /// Plans and executes the queue, whose last command is followed by `end`, and empties it.
