@@ -11,7 +11,9 @@ uniform mat4 u_MapToClip;
 uniform mat4 u_MapToWorld;
 uniform mat4 u_MapToEye;
 uniform bool u_IsSeam;
-uniform vec2 u_SeamOverlap; // in levels: at any distance, and for each unit of distance
+uniform vec3 u_MapEye;
+uniform vec3 u_MapScale;    // the length of a unit along each axis, in cells
+uniform vec2 u_SeamOverlap; // in cells: without perspective, and for each cell of distance
 
 out vec3 v_Position;  // in the world
 out vec3 v_FromEye;   // the same, less the camera's position
@@ -46,6 +48,15 @@ float edgeLevel(vec3 point, vec2 along, float spacing) {
     return mix(start.y, end.y, past / max(dot(end.xz - start.xz, along), 1.0));
 }
 
+// The levels that add a fraction of a pixel to a wall, however slanted the eye sees it. Without
+// them, rounding would leave pinholes. Each tile also rounds its heights to levels of its own.
+float overlap(vec3 point, vec2 across) {
+    vec3 toEye = (u_MapEye - point) * u_MapScale;
+    float slant = clamp(abs(toEye.y) / (abs(dot(toEye.xz, across)) + 1e-6), 1.0, 64.0);
+    float cells = slant * (u_SeamOverlap.x + u_SeamOverlap.y * length(toEye));
+    return min(cells / u_MapScale.y + 1.0, 65535.0);
+}
+
 // A wall from the edge as it is drawn to the true edge. A neighbouring tile's wall ends there too.
 vec3 seamPoint() {
     vec2 along = sign(a_Placement.zw);
@@ -53,11 +64,8 @@ vec3 seamPoint() {
     vec3 point = groundAt(a_Placement.xy + along * a_Position.x);
     float fine = edgeLevel(point, along, spacing);
     float drawn = mix(edgeLevel(point, along, 2.0 * spacing), fine, a_Morph);
-
-    float distanceToEye = length((u_MapToEye * vec4(point, 1.0)).xyz);
-    float overlap = min(u_SeamOverlap.x + u_SeamOverlap.y * distanceToEye, 4096.0);
-    float side = a_Position.y;
-    point.y = side * (max(side * point.y, max(side * fine, side * drawn)) + overlap);
+    point.y = a_Position.y > 0.0 ? max(point.y, max(fine, drawn)) : min(point.y, min(fine, drawn));
+    point.y += a_Position.y * overlap(point, along.yx);
     return point;
 }
 

@@ -23,6 +23,7 @@ fn lift(
     shader.set_uniform("u_Lift", size.y)?;
     shader.set_uniform("u_MvpMatrix", camera.view_projection())?;
     shader.set_uniform("u_RotateMatrix", turn)?;
+    shader.set_uniform("u_Eye", camera.position)?;
     gl.set_state(RenderState { depth_test: Some(Compare::Less), ..Default::default() });
     Ok(shader)
 }

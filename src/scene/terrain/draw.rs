@@ -89,7 +89,8 @@ impl Terrain {
 
     /// Sets the uniforms that only the built-in fragment shader has.
     fn set_look(&self, shader: &mut Shader, view: &View, lighting: &Lighting) -> Result<()> {
-        shader.set_uniform("u_PixelSize", view.pixel_size())?;
+        let pixel_size = view.pixel.to_vec2() / Vec2::new(1.0, view.cell);
+        shader.set_uniform("u_PixelSize", pixel_size)?;
         shader.set_uniform("u_Up", self.transform.rotation * Vec3::Y)?;
         self.style.apply(shader, self.map())?;
         lighting.apply(shader)
@@ -173,15 +174,14 @@ impl Terrain {
             _ => Mat4::from_translation(Vec3::Z * -0.002) * view.to_clip,
         };
         let to_world = self.map_to_world();
-        // Each tile rounds its heights to levels of its own.
-        let overlap = view.pixel_size() / view.scale.y * SEAM_OVERLAP + Vec2::X;
-
         shader.set_uniform("u_MapLevels", &self.level_map)?;
         shader.set_uniform("u_MapSize", self.tree.levels.last.as_vec2() + 1.0)?;
         shader.set_uniform("u_MapToClip", to_clip)?;
         shader.set_uniform("u_MapToWorld", DMat4::from(to_world).as_mat4())?;
         shader.set_uniform("u_MapToEye", from_eye(to_world, camera).as_mat4())?;
-        shader.set_uniform("u_SeamOverlap", overlap)
+        shader.set_uniform("u_MapScale", Vec3::from(view.scale))?;
+        shader.set_uniform("u_MapEye", Vec3::from(view.eye))?;
+        shader.set_uniform("u_SeamOverlap", view.pixel.to_vec2() * SEAM_OVERLAP)
     }
 }
 

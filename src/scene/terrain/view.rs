@@ -15,8 +15,8 @@ pub(super) struct View {
     /// which keeps their squares within `f32` at any scale.
     pub scale: Vec3A,
     /// That side, in the world's units.
-    cell: f32,
-    pixel: Footprint,
+    pub cell: f32,
+    pub pixel: Footprint,
     /// The error that is allowed.
     pub tolerance: Footprint,
 }
@@ -33,6 +33,11 @@ pub(super) struct Footprint {
 impl Footprint {
     pub fn at(self, distance: f32) -> f32 {
         max(self.per_distance * distance, self.least)
+    }
+
+    /// The length without perspective, and for each unit of distance.
+    pub fn to_vec2(self) -> Vec2 {
+        Vec2::new(self.least, self.per_distance)
     }
 
     fn times(self, factor: f32) -> Self {
@@ -69,16 +74,13 @@ impl View {
         }
     }
 
-    /// The size of a pixel in cells: without perspective, and for each unit of the world's distance.
-    pub fn pixel_size(&self) -> Vec2 {
-        Vec2::new(self.pixel.least, self.pixel.per_distance / self.cell)
-    }
-
     /// What `sun` sees of this view's triangles, so that no ground lies in the shadow of a
     /// different mesh of itself. Only detail too fine for the shadow map is left out.
     pub fn seen_by(self, sun: Self) -> Self {
         let least = self.tolerance.least.max(sun.pixel.least / 2.0);
-        Self { to_clip: sun.to_clip, tolerance: Footprint { least, ..self.tolerance }, ..self }
+        let tolerance = Footprint { least, ..self.tolerance };
+        // Seams grow by the size of a pixel, and that part must cast no shadow.
+        Self { to_clip: sun.to_clip, tolerance, pixel: self.pixel.times(0.0), ..self }
     }
 }
 
