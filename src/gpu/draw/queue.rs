@@ -21,6 +21,9 @@ pub const MAX_COMMANDS: usize = 1024;
 const MAX_LOAD_WORDS: usize = 1 << 18;
 const MAX_VERTICES: u64 = 1 << 18;
 
+/// Draws that cannot merge gain nothing by waiting, so it is also full at this many runs.
+const MAX_RUNS: usize = 128;
+
 /// What one texture unit holds.
 pub type TextureBinding = Option<(TextureId, Option<SamplerId>)>;
 
@@ -57,6 +60,8 @@ pub struct Queue {
     block_written: bool,
     load_words: usize,
     vertices: u64,
+    /// How often the program or the pass has changed.
+    runs: usize,
 }
 
 /// A program's most recent command.
@@ -78,6 +83,7 @@ impl Queue {
         self.commands.len() >= MAX_COMMANDS
             || self.load_words >= MAX_LOAD_WORDS
             || self.vertices >= MAX_VERTICES
+            || self.runs >= MAX_RUNS
     }
 
     pub fn clear(&mut self) {
@@ -93,6 +99,7 @@ impl Queue {
         self.generation += 1;
         self.load_words = 0;
         self.vertices = 0;
+        self.runs = 0;
     }
 
     /// Makes `pass` that of the commands that follow. One that is set back is not a new one.
@@ -211,6 +218,9 @@ impl Queue {
             command.changed |= BINDINGS_BIT;
         }
         self.vertices = self.vertices.saturating_add(command.call.vertices());
+        let starts_run =
+            |last: &Command| last.program != command.program || last.pass != command.pass;
+        self.runs += usize::from(self.commands.last().is_some_and(starts_run));
         self.commands.push(command);
     }
 

@@ -190,7 +190,8 @@ impl Explainer {
         }
         let mut codes = Vec::new();
         for (why, program) in findings {
-            if !codes.contains(&why.code()) && !(self.has_shown && ORDINARY.contains(&why.code())) {
+            let is_ordinary = self.has_shown && ORDINARY.contains(&why.code());
+            if !is_ordinary && !codes.contains(&why.code()) {
                 codes.push(why.code());
                 self.tell(why, program);
             }
