@@ -7,8 +7,8 @@ mod dropped;
 mod files;
 mod threads;
 
-#[cfg(feature = "window")]
 pub(crate) use banner::add_banner;
+#[cfg(feature = "window")]
 pub(crate) use dom::{dom_error, page};
 pub(crate) use driver::Driver;
 #[cfg(feature = "window")]
