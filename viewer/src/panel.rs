@@ -36,7 +36,7 @@ impl Panel<'_> {
         let screen = ui.max_rect().size();
         let title = self.stage.as_ref().map_or("Viewer".into(), |stage| files::name(&stage.path));
         egui::Window::new(title)
-            .id(egui::Id::new("panel"))
+            .id(egui::Id::unique("panel"))
             .default_pos([MARGIN, MARGIN])
             .default_open(screen.x >= ROOMY)
             .auto_sized()
