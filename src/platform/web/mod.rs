@@ -9,7 +9,8 @@ mod threads;
 
 pub(crate) use banner::add_banner;
 #[cfg(feature = "window")]
-pub(crate) use dom::{dom_error, page};
+pub(crate) use dom::dom_error;
+pub(crate) use dom::page;
 pub(crate) use driver::Driver;
 #[cfg(feature = "window")]
 pub(crate) use dropped::keep as keep_dropped;
