@@ -25,8 +25,11 @@
 //! | A window or a canvas, frames and input | [`run`], [`App`], [`Frame`], [`Input`] |
 //! | Drawing | [`Context`], [`Shader`], [`Mesh`], [`RenderState`], [`DrawOptions`], [`Buffer`] |
 //! | Pixels | [`Texture`], [`RenderTarget`] |
-//! | Shapes, models and landscapes | [`Geometry`], [`obj`], [`Model`], [`Terrain`] |
-//! | Looking at them | [`Transform`], [`Camera`], [`OrbitControls`] |
+//! | Shapes, models and landscapes | [`Geometry`], [`Model`], [`DrawList`], [`Light`], [`Terrain`] |
+//! | Files as plain data | [`ModelData`], [`HeightMap`], [`obj`] |
+//! | Looking at them | [`Transform`], [`Camera`], [`OrbitControls`], [`FlyControls`], [`Ray`] |
+//! | Lines, points and text | [`Overlay`], [`PointCloud`] |
+//! | Shaders from Shadertoy | [`Shadertoy`] |
 //!
 //! Searching these pages for a WebGL name, such as `drawElements`, finds its counterpart.
 //!
@@ -36,6 +39,10 @@
 //! | Cargo feature | Default | Adds |
 //! |---|---|---|
 //! | `window` | on | [`run`], and on the desktop winit. |
+//! | `egui` | off | `Gui`, for sliders and text fields, and `Canvas`. It needs Rust 1.95. |
+//! | `gltf` | off | glTF models. |
+//! | `draco`, `meshopt`, `ktx2` | off | glTF with compressed meshes or textures. |
+//! | `hdr`, `tiff`, `webp` | off | Images in those formats. |
 //! | `hot-reload` | off | Shaders from [`Shader::load`] follow their files, on the desktop. |
 
 #![deny(unsafe_code)]
@@ -60,10 +67,37 @@ pub use egui;
 pub use {bytemuck, glam, glow, image};
 
 #[cfg(feature = "window")]
-pub use app::*;
+pub use app::{App, Config, CursorShape, Explain, Frame, Redraw, RedrawHandle, Task, Window, run};
+pub use asset::{
+    AlphaMode, Clip, Filter, HeightEncoding, HeightMap, HeightMapOptions, Image, ImageSource,
+    Interpolation, LoadOptions, Material, Mipmaps, ModelData, MorphTarget, NoData, Node,
+    NodeCamera, NodeLens, NodeLight, NodeLightKind, Part, Progress, Skin, TextureMap, Track,
+    TrackProperty, Warning, Wrap, decode_image,
+};
 pub use error::{Error, Result};
-#[allow(unused_imports)]
-pub use {asset::*, geometry::*, gpu::*, input::*, overlay::*, platform::*, scene::*};
+pub use geometry::{
+    AttribType, Bounds, Element, Frustum, Geometry, GeometryHit, Primitive, Ray, Transform,
+    VertexFormat, VertexSemantic, Vertices,
+};
+pub use gpu::{
+    AdoptOptions, Attachment, Blend, BlendFactor, BlendFunction, BlendOp, BlitOptions, Buffer,
+    BufferRange, Capabilities, ClearOptions, Compare, Context, DrawOptions, Explanation, Face,
+    FrameStats, MergeBreak, Mesh, PolygonOffset, Query, QueryKind, QueryResult, Readback, Rect,
+    RenderState, RenderTarget, Shader, Stencil, StencilOp, StencilOps, TargetOptions, Texture,
+    TextureFormat, TextureKind, TextureOptions, UniformValue, Winding,
+};
+pub use input::{Area, Button, Claim, Input, InputEvent, Key, Modifiers, Touch, TouchPhase};
+pub use overlay::{Font, Grid, Overlay, OverlayPoint, PointCloud, Stroke, TextStyle};
+#[cfg(not(target_arch = "wasm32"))]
+pub use platform::block_on;
+pub use platform::{Assets, Backend, Load, background};
+pub use scene::{
+    Camera, ClipRef, DrawList, Environment, FlyControls, Lamp, LampKind, Light, Model, ModelHit,
+    ModelInstance, OrbitControls, Pose, Projection, Shadertoy, Terrain, TerrainHit, TerrainOptions,
+    TerrainStyle, ThumbnailOptions, ToneMapping,
+};
+#[cfg(feature = "egui")]
+pub use {app::Gui, overlay::Canvas};
 
 /// Wavefront OBJ and MTL files, as indexed geometry and materials.
 pub mod obj {
@@ -71,17 +105,46 @@ pub mod obj {
     pub use crate::asset::{LoadOptions, Part, Progress, Warning};
 }
 
-/// What most programs need, in one import.
+/// What most programs need, in one import. Import the rest by name, such as `mini3d::Query`.
 pub mod prelude {
     #[cfg(feature = "egui")]
     pub use egui;
     pub use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
     #[cfg(feature = "window")]
-    pub use crate::app::*;
+    pub use crate::app::{App, Config, CursorShape, Explain, Frame, Redraw, Task, run};
+    pub use crate::asset::{
+        AlphaMode, Filter, HeightMap, HeightMapOptions, LoadOptions, Material, Mipmaps, ModelData,
+        NoData, Part, Progress, TextureMap, Warning, Wrap, decode_image,
+    };
     pub use crate::error::{Error, Result};
-    #[allow(unused_imports)]
-    pub use crate::{asset::*, geometry::*, gpu::*, input::*, overlay::*, platform::*, scene::*};
+    pub use crate::geometry::{
+        AttribType, Bounds, Element, Frustum, Geometry, Primitive, Ray, Transform, VertexFormat,
+        VertexSemantic, Vertices,
+    };
+    pub use crate::gpu::{
+        AdoptOptions, Attachment, Blend, BlendFactor, BlendFunction, BlendOp, BlitOptions, Buffer,
+        Capabilities, ClearOptions, Compare, Context, DrawOptions, Face, FrameStats, MergeBreak,
+        Mesh, PolygonOffset, Rect, RenderState, RenderTarget, Shader, Stencil, StencilOp,
+        StencilOps, TargetOptions, Texture, TextureFormat, TextureKind, TextureOptions,
+        UniformValue, Winding,
+    };
+    pub use crate::input::{Button, Input, InputEvent, Key, Touch};
+    pub use crate::overlay::{Font, Grid, Overlay, PointCloud, Stroke, TextStyle};
+    #[cfg(not(target_arch = "wasm32"))]
+    pub use crate::platform::block_on;
+    pub use crate::platform::{Assets, Backend, Load, background};
+    pub use crate::scene::{
+        Camera, DrawList, Environment, FlyControls, Lamp, Light, Model, ModelInstance,
+        OrbitControls, Pose, Projection, Shadertoy, Terrain, TerrainHit, TerrainOptions,
+        TerrainStyle, ThumbnailOptions, ToneMapping,
+    };
+    pub use crate::{
+        Area, Claim, Clip, HeightEncoding, Image, ImageSource, Interpolation, MorphTarget, Node,
+        NodeCamera, NodeLens, NodeLight, NodeLightKind, Skin, Track, TrackProperty,
+    };
+    #[cfg(feature = "egui")]
+    pub use crate::{app::Gui, overlay::Canvas};
 }
 
 /// Makes the Rust code in Markdown files doc tests.
