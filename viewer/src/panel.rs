@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use mini3d::Clip;
 use mini3d::egui::{Align2, CollapsingHeader, ComboBox, ProgressBar, ScrollArea, Slider, Ui};
 use mini3d::prelude::*;
 
@@ -138,7 +139,7 @@ impl Panel<'_> {
                     let text = format!("Loading {}", files::name(&loading.path));
                     ui.add(ProgressBar::new(loading.progress.fraction()).text(text));
                 } else if let Some(error) = error {
-                    ui.colored_label(ui.visuals().error_fg_color, error);
+                    ui.colored_label(egui::Color32::LIGHT_RED, error);
                 } else {
                     ui.label("Drop a model, a folder or a height map here.");
                 }

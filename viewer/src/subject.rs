@@ -40,6 +40,14 @@ impl Subject {
         }
     }
 
+    /// How far above the horizon to look from, in radians. Ground shows better from higher up.
+    pub fn pitch(&self) -> f32 {
+        match self {
+            Self::Model(_) => OrbitControls::default().pitch,
+            Self::Terrain(_) => 0.6,
+        }
+    }
+
     /// The box around it as it is shown. A height map always has Y up.
     pub fn bounds(&self, up: Up) -> Bounds {
         match self {

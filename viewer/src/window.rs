@@ -88,7 +88,7 @@ impl Viewer {
     fn reset_camera(&mut self) {
         let Some(Stage { subject, .. }) = &self.stage else { return };
         let bounds = subject.bounds(self.settings.up);
-        self.orbit = OrbitControls::new(bounds);
+        self.orbit = OrbitControls { pitch: subject.pitch(), ..OrbitControls::new(bounds) };
         self.orbit.close_in(&self.camera, subject.outline(self.settings.up));
         // The near and far planes leave room for the grid, and for animations to move about.
         let room = Vec3::splat(2.0 * bounds.radius());

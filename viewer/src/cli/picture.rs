@@ -11,17 +11,13 @@ use super::arguments::Arguments;
 use super::jobs::Output;
 use crate::subject::Subject;
 
-/// Ground is seen better from higher up than a model is, in radians.
-const TERRAIN_PITCH: f32 = 0.6;
-
 pub fn take(gl: &Context, subject: &Subject, arguments: &Arguments) -> Result<RgbaImage> {
     let usual = ThumbnailOptions::default();
-    let is_terrain = matches!(subject, Subject::Terrain(_));
     let options = ThumbnailOptions {
         size: arguments.size,
         background: if arguments.transparent { Vec4::ZERO } else { usual.background },
         yaw: arguments.yaw.unwrap_or(usual.yaw),
-        pitch: arguments.pitch.unwrap_or(if is_terrain { TERRAIN_PITCH } else { usual.pitch }),
+        pitch: arguments.pitch.unwrap_or(subject.pitch()),
     };
     match subject {
         Subject::Model(model) => model.at(arguments.up.matrix()).thumbnail(options),
