@@ -105,7 +105,7 @@ fn textures_convert_coordinates_but_not_offsets() {
     let mut shader = Shader::new(&gl, VERTEX, fragment).unwrap();
     let black = empty(&gl, (1, 1), TextureFormat::Rgba8);
     shader.set_uniform("maps", [&black, &black]).unwrap();
-    shader.set_uniform("Block", &Buffer::new(&gl, &[0; 4]).unwrap()).unwrap();
+    shader.set_uniform("Block", Buffer::new(&gl, &[0; 4]).unwrap()).unwrap();
     assert_eq!(painted(&gl, &shader), GREEN);
 }
 
@@ -189,8 +189,8 @@ fn locations_join_varyings_and_bindings_are_left_to_the_library() {
         layout(std140, binding = 7) uniform Tint { vec4 tint; };
         void main() { c = texture(map, vec2(0)) + tint * vec4(0, outRed, 0, inAlpha); }";
     let mut shader = Shader::new(&gl, vertex, fragment).unwrap();
-    shader.set_uniform("map", &empty(&gl, (1, 1), TextureFormat::Rgba8)).unwrap();
-    shader.set_uniform("Tint", &Buffer::new(&gl, &[Vec4::ONE]).unwrap()).unwrap();
+    shader.set_uniform("map", empty(&gl, (1, 1), TextureFormat::Rgba8)).unwrap();
+    shader.set_uniform("Tint", Buffer::new(&gl, &[Vec4::ONE]).unwrap()).unwrap();
     assert_eq!(painted(&gl, &shader), GREEN);
 }
 
