@@ -10,6 +10,7 @@
 use std::f32::consts::TAU;
 
 use mini3d::prelude::*;
+use mini3d::{Clip, Node, Track, TrackProperty};
 
 const RINGS: usize = 30;
 const START: Vec3 = vec3(0.0, 1.6, 24.0);

@@ -139,10 +139,6 @@ pub mod prelude {
         OrbitControls, Pose, Projection, Shadertoy, Terrain, TerrainHit, TerrainOptions,
         TerrainStyle, ThumbnailOptions, ToneMapping,
     };
-    pub use crate::{
-        Area, Claim, Clip, HeightEncoding, Image, ImageSource, Interpolation, MorphTarget, Node,
-        NodeCamera, NodeLens, NodeLight, NodeLightKind, Skin, Track, TrackProperty,
-    };
     #[cfg(feature = "egui")]
     pub use crate::{app::Gui, overlay::Canvas};
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use mini3d::image::{ImageFormat, Rgb, RgbImage};
 use mini3d::prelude::*;
+use mini3d::{Image, ImageSource};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 use crate::images::save;

@@ -1,5 +1,6 @@
 //! How an OBJ file's materials, colours and normals become those of `ModelData`.
 
+use mini3d::ImageSource;
 use mini3d::image::{ImageFormat, RgbImage, RgbaImage};
 use mini3d::obj::Obj;
 use mini3d::prelude::*;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use mini3d::prelude::*;
+use mini3d::{Area, Claim};
 
 use crate::GREEN;
 

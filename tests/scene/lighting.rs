@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use mini3d::image::{Rgb, Rgb32FImage};
 use mini3d::prelude::*;
+use mini3d::{Node, NodeCamera, NodeLens, NodeLight, NodeLightKind};
 
 use crate::stage::*;
 use crate::support::{test, *};

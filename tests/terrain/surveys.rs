@@ -1,5 +1,6 @@
 //! The formats that surveyors publish, and what is guessed about images.
 
+use mini3d::HeightEncoding;
 use mini3d::image::{DynamicImage, ImageBuffer, ImageFormat, Rgb};
 use mini3d::prelude::*;
 
