@@ -177,7 +177,7 @@ impl Connection {
     }
 
     /// Swaps the context for an empty one, as a browser does when it restores a lost one.
-    #[cfg(test)]
+    #[cfg(all(test, not(target_arch = "wasm32")))]
     pub fn simulate_loss(&mut self) {
         self.driver = Rc::new(Driver::headless().unwrap());
         self.restorations = self.driver.restorations() + 1;
