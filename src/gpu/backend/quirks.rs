@@ -63,7 +63,8 @@ impl Quirks {
             // It runs both sides of every branch.
             quirks.max_slots = 8;
         } else if renderer.contains("SwiftShader") {
-            quirks.largest_repeated_draw = quirks.largest_mixed_draw;
+            quirks.largest_mixed_draw = 384;
+            quirks.largest_repeated_draw = 384;
             quirks.slow_instancing = true;
             quirks.normalizes_by_reciprocal = true;
         } else if renderer.starts_with("NVIDIA") {
