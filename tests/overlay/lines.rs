@@ -148,7 +148,7 @@ fn a_surface_hides_lines_behind_it_but_not_those_on_it_or_on_top() {
             overlay.line(
                 vec3(-1.0, 0.0, z),
                 vec3(1.0, 0.0, z),
-                Stroke { depth_test, ..white(4.0) },
+                Stroke { depth_test, ..white(4.4) },
             );
             overlay.render(matrix, 1.0).unwrap();
             let picture = take_picture(&gl);
