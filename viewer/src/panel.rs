@@ -40,7 +40,8 @@ impl Panel<'_> {
             .id(egui::Id::unique("panel"))
             .default_pos([MARGIN, MARGIN])
             .default_open(screen.x >= ROOMY)
-            .auto_sized()
+            .default_size([WIDTH, screen.y - 4.0 * MARGIN])
+            .resizable(false)
             .show(ui, |ui| {
                 ui.set_width(WIDTH);
                 let height = screen.y - 110.0;
