@@ -24,12 +24,12 @@ pub fn add_clippy(build: &mut Command) -> &mut Command {
     build.env("CLIPPY_ARGS", "--cap-lints=warn")
 }
 
-/// Runs a `cargo build` of one program, and returns its path.
-pub fn program(build: &mut Command) -> Result<PathBuf> {
+/// Runs a `cargo build`, and returns the path of its program `name`.
+pub fn program(build: &mut Command, name: &str) -> Result<PathBuf> {
     let messages = output(build.arg("--message-format=json-render-diagnostics"))?;
-    let path =
-        parse(&messages).filter_map(|message| message["executable"].as_str().map(Into::into));
-    path.last().with_context(|| format!("{build:?} built no program"))
+    let mut named = parse(&messages).filter(|message| message["target"]["name"] == name);
+    let path = named.find_map(|message| message["executable"].as_str().map(Into::into));
+    path.with_context(|| format!("{build:?} did not build {name}"))
 }
 
 /// Runs `build`, and fails if it warns.

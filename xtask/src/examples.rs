@@ -9,12 +9,12 @@ use std::fs;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::{cargo, root};
+use crate::{VIEWER, cargo, root};
 
 /// The examples that a newcomer should see first. The rest follow by name.
-const FIRST: [&str; 4] = ["color_cube", "textured_lit", "obj_viewer", "terrain"];
+const FIRST: [&str; 5] = ["color_cube", "textured_lit", "obj_viewer", "terrain", VIEWER];
 
-/// One example.
+/// One example, or the viewer.
 pub struct Example {
     /// What `cargo run --example` calls it.
     pub name: String,
@@ -40,6 +40,11 @@ impl Example {
         let targets = package["targets"].as_array().into_iter().flatten();
         let examples = targets.filter(|target| target["kind"][0] == "example");
         let mut examples = examples.map(Self::from_target).collect::<Result<Vec<_>>>()?;
+        examples.push(Self {
+            name: VIEWER.into(),
+            source: fs::read_to_string(root().join("viewer/src/main.rs"))?,
+            features: Vec::new(),
+        });
         let rank =
             |name: &str| FIRST.iter().position(|&first| first == name).unwrap_or(FIRST.len());
         examples.sort_by_key(|example| (rank(&example.name), example.name.clone()));
@@ -68,6 +73,9 @@ impl Example {
 
     /// The command that runs it on the desktop.
     pub fn command(&self) -> String {
+        if self.name == VIEWER {
+            return format!("cargo install --locked --path viewer\n{VIEWER} model.glb");
+        }
         match self.features.join(",").as_str() {
             "" => format!("cargo run --example {}", self.name),
             features => format!("cargo run --example {} --features {features}", self.name),
@@ -99,6 +107,23 @@ impl Example {
     fn doc_lines(&self) -> impl Iterator<Item = &str> {
         let lines = self.source.lines().map_while(|line| line.strip_prefix("//!"));
         lines.map(|line| line.strip_prefix(' ').unwrap_or(line))
+    }
+
+    /// The Rust files that the page runs, each with its path from the repository's root.
+    pub fn rust_files(&self) -> Result<Vec<(String, String)>> {
+        if self.name != VIEWER {
+            return Ok(vec![(format!("examples/{}.rs", self.name), self.source.clone())]);
+        }
+        let mut files = Vec::new();
+        for entry in fs::read_dir(root().join("viewer/src"))? {
+            let entry = entry?;
+            if entry.file_type()?.is_file() {
+                let path = format!("viewer/src/{}", entry.file_name().display());
+                files.push((path, fs::read_to_string(entry.path())?));
+            }
+        }
+        files.sort_by_key(|(path, _)| (!path.ends_with("/main.rs"), path.clone()));
+        Ok(files)
     }
 
     /// The shader files that the source names, as paths from the repository's root.

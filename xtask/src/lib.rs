@@ -22,8 +22,8 @@ pub const WASM: &str = "wasm32-unknown-unknown";
 /// The target that Linux can link for Windows.
 pub const WINDOWS: &str = "x86_64-pc-windows-gnu";
 
-/// Cargo's options for the `hot-reload` feature.
-pub const HOT_RELOAD: &str = "--features hot-reload";
+/// The viewer's package and program, which has a page in the gallery like an example.
+pub const VIEWER: &str = "mini3d-view";
 
 /// The root of the repository.
 pub fn root() -> &'static Path {

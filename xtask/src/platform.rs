@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::cargo::{self, add_clippy, cargo};
-use crate::{WASM, WINDOWS, setup};
+use crate::{VIEWER, WASM, WINDOWS, setup};
 
 /// Set by `cargo xtask test`, so that the tests in `xtask/tests` take programs from its builds.
 pub const IN_SUITE: &str = "MINI3D_IN_SUITE";
@@ -25,10 +25,10 @@ pub enum Platform {
 
 impl Platform {
     /// Holds more options for cargo, for programs that are built outside `cargo xtask test`.
-    pub const OPTIONS_VARIABLE: &str = "MINI3D_BUILD_OPTIONS";
+    const OPTIONS_VARIABLE: &str = "MINI3D_BUILD_OPTIONS";
 
     /// Cargo's name for the platform, unless it is this machine.
-    pub fn target(self) -> Option<&'static str> {
+    fn target(self) -> Option<&'static str> {
         match self {
             Self::Desktop => None,
             Self::Web => Some(WASM),
@@ -56,17 +56,18 @@ impl Platform {
         Ok(command)
     }
 
-    /// Builds the example `name`, or a probe, with at least `features`, and returns its path.
+    /// Builds a program as tests run it, with at least `features`, and returns its path.
     pub fn build_program(self, name: &str, features: &[String]) -> Result<PathBuf> {
-        let kind = if name.ends_with("probe") { "--test" } else { "--example" };
-        let subcommand = format!("build {kind} {name} --features={}", features.join(","));
+        let subcommand =
+            format!("build {} --features={}", select_program(name), features.join(","));
         let mut build = if env::var_os(IN_SUITE).is_some() {
-            self.suite(&subcommand)?
+            // A test among the targets keeps the dev-dependencies' features, as in the suite.
+            self.suite(&format!("{subcommand} --test probe"))?
         } else {
             let options = env::var(Self::OPTIONS_VARIABLE).unwrap_or_default();
             self.cargo(&format!("{subcommand} {options}"))?
         };
-        cargo::program(&mut build)
+        cargo::program(&mut build, name)
     }
 
     /// Cargo with `arguments` for this platform's target, which is installed if need be.
@@ -76,5 +77,14 @@ impl Platform {
         };
         setup::target(target)?;
         Ok(cargo(&format!("{arguments} --target {target}")))
+    }
+}
+
+/// Cargo's options that pick the program `name`: the viewer, a probe or an example.
+pub fn select_program(name: &str) -> String {
+    match name {
+        VIEWER => format!("--package {name} --bin {name}"),
+        _ if name.ends_with("probe") => format!("--test {name}"),
+        _ => format!("--example {name}"),
     }
 }

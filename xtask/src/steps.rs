@@ -119,7 +119,7 @@ pub fn run_steps(wanted: &[&str]) -> Result<()> {
 }
 
 fn clippy(arguments: &str) -> Result<()> {
-    run(&mut cargo(&format!("clippy --profile xtask {arguments} -- --deny warnings")))
+    run(&mut cargo(&format!("clippy --keep-going --profile xtask {arguments} -- --deny warnings")))
 }
 
 fn clippy_for(target: &str, arguments: &str) -> Result<()> {

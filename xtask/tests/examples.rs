@@ -5,7 +5,7 @@ mod support;
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use image::RgbaImage;
 use support::browser::Browser;
 use support::gallery::*;
@@ -21,7 +21,16 @@ fn desktop_picture(name: &str) -> Result<RgbaImage> {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-desktop.png"));
     let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
     if modified(&path) < modified(&built(name, Platform::Desktop)?) {
-        screenshot(&mut program(name), FRAME)?.save(&path)?;
+        let mut command = program(name);
+        if name == xtask::VIEWER {
+            command.arg(xtask::root().join("examples/assets/lighthouse/lighthouse.obj"));
+        }
+        let log = tempfile::NamedTempFile::new()?;
+        let picture = screenshot(command.stderr(log.reopen()?), FRAME);
+        // A debug build explains each draw that leaves no pixel.
+        let said = fs::read_to_string(log)?;
+        ensure!(picture.is_ok() && !said.contains("mini3d: ["), "{name} said: {said}");
+        picture?.save(&path)?;
     }
     Ok(image::open(path)?.into())
 }
@@ -37,6 +46,8 @@ fn every_example_shows_its_desktop_picture() -> Result<()> {
         browser.open(&format!("{site}{name}/?mini3d_frames={FRAME}"))?;
         wait_for(&browser, "document.querySelector('[data-mini3d=done], .mini3d-error')")?;
         faults.extend(browser.errors()?.iter().map(|error| format!("{name}: {error}")));
+        let explanation = "return document.querySelector('.mini3d-explanation')?.textContent";
+        faults.extend(browser.run(explanation)?.as_str().map(|text| format!("{name}: {text}")));
 
         // The screen shows a frame a moment after the page has drawn it.
         let compare = || Ok(difference(&browser.picture()?, &desktop));

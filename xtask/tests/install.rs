@@ -107,6 +107,6 @@ impl Hello {
     fn build(&self, platform: Platform) -> Result<PathBuf> {
         let mut build = platform.cargo("build --profile xtask")?;
         build.arg("--target-dir").arg(cargo::target_folder()?).current_dir(self.folder());
-        cargo::program(&mut build)
+        cargo::program(&mut build, "hello")
     }
 }

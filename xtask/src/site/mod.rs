@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use crate::cargo;
 use crate::examples::Example;
-use crate::platform::Platform;
+use crate::platform::{Platform, select_program};
 use crate::root;
 
 /// Writes the site to `folder`. `build` gives the path of an example's wasm module.
@@ -47,8 +47,8 @@ pub fn build_small(example: &Example) -> Result<PathBuf> {
         _ => "",
     };
     let features = format!("{},{formats}", example.features.join(","));
-    let build = format!("build --profile web --example {name} --features={features}");
-    cargo::program(&mut Platform::Web.cargo(&build)?)
+    let build = format!("build --profile web {} --features={features}", select_program(name));
+    cargo::program(&mut Platform::Web.cargo(&build)?, name)
 }
 
 /// Writes `folder/index.html`, a page with nothing but the module `wasm`, as `name.js`.

@@ -24,7 +24,7 @@ pub fn gallery(examples: &[Example]) -> Result<String> {
 /// The page that runs `example`.
 pub fn example(example: &Example) -> Result<String> {
     let rows = example.controls()?.iter().map(control_row).collect::<Result<String>>();
-    let controls = match rows.with_context(|| format!("in examples/{}.rs", example.name))? {
+    let controls = match rows.with_context(|| format!("in {}", example.name))? {
         rows if rows.is_empty() => rows,
         rows => format!("<h2>Controls</h2>\n<dl>\n{rows}</dl>"),
     };
@@ -38,12 +38,15 @@ pub fn example(example: &Example) -> Result<String> {
     Ok(html::page(&example.name, "../", "example", &body))
 }
 
-/// The page with the Rust file of `example` and its shaders.
+/// The page with the Rust files of `example` and its shaders.
 pub fn source(example: &Example) -> Result<String> {
     let listing = |path: &str, text: &str| {
         format!("<h2>{}</h2>\n<pre>{}</pre>\n", escape(path), html::code(text))
     };
-    let mut files = listing(&format!("examples/{}.rs", example.name), &example.source);
+    let mut files = String::new();
+    for (path, text) in example.rust_files()? {
+        files += &listing(&path, &text);
+    }
     for path in example.shaders() {
         files += &listing(path, &fs::read_to_string(root().join(path))?);
     }
