@@ -56,9 +56,11 @@ function dropOnCanvas(dataTransfer) {
   canvas()?.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
 }
 
-function connectFilePicker(button) {
+function connectFiles() {
   const picker = document.getElementById("picker");
-  button.addEventListener("click", () => picker.click());
+  for (const button of document.querySelectorAll("button.open")) {
+    button.addEventListener("click", () => picker.click());
+  }
   picker.onchange = () => {
     const transfer = new DataTransfer();
     for (const file of picker.files) {
@@ -84,5 +86,5 @@ if (new URLSearchParams(location.search).has("mini3d_frames")) {
   document.body.className = "still";
 }
 document.querySelectorAll("button[data-code]").forEach(connectKeyButton);
-document.querySelectorAll("button.open").forEach(connectFilePicker);
+connectFiles();
 start(document.currentScript.dataset.name);

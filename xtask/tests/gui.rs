@@ -127,6 +127,10 @@ fn a_page_shares_its_input_between_controls_and_scene() -> Result<()> {
 
     browser.drag(0, (50, 60), (50, 60))?;
     browser.expect("editing", "true")?;
+    if browser.engine == Engine::WebKit {
+        // WebKit hovers where the real pointer is, not where WebDriver last clicked.
+        browser.xdotool((50, 60), "")?;
+    }
     let cursor = "return getComputedStyle(document.querySelector('canvas')).cursor";
     until_equal(|| browser.run(cursor), json!("text"))?;
     press(&browser, None, &["h", "i", "x", BACKSPACE])?;

@@ -148,6 +148,8 @@ fn a_finger_opens_the_whole_cube_and_rotates_it() -> Result<()> {
 
     browser.touch(&[(100, 300)], &[(220, 300)])?;
     browser.expect_colours((390, 760), &[FRONT, LEFT, TOP])?;
+    // Chromium takes a tap that follows a quick swipe as the end of its fling.
+    std::thread::sleep(std::time::Duration::from_secs(2));
     tap(&browser, "a[href='../index.html']")?;
     wait_for(&browser, "document.querySelector('article')")
 }
@@ -182,7 +184,6 @@ fn open_on_phone(name: &str) -> Result<(Browser, RgbaImage)> {
     let (url, browser) = (site_url(&format!("{name}/")), phone()?);
     browser.open(&url)?;
     wait_for_picture(&browser)?;
-    wait_for(&browser, "document.querySelector('button.open')")?;
     let picture = browser.picture()?;
     Ok((browser, picture))
 }
