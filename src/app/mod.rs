@@ -5,8 +5,8 @@
 //! source of events, and the `NativeWindow` behind the public `Window`.
 
 mod config;
-mod explain;
 mod cursor;
+mod explain;
 mod fixed_loop;
 mod folder_limit;
 mod frame;
@@ -25,8 +25,8 @@ mod window;
 mod window_loop;
 
 pub use config::{Config, Redraw};
-pub use explain::Explain;
 pub use cursor::CursorShape;
+pub use explain::Explain;
 pub use frame::Frame;
 #[cfg(feature = "egui")]
 pub use gui::Gui;

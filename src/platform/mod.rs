@@ -4,19 +4,19 @@
 
 mod assets;
 mod backend;
-mod explain;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
+mod explain;
 #[cfg(target_arch = "wasm32")]
 mod web;
 
-#[cfg(feature = "window")]
-pub(crate) use explain::choose_explanations;
-pub(crate) use explain::{MAY_EXPLAIN_UNASKED, explanations_on};
 pub use assets::{Assets, Load};
 pub use backend::Backend;
 #[cfg(not(target_arch = "wasm32"))]
 pub use desktop::*;
+#[cfg(feature = "window")]
+pub(crate) use explain::choose_explanations;
+pub(crate) use explain::{MAY_EXPLAIN_UNASKED, explanations_on};
 #[cfg(target_arch = "wasm32")]
 pub(crate) use web::*;
 

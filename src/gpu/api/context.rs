@@ -140,7 +140,8 @@ impl Context {
                 let screen = &mut resources.framebuffers[screen];
                 screen.resolve(&mut gl);
                 gl.set_framebuffer(screen.resolved);
-                let pixel = PixelPackData::Slice(Some(&mut [0; 4]));
+                let mut bytes = [0; 4];
+                let pixel = PixelPackData::Slice(Some(&mut bytes));
                 // SAFETY: the context is current, and the slice holds one pixel of the screen.
                 unsafe { gl.read_pixels(0, 0, 1, 1, glow::RGBA, glow::UNSIGNED_BYTE, pixel) };
             }
