@@ -7,6 +7,7 @@
 //! - `W` `A` `S` `D`: travel
 //! - `Space`: show the triangles
 //! - `R`: reset the camera
+//! - Drop a height map: show it
 //! - `O`: open a height map
 
 use mini3d::prelude::*;
