@@ -118,7 +118,8 @@ awaiting! {
         ];
         let mut pose = built(&gl, ModelData { clips, ..corner(Vec3::ZERO).into() }).await.pose();
         // Half way, a Hermite spline is off the middle by an eighth of its tangents' difference.
-        for (clip, wanted) in [2.0, 4.0, 4.0 + 2.0 * (3.0 + 1.0) / 8.0].into_iter().enumerate() {
+        // Here that is (3 + 1) × 2 seconds ÷ 8.
+        for (clip, wanted) in [2.0, 4.0, 4.0 + 1.0].into_iter().enumerate() {
             for (time, wanted) in [(0.0, 2.0), (2.0, wanted), (7.0, 6.0)] {
                 pose.apply(clip, time, 1.0).unwrap();
                 assert_eq!(x_of(&pose), wanted, "clip {clip} at {time}");

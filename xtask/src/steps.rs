@@ -30,7 +30,10 @@ const STEPS: &[Step] = &[
         run(doc.env("RUSTDOCFLAGS", "-D warnings"))
     }),
     ("cross", || {
-        clippy_for(WASM, "--package bench-* --all-targets")?;
+        // The formats' benchmark starts processes, so it is for the desktop alone.
+        let in_browsers = ["draw", "models", "obj", "overlay", "terrain"];
+        let packages = in_browsers.map(|name| format!("--package bench-{name}")).join(" ");
+        clippy_for(WASM, &format!("{packages} --all-targets"))?;
         clippy_for("x86_64-pc-windows-msvc", "--no-default-features")?;
         clippy_for("aarch64-apple-darwin", "")
     }),

@@ -51,7 +51,6 @@ fn main() -> Result<()> {
     let mountains = named_map("512")?;
     compare(&gl, "mountains", &mountains, None)?;
     compare(&gl, "mountains, twice as tall", &mountains, Some(10.0))?;
-    println!();
     scale(&gl, &[512, 4096])
 }
 
@@ -97,7 +96,7 @@ fn compare(gl: &Context, name: &str, map: &HeightMap, height: Option<f32>) -> Re
 }
 
 fn scale(gl: &Context, sides: &[u32]) -> Result<()> {
-    println!("| Side | Frame | CPU | Slowest view | Uploaded | Triangles | Load | Peak memory |");
+    println!("\n| Side | Frame | CPU | Slowest view | Uploaded | Triangles | Load | Peak memory |");
     println!("|---|---|---|---|---|---|---|---|");
     // The first terrain compiles the shader, and starts the driver's threads.
     loading::load(gl, 16)?;

@@ -37,7 +37,7 @@ pub fn markdown(text: &str) -> String {
 /// Rust or GLSL with its comments dimmed, for a `<pre>`.
 pub fn code(text: &str) -> String {
     let line = |line: &str| {
-        let outside_strings = |&start: &usize| line[..start].matches('"').count() % 2 == 0;
+        let outside_strings = |&start: &usize| line[..start].matches('"').count().is_multiple_of(2);
         match line.match_indices("//").map(|(start, _)| start).find(outside_strings) {
             Some(start) => format!("{}<i>{}</i>\n", escape(&line[..start]), escape(&line[start..])),
             None => format!("{}\n", escape(line)),

@@ -32,7 +32,7 @@ pub fn example(example: &Example) -> Result<String> {
         ("name", &*escape(&example.name)),
         ("controls", &controls),
         ("description", &markdown(&example.description())),
-        ("command", &escape(&example.command()).into_owned()),
+        ("command", &escape(&example.command())),
     ];
     let body = fill(include_str!("../../site/example.html"), &values);
     Ok(html::page(&example.name, "../", "example", &body))
