@@ -25,7 +25,7 @@ async fn walkabout(mut app: App) -> Result<()> {
     let lighthouse = Model::load(&gl, &app.assets(), "lighthouse/lighthouse.obj").await?;
     let robot = Model::from_data(&gl, robot()?).await?;
     let shape = |geometry, color| Model::new(&gl, geometry, paint(color));
-    let lawn = shape(Geometry::plane(Vec2::splat(900.0), [1, 1])?, vec3(0.17, 0.32, 0.07))?;
+    let lawn = shape(Geometry::plane(Vec2::splat(900.0), [90, 90])?, vec3(0.17, 0.32, 0.07))?;
     let trunk = shape(Geometry::cylinder(0.15, 2.0, 7)?, vec3(0.2, 0.11, 0.05))?;
     let crown = shape(Geometry::cone(1.1, 3.0, 9)?, vec3(0.06, 0.24, 0.09))?;
     let rock =

@@ -147,7 +147,8 @@ fn a_live_page_keeps_showing_its_picture() -> Result<()> {
         }
     }
 
-    let long_page = "<canvas id=view></canvas><p style='height: 9999px'>";
+    let long_page = "<style>html { scrollbar-width: none }</style>
+        <canvas id=view></canvas><p style='height: 9999px'>";
     open_probe(&browser, "redraw_once", long_page)?;
     browser.expect_colours((800, 600), &[GREEN])?;
     browser.run("scrollTo(0, 5000)")?;

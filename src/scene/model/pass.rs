@@ -17,6 +17,10 @@ use crate::{
 /// How far a face that points away from the eye is pushed back, as a share of its distance.
 const BACK_OFFSET: f32 = 2e-4;
 
+/// The least that it is pushed back, in pixels. GL may round a vertex to a sixteenth of a pixel,
+/// which tilts two faces in one plane against each other.
+const BACK_OFFSET_PIXELS: f32 = 0.25;
+
 /// What a pass draws.
 #[derive(Clone, Copy)]
 pub(super) enum Output<'a> {
@@ -113,11 +117,13 @@ impl Pass<'_> {
         // How much the z of clip space grows when a vertex moves away by its own distance, or in a
         // flat view by the view's height.
         let projection = self.camera.projection();
-        let growth = match self.camera.lens {
-            Projection::Orthographic { height } => projection.z_axis.z * height,
-            _ => projection.w_axis.z,
+        let (growth, view_height) = match self.camera.lens {
+            Projection::Orthographic { height } => (projection.z_axis.z * height, 1.0),
+            _ => (projection.w_axis.z, 2.0 / projection.y_axis.y.abs()),
         };
-        shader.set_uniform("u_backOffset", growth.abs() * BACK_OFFSET)?;
+        let pixel = view_height / self.gl.viewport().height.max(1) as f32;
+        let offset = BACK_OFFSET.max(pixel * BACK_OFFSET_PIXELS);
+        shader.set_uniform("u_backOffset", growth.abs() * offset)?;
         match self.deformations.filter(|_| switches & (SKIN | MORPH) != 0) {
             Some(texture) => shader.set_uniform("u_deformations", texture),
             None => Ok(()),

@@ -28,11 +28,12 @@ pub fn example(example: &Example) -> Result<String> {
         rows if rows.is_empty() => rows,
         rows => format!("<h2>Controls</h2>\n<dl>\n{rows}</dl>"),
     };
+    let command = example.command();
     let values = [
         ("name", &*escape(&example.name)),
         ("controls", &controls),
         ("description", &markdown(&example.description())),
-        ("command", &escape(&example.command())),
+        ("command", &escape(&command)),
     ];
     let body = fill(include_str!("../../site/example.html"), &values);
     Ok(html::page(&example.name, "../", "example", &body))

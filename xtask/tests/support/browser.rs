@@ -103,7 +103,9 @@ impl Browser {
             let first = pixels.find(|(_, _, pixel)| pixel.0 == MAGENTA);
             let (x, y, _) = first.context("the page is not on the screen")?;
             let (x, y) = (x as i16, y as i16);
-            let last = (x + size.0 as i16 - 1, y + size.1 as i16 - 1);
+            // The page's size is rounded to whole CSS pixels.
+            let rounding = self.ratio as i16;
+            let last = (x + size.0 as i16 - rounding, y + size.1 as i16 - rounding);
             ensure!(screen_picture(screen, last, (1, 1))?[(0, 0)].0 == MAGENTA, "half painted");
             Ok((x, y))
         };
