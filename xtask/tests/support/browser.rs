@@ -227,8 +227,8 @@ impl Browser {
         let mut log = Vec::new();
         self.log.borrow_mut().read_to_end(&mut log)?;
         let marks = ["console.error: \"", "JavaScript error: http:", "WebGL warning"];
-        // It also warns whenever it has to clear a new texture, which is no mistake.
-        let remarks = ["lazy initialization", "This may be slow"];
+        // It also warns when it clears a new texture or filters a shadow map. Neither is a mistake.
+        let remarks = ["lazy initialization", "This may be slow", "Depth texture comparison"];
         let has = |line: &str, texts: &[&str]| texts.iter().any(|text| line.contains(text));
         let is_error = |line: &&str| has(line, &marks) && !has(line, &remarks);
         Ok(String::from_utf8_lossy(&log).lines().filter(is_error).map(Into::into).collect())
