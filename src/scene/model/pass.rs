@@ -119,7 +119,7 @@ impl Pass<'_> {
         let projection = self.camera.projection();
         let (growth, view_height) = match self.camera.lens {
             Projection::Orthographic { height } => (projection.z_axis.z * height, 1.0),
-            _ => (projection.w_axis.z, 2.0 / projection.y_axis.y.abs()),
+            _ => (projection.w_axis.z, 2.0 * (projection.z_axis.w / projection.y_axis.y).abs()),
         };
         let pixel = view_height / self.gl.viewport().height.max(1) as f32;
         let offset = BACK_OFFSET.max(pixel * BACK_OFFSET_PIXELS);
