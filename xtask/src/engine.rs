@@ -99,6 +99,11 @@ impl Engine {
         }
         let screen = Screen::start()?;
         screen.host(command).env("HOME", home).env("TMPDIR", home).env("NO_AT_BRIDGE", "1");
+        if self == Self::WebKit {
+            // WebKitGTK 2.50 now and then computes a wrong value in safe code when it compiles
+            // WebAssembly on another thread. Its optimising tier is too slow for the main one.
+            command.env("JSC_useConcurrentJIT", "0").env("JSC_useOMGJIT", "0");
+        }
         Ok(Some(screen))
     }
 
