@@ -46,8 +46,14 @@
 //! | `hot-reload` | off | Shaders from [`Shader::load`] follow their files, on the desktop. |
 
 #![deny(unsafe_code)]
+// A build that leaves a feature out has no use for some shared helpers. The compiler drops them, and
+// the default build still reports code that nothing uses.
+#![cfg_attr(
+    not(all(window, feature = "terrain", feature = "text", feature = "adopt")),
+    allow(dead_code, unused_imports)
+)]
 
-#[cfg(feature = "window")]
+#[cfg(window)]
 mod app;
 mod asset;
 mod error;
@@ -66,40 +72,53 @@ mod text;
 pub use egui;
 pub use {bytemuck, glam, glow, image};
 
-#[cfg(feature = "window")]
+#[cfg(all(window, feature = "egui"))]
+pub use app::Gui;
+#[cfg(window)]
 pub use app::{App, Config, CursorShape, Explain, Frame, Redraw, RedrawHandle, Task, Window, run};
+#[cfg(feature = "models")]
 pub use asset::{
-    AlphaMode, Clip, Filter, HeightEncoding, HeightMap, HeightMapOptions, Image, ImageSource,
-    Interpolation, LoadOptions, Material, Mipmaps, ModelData, MorphTarget, NoData, Node,
-    NodeCamera, NodeLens, NodeLight, NodeLightKind, Part, Progress, Skin, TextureMap, Track,
-    TrackProperty, Warning, Wrap, decode_image,
+    AlphaMode, Clip, Image, ImageSource, Interpolation, LoadOptions, Material, ModelData,
+    MorphTarget, Node, NodeCamera, NodeLens, NodeLight, NodeLightKind, Part, Progress, Skin,
+    TextureMap, Track, TrackProperty, Warning,
 };
+pub use asset::{Filter, Mipmaps, Wrap, decode_image};
+#[cfg(feature = "terrain")]
+pub use asset::{HeightEncoding, HeightMap, HeightMapOptions, NoData};
 pub use error::{Error, Result};
 pub use geometry::{
     AttribType, Bounds, Element, Frustum, Geometry, GeometryHit, Primitive, Ray, Transform,
     VertexFormat, VertexSemantic, Vertices,
 };
+#[cfg(feature = "adopt")]
+pub use gpu::AdoptOptions;
 pub use gpu::{
-    AdoptOptions, Attachment, Blend, BlendFactor, BlendFunction, BlendOp, BlitOptions, Buffer,
-    BufferRange, Capabilities, ClearOptions, Compare, Context, DrawOptions, Explanation, Face,
-    FrameStats, MergeBreak, Mesh, PolygonOffset, Query, QueryKind, QueryResult, Readback, Rect,
-    RenderState, RenderTarget, Shader, Stencil, StencilOp, StencilOps, TargetOptions, Texture,
-    TextureFormat, TextureKind, TextureOptions, UniformValue, Winding,
+    Attachment, Blend, BlendFactor, BlendFunction, BlendOp, BlitOptions, Buffer, BufferRange,
+    Capabilities, ClearOptions, Compare, Context, DrawOptions, Explanation, Face, FrameStats,
+    MergeBreak, Mesh, PolygonOffset, Query, QueryKind, QueryResult, Readback, Rect, RenderState,
+    RenderTarget, Shader, Stencil, StencilOp, StencilOps, TargetOptions, Texture, TextureFormat,
+    TextureKind, TextureOptions, UniformValue, Winding,
 };
 pub use input::{Area, Button, Claim, Input, InputEvent, Key, Modifiers, Touch, TouchPhase};
-pub use overlay::{Font, Grid, Overlay, OverlayPoint, PointCloud, Stroke, TextStyle};
+#[cfg(feature = "egui")]
+pub use overlay::Canvas;
+#[cfg(feature = "text")]
+pub use overlay::{Font, TextStyle};
+pub use overlay::{Grid, Overlay, OverlayPoint, PointCloud, Stroke};
 #[cfg(not(target_arch = "wasm32"))]
 pub use platform::block_on;
 pub use platform::{Assets, Backend, Load, background};
+pub use scene::{Camera, FlyControls, OrbitControls, Projection, Shadertoy};
+#[cfg(feature = "models")]
 pub use scene::{
-    Camera, ClipRef, DrawList, Environment, FlyControls, Lamp, LampKind, Light, Model, ModelHit,
-    ModelInstance, OrbitControls, Pose, Projection, Shadertoy, Terrain, TerrainHit, TerrainOptions,
-    TerrainStyle, ThumbnailOptions, ToneMapping,
+    ClipRef, DrawList, Environment, Lamp, LampKind, Light, Model, ModelHit, ModelInstance, Pose,
+    ThumbnailOptions, ToneMapping,
 };
-#[cfg(feature = "egui")]
-pub use {app::Gui, overlay::Canvas};
+#[cfg(feature = "terrain")]
+pub use scene::{Terrain, TerrainHit, TerrainOptions, TerrainStyle};
 
 /// Wavefront OBJ and MTL files, as indexed geometry and materials.
+#[cfg(feature = "models")]
 pub mod obj {
     pub use crate::asset::obj::{Channel, Map, Material, Obj};
     pub use crate::asset::{LoadOptions, Part, Progress, Warning};
@@ -111,40 +130,51 @@ pub mod prelude {
     pub use egui;
     pub use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
-    #[cfg(feature = "window")]
+    #[cfg(all(window, feature = "egui"))]
+    pub use crate::app::Gui;
+    #[cfg(window)]
     pub use crate::app::{App, Config, CursorShape, Explain, Frame, Redraw, Task, run};
+    #[cfg(feature = "models")]
     pub use crate::asset::{
-        AlphaMode, Filter, HeightMap, HeightMapOptions, LoadOptions, Material, Mipmaps, ModelData,
-        NoData, Part, Progress, TextureMap, Warning, Wrap, decode_image,
+        AlphaMode, LoadOptions, Material, ModelData, Part, Progress, TextureMap, Warning,
     };
+    pub use crate::asset::{Filter, Mipmaps, Wrap, decode_image};
+    #[cfg(feature = "terrain")]
+    pub use crate::asset::{HeightMap, HeightMapOptions, NoData};
     pub use crate::error::{Error, Result};
     pub use crate::geometry::{
         AttribType, Bounds, Element, Frustum, Geometry, Primitive, Ray, Transform, VertexFormat,
         VertexSemantic, Vertices,
     };
+    #[cfg(feature = "adopt")]
+    pub use crate::gpu::AdoptOptions;
     pub use crate::gpu::{
-        AdoptOptions, Attachment, Blend, BlendFactor, BlendFunction, BlendOp, BlitOptions, Buffer,
-        Capabilities, ClearOptions, Compare, Context, DrawOptions, Face, FrameStats, MergeBreak,
-        Mesh, PolygonOffset, Rect, RenderState, RenderTarget, Shader, Stencil, StencilOp,
-        StencilOps, TargetOptions, Texture, TextureFormat, TextureKind, TextureOptions,
-        UniformValue, Winding,
+        Attachment, Blend, BlendFactor, BlendFunction, BlendOp, BlitOptions, Buffer, Capabilities,
+        ClearOptions, Compare, Context, DrawOptions, Face, FrameStats, MergeBreak, Mesh,
+        PolygonOffset, Rect, RenderState, RenderTarget, Shader, Stencil, StencilOp, StencilOps,
+        TargetOptions, Texture, TextureFormat, TextureKind, TextureOptions, UniformValue, Winding,
     };
     pub use crate::input::{Button, Input, InputEvent, Key, Touch};
-    pub use crate::overlay::{Font, Grid, Overlay, PointCloud, Stroke, TextStyle};
+    #[cfg(feature = "egui")]
+    pub use crate::overlay::Canvas;
+    #[cfg(feature = "text")]
+    pub use crate::overlay::{Font, TextStyle};
+    pub use crate::overlay::{Grid, Overlay, PointCloud, Stroke};
     #[cfg(not(target_arch = "wasm32"))]
     pub use crate::platform::block_on;
     pub use crate::platform::{Assets, Backend, Load, background};
+    pub use crate::scene::{Camera, FlyControls, OrbitControls, Projection, Shadertoy};
+    #[cfg(feature = "models")]
     pub use crate::scene::{
-        Camera, DrawList, Environment, FlyControls, Lamp, Light, Model, ModelInstance,
-        OrbitControls, Pose, Projection, Shadertoy, Terrain, TerrainHit, TerrainOptions,
-        TerrainStyle, ThumbnailOptions, ToneMapping,
+        DrawList, Environment, Lamp, Light, Model, ModelInstance, Pose, ThumbnailOptions,
+        ToneMapping,
     };
-    #[cfg(feature = "egui")]
-    pub use crate::{app::Gui, overlay::Canvas};
+    #[cfg(feature = "terrain")]
+    pub use crate::scene::{Terrain, TerrainHit, TerrainOptions, TerrainStyle};
 }
 
 /// Makes the Rust code in Markdown files doc tests.
-#[cfg(all(doctest, feature = "window"))]
+#[cfg(all(doctest, window))]
 macro_rules! manual {
     ($($name:ident: $path:literal,)+) => {$(
         #[doc = include_str!(concat!("../", $path))]
@@ -152,7 +182,7 @@ macro_rules! manual {
     )+};
 }
 
-#[cfg(all(doctest, feature = "window"))]
+#[cfg(all(doctest, window))]
 manual! {
     readme: "README.md",
     app_page: "docs/app.md",

@@ -33,7 +33,7 @@ pub struct Screen {
     pub framebuffer: Option<Owned<FramebufferId>>,
     pub samples: u32,
     /// Whether the picture stays from one frame to the next.
-    #[cfg(feature = "window")]
+    #[cfg(window)]
     pub is_preserved: bool,
     /// Whether a host's picture shows through it.
     pub is_transparent: bool,

@@ -17,13 +17,15 @@ mod resource;
 mod state;
 mod stats;
 
-#[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+#[cfg(feature = "adopt")]
+pub use api::AdoptOptions;
+#[cfg(all(window, not(target_arch = "wasm32")))]
 pub(crate) use api::unpremultiply;
 pub use api::{
-    AdoptOptions, Attachment, BlitOptions, Buffer, BufferRange, Context, DrawOptions, Mesh, Query,
-    QueryKind, QueryResult, Readback, RenderTarget, Shader, Texture, UniformValue,
+    Attachment, BlitOptions, Buffer, BufferRange, Context, DrawOptions, Mesh, Query, QueryKind,
+    QueryResult, Readback, RenderTarget, Shader, Texture, UniformValue,
 };
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) use api::{FrameWatch, Pace};
 pub use backend::Capabilities;
 pub use draw::Explanation;

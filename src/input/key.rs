@@ -52,10 +52,10 @@ macro_rules! keys {
         #[expect(missing_docs, reason = "each name says it all")]
         pub enum Key { $($name),* }
 
-        #[cfg(feature = "window")]
+        #[cfg(window)]
         const KEYS: &[Key] = &[$(Key::$name),*];
         /// The names of `KEYS` in one string, which makes a smaller download than a table.
-        #[cfg(feature = "window")]
+        #[cfg(window)]
         const NAMES: &str = concat!($(stringify!($name), " "),*);
     };
 }
@@ -94,7 +94,7 @@ impl Key {
     }
 
     /// The key with this `KeyboardEvent.code`.
-    #[cfg(feature = "window")]
+    #[cfg(window)]
     pub(crate) fn from_code(code: &str) -> Self {
         let name = match code {
             "NumpadEnter" => "Enter",

@@ -4,9 +4,9 @@ mod claim;
 mod event;
 mod key;
 mod summary;
-#[cfg(all(test, feature = "window"))]
+#[cfg(all(test, window))]
 mod tests;
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) mod tracker;
 
 pub use claim::{Area, Claim};

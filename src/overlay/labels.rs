@@ -9,7 +9,8 @@ use super::atlas::{self, Atlas, GlyphKey, SUBPIXELS};
 use super::font::Font;
 use super::layout::{PlacedGlyph, lay_out};
 use super::quads::{Quads, quad_shader};
-use super::style::{TextStyle, pack_color};
+use super::style::pack_color;
+use super::text_style::TextStyle;
 use super::view::{View, clip_to_pixel};
 use crate::{Context, Result, Shader};
 

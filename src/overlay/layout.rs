@@ -4,7 +4,7 @@ use ab_glyph::GlyphId;
 use glam::Vec2;
 
 use super::font::Font;
-use super::style::TextStyle;
+use super::text_style::TextStyle;
 
 const SPACES_PER_TAB: f32 = 4.0;
 

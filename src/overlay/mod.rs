@@ -3,9 +3,13 @@
 //! `recorder` records what the user asks for, as `segments` and `labels`. Both are drawn as `quads`
 //! whose vertex shader reads its data from a texture. `ui` runs and paints egui.
 
+#[cfg(feature = "text")]
 mod atlas;
+#[cfg(feature = "text")]
 mod font;
+#[cfg(feature = "text")]
 mod labels;
+#[cfg(feature = "text")]
 mod layout;
 mod point_cloud;
 mod quads;
@@ -13,15 +17,20 @@ mod recorder;
 mod segments;
 mod shapes;
 mod style;
+#[cfg(feature = "text")]
+mod text_style;
 #[cfg(feature = "egui")]
 pub(crate) mod ui;
 mod view;
 
+#[cfg(feature = "text")]
 pub use font::Font;
 pub use point_cloud::PointCloud;
 pub use recorder::Overlay;
 pub use shapes::Grid;
-pub use style::{Stroke, TextStyle};
+pub use style::Stroke;
+#[cfg(feature = "text")]
+pub use text_style::TextStyle;
 #[cfg(feature = "egui")]
 pub use ui::Canvas;
 pub use view::OverlayPoint;

@@ -4,9 +4,12 @@ use std::fmt::{self, Display, Write};
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
+#[cfg(feature = "text")]
 use super::labels::Labels;
 use super::segments::Segments;
-use super::style::{Stroke, TextStyle};
+use super::style::Stroke;
+#[cfg(feature = "text")]
+use super::text_style::TextStyle;
 use super::view::{Layer, OverlayPoint, View, check_scale, keeping_state};
 use crate::{Context, Result};
 
@@ -33,10 +36,13 @@ use crate::{Context, Result};
 pub struct Overlay {
     gl: Context,
     segments: [Segments; Layer::ALL.len()],
+    #[cfg(feature = "text")]
     labels: [Labels; Layer::ALL.len()],
     /// Set by the first text, so that a program with only lines links no font rasteriser.
+    #[cfg(feature = "text")]
     draw_labels: fn(&Labels, &Context, &View) -> Result<()>,
     /// Reused for formatting.
+    #[cfg(feature = "text")]
     text: String,
 }
 
@@ -46,8 +52,11 @@ impl Overlay {
         Self {
             gl: gl.clone(),
             segments: Default::default(),
+            #[cfg(feature = "text")]
             labels: Default::default(),
+            #[cfg(feature = "text")]
             draw_labels: |_, _, _| Ok(()),
+            #[cfg(feature = "text")]
             text: String::new(),
         }
     }
@@ -91,6 +100,7 @@ impl Overlay {
     ///
     /// Returns its width and height in logical pixels.
     #[doc(alias("fillText", "label", "print"))]
+    #[cfg(feature = "text")]
     pub fn text<'a, P: OverlayPoint>(
         &mut self,
         position: P,
@@ -108,6 +118,7 @@ impl Overlay {
 
     /// A filled rectangle on the screen, between two opposite corners.
     #[doc(alias = "fillRect")]
+    #[cfg(feature = "text")]
     pub fn rect(&mut self, corner: Vec2, opposite: Vec2, color: Vec4) {
         self.draw_labels = Labels::draw;
         self.labels[Layer::Screen as usize].rect(corner, opposite, color);
@@ -120,6 +131,7 @@ impl Overlay {
     pub fn render(&mut self, view_projection: Mat4, scale: f32) -> Result<()> {
         let result = keeping_state(&self.gl, || self.draw(view_projection, scale));
         self.segments.iter_mut().for_each(Segments::clear);
+        #[cfg(feature = "text")]
         self.labels.iter_mut().for_each(Labels::clear);
         result
     }
@@ -134,6 +146,7 @@ impl Overlay {
         for layer in Layer::ALL {
             let view = View::new(&self.gl, layer, view_projection, scale);
             self.segments[layer as usize].draw(&self.gl, &view)?;
+            #[cfg(feature = "text")]
             (self.draw_labels)(&self.labels[layer as usize], &self.gl, &view)?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 static CHOSEN: Mutex<Option<bool>> = Mutex::new(None);
 
 /// Overrides the default, which is on in debug builds only.
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) fn choose_explanations(on: Option<bool>) {
     *CHOSEN.lock().unwrap_or_else(PoisonError::into_inner) = on;
 }

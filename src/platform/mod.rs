@@ -14,7 +14,7 @@ pub use assets::{Assets, Load};
 pub use backend::Backend;
 #[cfg(not(target_arch = "wasm32"))]
 pub use desktop::*;
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) use explain::choose_explanations;
 pub(crate) use explain::{MAY_EXPLAIN_UNASKED, explanations_on};
 #[cfg(target_arch = "wasm32")]

@@ -2,16 +2,22 @@
 
 mod camera;
 mod fly;
+#[cfg(feature = "models")]
 mod light;
+#[cfg(feature = "models")]
 mod model;
 mod orbit;
 mod shadertoy;
+#[cfg(feature = "terrain")]
 mod terrain;
 
 pub use camera::{Camera, Projection};
 pub use fly::FlyControls;
-pub use light::*;
-pub use model::*;
+#[cfg(feature = "models")]
+pub use light::{Environment, Lamp, LampKind, Light, ToneMapping};
+#[cfg(feature = "models")]
+pub use model::{ClipRef, DrawList, Model, ModelHit, ModelInstance, Pose, ThumbnailOptions};
 pub use orbit::OrbitControls;
 pub use shadertoy::Shadertoy;
-pub use terrain::*;
+#[cfg(feature = "terrain")]
+pub use terrain::{Terrain, TerrainHit, TerrainOptions, TerrainStyle};

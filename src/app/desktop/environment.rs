@@ -20,9 +20,28 @@ pub(super) fn has_display() -> bool {
         || DISPLAY_VARIABLES.into_iter().any(|name| variable(name).is_some())
 }
 
+/// The Cargo feature for the only kind of display that there is, if this build lacks it.
+fn missing_display_feature() -> Option<&'static str> {
+    if cfg!(any(windows, target_os = "macos")) {
+        return None;
+    }
+    let has_x11 = variable("DISPLAY").is_some();
+    let has_wayland = variable("WAYLAND_DISPLAY").or(variable("WAYLAND_SOCKET")).is_some();
+    match (has_x11, has_wayland) {
+        (true, false) if !cfg!(feature = "x11") => Some("x11"),
+        (false, true) if !cfg!(feature = "wayland") => Some("wayland"),
+        _ => None,
+    }
+}
+
 pub(super) fn no_event_loop(error: EventLoopError) -> Error {
     if matches!(error, EventLoopError::RecreationAttempt) {
         return Error::Context("`run` can open only one window per process".into());
+    }
+    if let Some(feature) = missing_display_feature() {
+        return Error::Context(format!(
+            "Cannot open a window on this desktop; turn on mini3d's Cargo feature `{feature}`."
+        ));
     }
     let display = DISPLAY_VARIABLES
         .into_iter()

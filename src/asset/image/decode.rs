@@ -9,14 +9,14 @@ use image::{
 };
 
 use super::complete;
-use super::format::{self, ALWAYS_READ, Format};
+use super::format::{self, DEFAULT_FORMATS, Format};
 use super::size::{self, MAX_BYTES, MAX_SIDE};
 use crate::error::{Error, Result, fail};
 
 /// Decodes an image file, turned upright by its EXIF tag as a browser does.
 ///
-/// PNG, JPEG, TGA, BMP and GIF are always read. The Cargo features `hdr`, `tiff`, `webp` and `ktx2`
-/// add those formats. Colour profiles are ignored.
+/// Each format is a Cargo feature: `png`, `jpeg`, `tga`, `bmp` and `gif` are on by default, and
+/// `hdr`, `tiff`, `webp` and `ktx2` are off. Colour profiles are ignored.
 ///
 /// A file that is cut short is an error. A side past 32,768 pixels, more than 2 GiB in all, or a
 /// size that the file is too short for is refused before anything is decoded.
@@ -29,7 +29,7 @@ pub(crate) fn decode_at_most(bytes: &[u8], max_side: u32) -> Result<DynamicImage
     decode(bytes, max_side)?.ok_or_else(|| {
         let (length, start) = (bytes.len(), bytes[..bytes.len().min(16)].escape_ascii());
         Error::Texture(format!(
-            "These {length} bytes are not a {ALWAYS_READ} image; they start with \"{start}\"."
+            "These {length} bytes are not a {DEFAULT_FORMATS} image; they start with \"{start}\"."
         ))
     })
 }
@@ -37,7 +37,7 @@ pub(crate) fn decode_at_most(bytes: &[u8], max_side: u32) -> Result<DynamicImage
 /// Decodes a file that a model names. It may be anything at all, so no error quotes it.
 pub(in crate::asset) fn decode_named(bytes: &[u8]) -> Result<DynamicImage> {
     decode(bytes, MAX_SIDE)?
-        .ok_or_else(|| Error::Texture(format!("it is not a {ALWAYS_READ} image")))
+        .ok_or_else(|| Error::Texture(format!("it is not a {DEFAULT_FORMATS} image")))
 }
 
 /// Whether the file has to be decoded to know that it is opaque.

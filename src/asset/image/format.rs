@@ -4,8 +4,8 @@ use image::ImageFormat;
 
 use crate::error::{Error, Result, fail};
 
-/// The formats that need no feature.
-pub(super) const ALWAYS_READ: &str = "PNG, JPEG, TGA, BMP or GIF";
+/// The formats of the default features.
+pub(super) const DEFAULT_FORMATS: &str = "PNG, JPEG, TGA, BMP or GIF";
 
 /// A format that this build decodes.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,12 +31,13 @@ pub(super) fn detect(bytes: &[u8]) -> Result<Format> {
         fail!(Texture, "This is a Git LFS pointer, not the image itself; run `git lfs pull`.");
     }
     let name = match image::guess_format(bytes) {
-        Ok(Hdr) if !cfg!(feature = "hdr") => return Err(needs_feature("Radiance HDR", "hdr")),
-        Ok(Tiff) if !cfg!(feature = "tiff") => return Err(needs_feature("TIFF", "tiff")),
-        Ok(WebP) if !cfg!(feature = "webp") => return Err(needs_feature("WebP", "webp")),
-        Ok(format @ (Png | Jpeg | Bmp | Gif | Hdr | Tiff | WebP)) => {
-            return Ok(Format::Common(format));
-        }
+        Ok(Bmp) => return common(Bmp, "BMP", "bmp"),
+        Ok(Gif) => return common(Gif, "GIF", "gif"),
+        Ok(Hdr) => return common(Hdr, "Radiance HDR", "hdr"),
+        Ok(Jpeg) => return common(Jpeg, "JPEG", "jpeg"),
+        Ok(Png) => return common(Png, "PNG", "png"),
+        Ok(Tiff) => return common(Tiff, "TIFF", "tiff"),
+        Ok(WebP) => return common(WebP, "WebP", "webp"),
         Ok(OpenExr) => fail!(
             Unsupported,
             "OpenEXR images are not read; convert this one to Radiance HDR (.hdr), and turn on \
@@ -47,14 +48,27 @@ pub(super) fn detect(bytes: &[u8]) -> Result<Format> {
         _ if bytes.starts_with(b"8BPS") => "Photoshop",
         _ if bytes.starts_with(b"\xABKTX 11") => "KTX 1",
         _ if bytes.get(4..8) == Some(b"ftyp") => "HEIF",
-        _ => return Ok(Format::Common(Tga)),
+        _ if Tga.reading_enabled() => return Ok(Format::Common(Tga)),
+        _ => fail!(
+            Unsupported,
+            "This has the signature of no image format. If it is a TGA image, turn on mini3d's \
+             Cargo feature `tga`."
+        ),
     };
-    fail!(Unsupported, "{name} images are not read; convert this one to {ALWAYS_READ}.")
+    fail!(Unsupported, "{name} images are not read; convert this one to {DEFAULT_FORMATS}.")
 }
 
-fn needs_feature(format: &str, feature: &str) -> Error {
+/// One of the `image` crate's formats, unless its decoder is left out of this build.
+fn common(format: ImageFormat, name: &str, feature: &str) -> Result<Format> {
+    if format.reading_enabled() {
+        Ok(Format::Common(format))
+    } else {
+        Err(needs_feature(name, feature))
+    }
+}
+
+fn needs_feature(name: &str, feature: &str) -> Error {
     Error::Unsupported(format!(
-        "This is a {format} image; turn on mini3d's Cargo feature `{feature}`, or convert it to \
-         {ALWAYS_READ}."
+        "This is a {name} image; turn on mini3d's Cargo feature `{feature}` to read it."
     ))
 }

@@ -176,7 +176,7 @@ impl Context {
     }
 
     /// Fails if GL has recorded an error, which is a bug here or in the program's raw calls.
-    #[cfg(any(test, feature = "window"))]
+    #[cfg(any(test, window))]
     pub(crate) fn check_errors(&self) -> Result<()> {
         const CONTEXT_LOST_WEBGL: u32 = 0x9242;
         // SAFETY: the context is current.

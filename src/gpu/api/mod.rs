@@ -1,17 +1,18 @@
 //! The public types: a context, and handles to the resources in it.
 
+#[cfg(feature = "adopt")]
 mod adopt;
 mod blit;
 mod buffer;
 mod clear;
 mod context;
 mod explain;
-#[cfg(feature = "window")]
+#[cfg(window)]
 mod frame_watch;
 mod handle;
 mod images;
 mod mesh;
-#[cfg(feature = "window")]
+#[cfg(window)]
 mod present;
 mod query;
 mod read;
@@ -25,15 +26,16 @@ mod shared;
 mod tests;
 mod texture;
 
+#[cfg(feature = "adopt")]
 pub use adopt::AdoptOptions;
 pub use blit::BlitOptions;
 pub use buffer::{Buffer, BufferRange};
 pub use context::Context;
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) use frame_watch::{FrameWatch, Pace};
 pub use mesh::Mesh;
 pub use query::{Query, QueryKind, QueryResult};
-#[cfg(all(feature = "window", not(target_arch = "wasm32")))]
+#[cfg(all(window, not(target_arch = "wasm32")))]
 pub(crate) use read::unpremultiply;
 pub use readback::Readback;
 pub use render::DrawOptions;

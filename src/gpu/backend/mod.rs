@@ -4,6 +4,7 @@ mod capabilities;
 mod connection;
 mod copy;
 mod gl;
+#[cfg(feature = "adopt")]
 mod host;
 mod link;
 mod quirks;
@@ -13,8 +14,9 @@ pub use capabilities::{Capabilities, Compression};
 pub use connection::{Access, Connection};
 pub use copy::{Blit, Filtering};
 pub use gl::{Gl, MAX_BYTES};
+#[cfg(feature = "adopt")]
 pub use host::HostState;
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(all(feature = "adopt", not(target_arch = "wasm32")))]
 pub use host::identify;
 pub use link::{LinkFailure, PendingLink};
 pub use quirks::Quirks;

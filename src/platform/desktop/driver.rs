@@ -68,7 +68,7 @@ pub(super) fn wanted_backends() -> Result<&'static [Backend]> {
 }
 
 /// The version and profile that `backend` asks glutin for.
-#[cfg(any(feature = "window", not(target_os = "macos")))]
+#[cfg(any(window, not(target_os = "macos")))]
 pub(super) fn attributes(backend: Backend) -> glutin::context::ContextAttributesBuilder {
     use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 

@@ -6,16 +6,16 @@ mod files;
 #[cfg_attr(windows, path = "headless_wgl.rs")]
 #[cfg_attr(not(any(target_os = "macos", windows)), path = "headless_egl.rs")]
 mod headless;
-#[cfg(any(feature = "window", windows))]
+#[cfg(any(window, windows))]
 mod surface;
 mod threads;
-#[cfg(feature = "window")]
+#[cfg(window)]
 mod window;
 
 use std::io::Write;
 
 pub(crate) use driver::Driver;
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) use surface::Surface;
 pub use threads::block_on;
 pub(super) use threads::run_aside;

@@ -21,7 +21,6 @@ pub(crate) struct Surface<W> {
     pub(super) context: PossiblyCurrentContext,
     pub(super) surface: glutin::surface::Surface<WindowSurface>,
     backend: Backend,
-    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only kept alive"))]
     pub(crate) window: W,
 }
 

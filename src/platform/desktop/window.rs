@@ -71,9 +71,11 @@ fn find_config(
     #[cfg(target_os = "macos")]
     let preference = DisplayApiPreference::Cgl;
     // EGL first: headless contexts use it, and it cannot share a thread with GLX.
-    #[cfg(not(any(windows, target_os = "macos")))]
+    #[cfg(all(feature = "x11", not(any(windows, target_os = "macos"))))]
     let preference =
         DisplayApiPreference::EglThenGlx(Box::new(winit::platform::x11::register_xlib_error_hook));
+    #[cfg(not(any(feature = "x11", windows, target_os = "macos")))]
+    let preference = DisplayApiPreference::Egl;
 
     let display = event_loop.display_handle()?.as_raw();
     // SAFETY: the caller's window is alive, and the window that the config ends up in keeps the

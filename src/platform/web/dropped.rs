@@ -28,7 +28,7 @@ thread_local! {
 }
 
 /// Keeps files that came together, by their relative paths, and returns their full paths.
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) fn keep(files: Vec<(String, File)>) -> Vec<std::path::PathBuf> {
     FILES.with_borrow_mut(|kept| {
         let drop = kept.last().map_or(0, |last| last.drop + 1);

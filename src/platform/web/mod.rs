@@ -8,11 +8,11 @@ mod files;
 mod threads;
 
 pub(crate) use banner::add_banner;
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) use dom::dom_error;
 pub(crate) use dom::page;
 pub(crate) use driver::Driver;
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub(crate) use dropped::keep as keep_dropped;
 pub(super) use threads::run_aside;
 pub(crate) use threads::yield_now;

@@ -1,5 +1,7 @@
 //! The names of files in OBJ and MTL files.
 
+use image::ImageFormat;
+
 use crate::asset::files;
 use crate::asset::obj::statement;
 
@@ -24,9 +26,7 @@ pub fn image_candidates(name: &str, folders: &[&str]) -> Vec<String> {
 
     let is_unreadable = match &*ending.to_ascii_lowercase() {
         "dds" | "exr" | "psd" => true,
-        "tif" | "tiff" => !cfg!(feature = "tiff"),
-        "webp" => !cfg!(feature = "webp"),
-        _ => false,
+        other => ImageFormat::from_extension(other).is_some_and(|format| !format.reading_enabled()),
     };
     if is_unreadable {
         std::mem::swap(&mut names, &mut converted);

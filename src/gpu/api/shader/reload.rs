@@ -8,7 +8,7 @@ use crate::gpu::resource::{ProgramEntry, ProgramId, Resource, Watch};
 
 impl Context {
     /// Whether the frame loop should draw again.
-    #[cfg(feature = "window")]
+    #[cfg(window)]
     pub(crate) fn poll_reloads(&self) -> bool {
         self.reload_shaders().unwrap_or_else(|error| {
             crate::platform::warn(&format!("The shader was not reloaded. {error}"));

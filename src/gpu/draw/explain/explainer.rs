@@ -42,7 +42,6 @@ const COLORLESS: [&str; 2] = ["color-mask", "no-color"];
 #[derive(Clone, Copy, PartialEq)]
 pub enum Certainty {
     OneFrame,
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     Lasting,
 }
 
@@ -335,7 +334,7 @@ impl Explainer {
     }
 
     /// Like `look_at`, for a frame that never touched the screen, which still shows an older one.
-    #[cfg(feature = "window")]
+    #[cfg(window)]
     pub fn look_at_stalled_screen(&mut self, bench: &Workbench, screen: FramebufferId) {
         if let Some((why, program)) = self.target_left_set(bench, screen, true) {
             self.tell(why, program);

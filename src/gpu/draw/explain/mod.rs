@@ -15,10 +15,10 @@ mod uniforms;
 mod warnings;
 
 pub use diagnose::{Circumstances, Diagnosis, diagnose};
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub use explainer::Certainty;
 pub use explainer::Explainer;
 pub use explanation::Explanation;
 pub use log::LoggedDraw;
-#[cfg(feature = "window")]
+#[cfg(window)]
 pub use picture::uniform_color;

@@ -138,7 +138,7 @@ impl FramebufferEntry {
     }
 
     /// Tells a tiled GPU that it need not store the renderbuffers. A clear must come next.
-    #[cfg(feature = "window")]
+    #[cfg(window)]
     pub fn invalidate(&self, gl: &mut Gl) {
         // GL 3.3 lacks the call.
         if self.unresolved || gl.caps().backend == crate::platform::Backend::Gl {
