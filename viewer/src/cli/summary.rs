@@ -15,7 +15,7 @@ pub fn of_file(path: &Path) -> Result<Value> {
         let map = block_on(HeightMap::load(&Assets::default(), path))?;
         Ok(of_height_map(&map, map.warnings()))
     } else {
-        let data = ModelData::load(path)?;
+        let data = block_on(ModelData::load_async(&Assets::default(), path, Default::default()))?;
         Ok(of_model(&data, &data.warnings))
     }
 }
