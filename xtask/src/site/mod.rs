@@ -2,6 +2,7 @@
 
 mod html;
 mod manual;
+mod minify;
 mod pages;
 
 use std::ffi::OsStr;
@@ -71,6 +72,7 @@ fn write_bindings(wasm: &Path, name: &str, folder: &Path) -> Result<()> {
     wasm_bindgen_cli::wasm_bindgen::run_cli_with_args(
         options.chain([folder.as_ref(), wasm.as_ref()]),
     )?;
+    minify::minify(&output, &folder.join(format!("{name}.js")))?;
     Ok(fs::File::options().write(true).open(output)?.set_modified(built_at)?)
 }
 
