@@ -1,5 +1,5 @@
 //! A million points from a simulated survey flight, coloured by height, with Z up. The points are
-//! uploaded once; the grid, the trajectory and the labels are drawn anew in every frame.
+//! uploaded once; the grid, the trajectory and the labels are drawn again in every frame.
 //!
 //! Controls:
 //! - Drag: rotate the camera
@@ -23,7 +23,7 @@ fn main() -> Result<()> {
 async fn point_cloud(mut app: App) -> Result<()> {
     let gl = app.gl();
     let points = (0..POINTS).map(scanned_point);
-    let cloud = PointCloud::new(&gl, points.map(|point| (point, height_color(point.z))))?;
+    let mut cloud = PointCloud::new(&gl, points.map(|point| (point, height_color(point.z))))?;
     let trajectory: Vec<Vec3> = (0..=600).map(|step| flight_path(step as f32 / 600.0)).collect();
 
     let bounds = Bounds { min: vec3(-125.0, -125.0, 0.0), max: vec3(125.0, 125.0, FLIGHT_HEIGHT) };
@@ -35,7 +35,7 @@ async fn point_cloud(mut app: App) -> Result<()> {
     let mut picked = None;
 
     let orange = vec3(1.0, 0.55, 0.2);
-    let tag = TextStyle {
+    let label_style = TextStyle {
         background: Some(vec4(0.0, 0.0, 0.0, 0.7)),
         anchor: vec2(0.5, 1.0),
         offset: vec2(0.0, -12.0),
@@ -48,28 +48,28 @@ async fn point_cloud(mut app: App) -> Result<()> {
             orbit = home.clone();
         }
         orbit.update(&mut camera, input, frame.delta());
-        let view_projection = camera.view_projection();
         if let Some(pixel) = input.clicked(Button::Left) {
-            picked = cloud.pick(view_projection, pixel, input.size, 4.0);
+            picked = cloud.pick(&camera, pixel, input.size, 4.0);
         }
 
         gl.clear(vec4(0.06, 0.07, 0.1, 1.0));
-        cloud.render(view_projection, 2.0 * frame.scale())?;
+        cloud.point_size = 2.0 * frame.scale();
+        cloud.render(&camera)?;
 
         overlay.grid(Grid { up: Vec3::Z, size: 240.0, cells: 12, ..Default::default() });
-        overlay.axes(Mat4::from_translation(vec3(-120.0, -120.0, 0.0)), 40.0);
+        overlay.axes(Transform::at(vec3(-120.0, -120.0, 0.0)), 40.0);
         overlay.polyline(&trajectory, Stroke::new(orange, 3.0));
         for (progress, name) in [(0.0, "Start"), (1.0, "End")] {
             overlay.point(flight_path(progress), Stroke::new(orange, 10.0));
-            overlay.text(flight_path(progress), name, tag);
+            overlay.text(flight_path(progress), name, label_style);
         }
         if let Some(index) = picked {
             let point = cloud.positions()[index];
             overlay.point(point, Stroke { width: 8.0, depth_test: false, ..Default::default() });
-            overlay.text(point, format_args!("Point {index}\n{point:.1} m"), tag);
+            overlay.text(point, format_args!("Point {index}\n{point:.1} m"), label_style);
         }
         overlay.text(vec2(12.0, 10.0), format_args!("{POINTS} points. Click one."), Vec3::ONE);
-        overlay.render(view_projection, frame.scale())?;
+        overlay.render(&camera, frame.scale())?;
     }
     Ok(())
 }

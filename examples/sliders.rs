@@ -1,5 +1,5 @@
 //! Ambient, diffuse and specular light, as every lighting tutorial has them, with a slider for each
-//! term. The controls come from egui, and what they use of the pointer does not move the camera.
+//! term. The controls come from egui, and dragging one does not move the camera.
 //!
 //! Controls:
 //! - Drag: rotate the camera
@@ -73,20 +73,16 @@ async fn sliders(mut app: App) -> Result<()> {
 
         overlay.circle(Vec3::Y * light.y, Vec3::Y, 1.3, vec4(1.0, 1.0, 1.0, 0.2));
         overlay.point(light, Stroke::new(vec3(1.0, 0.95, 0.8), 16.0));
-        overlay.render(camera.view_projection(), frame.scale())?;
+        overlay.render(&camera, frame.scale())?;
 
         gui.window(&frame, "Lighting", |ui| {
             ui.add(Slider::new(&mut lighting.ambient, 0.0..=1.0).text("Ambient"));
             ui.add(Slider::new(&mut lighting.diffuse, 0.0..=1.0).text("Diffuse"));
             ui.add(Slider::new(&mut lighting.specular, 0.0..=1.0).text("Specular"));
-            ui.add(
-                Slider::new(&mut lighting.shininess, 1.0..=512.0)
-                    .logarithmic(true)
-                    .text("Shininess"),
-            );
-            ui.add(
-                Slider::new(&mut lighting.light_degrees, -180.0..=180.0).suffix("°").text("Light"),
-            );
+            let shininess = Slider::new(&mut lighting.shininess, 1.0..=512.0);
+            ui.add(shininess.logarithmic(true).text("Shininess"));
+            let angle = Slider::new(&mut lighting.light_degrees, -180.0..=180.0);
+            ui.add(angle.suffix("°").text("Light"));
             ui.horizontal(|ui| {
                 ui.color_edit_button_rgb(&mut lighting.color);
                 ui.radio_value(&mut lighting.blinn, false, "Phong");

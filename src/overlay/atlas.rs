@@ -1,4 +1,7 @@
-//! One texture of glyphs, each rasterised at the size in which it is shown, and packed on shelves.
+//! The glyph atlas: one texture that holds each glyph at the size in which it is shown.
+//!
+//! It uses shelf packing: glyphs fill a row from left to right, and the next row starts below the
+//! tallest of them.
 
 use ab_glyph::GlyphId;
 use glam::{UVec2, Vec2};
@@ -10,13 +13,13 @@ use crate::{Context, Filter, Rect, Result, Texture, TextureFormat, TextureOption
 
 /// The largest texture that every device has.
 pub(super) const SIDE: u32 = 2048;
-/// Glyphs are placed to a quarter of a pixel, so that their spacing is even.
+/// A glyph can start at this many places across a pixel, which keeps the spacing of text even.
 pub(super) const SUBPIXELS: u8 = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct GlyphKey {
     pub font: u32,
-    /// The bits of the size in physical pixels.
+    /// The font size in physical pixels, as the bits of an `f32`, which cannot be hashed itself.
     pub size: u32,
     pub id: GlyphId,
     pub subpixel: u8,
@@ -28,6 +31,7 @@ pub(super) struct Sprite {
     /// From the glyph's start on the baseline to the picture's top left corner.
     pub offset: Vec2,
     pub size: Vec2,
+    /// The picture's top left corner in the atlas.
     pub texel: [u16; 2],
 }
 
@@ -59,13 +63,13 @@ impl Atlas {
         self.sprites.get(&key).copied()
     }
 
-    /// Rasterises a glyph. If the atlas is full it starts afresh, after a call to `before_reuse`,
-    /// which must draw whatever still needs the old glyphs.
+    /// Rasterises a glyph into the atlas. If the atlas is full, this first calls `before_clear`,
+    /// which must draw whatever still needs the old glyphs, and then empties it.
     pub fn insert(
         &mut self,
         font: &Font,
         key: GlyphKey,
-        before_reuse: impl FnOnce() -> Result<()>,
+        before_clear: impl FnOnce() -> Result<()>,
     ) -> Result<Sprite> {
         let font_size = f32::from_bits(key.size);
         let shift = f32::from(key.subpixel) / f32::from(SUBPIXELS);
@@ -75,23 +79,12 @@ impl Atlas {
         if size.max_element() >= SIDE {
             fail!(Limit, "Text of {font_size} pixels is too large: a glyph must be under {SIDE}.");
         }
-        // Even an empty glyph takes room, so that the table of sprites is bounded too.
-        let room = size + 1;
-        if self.cursor.x + room.x > SIDE {
-            self.cursor = UVec2::new(0, self.cursor.y + self.shelf_height);
-            self.shelf_height = 0;
-        }
-        if self.cursor.y + room.y > SIDE {
-            before_reuse()?;
-            self.sprites.clear();
-            self.cursor = UVec2::ZERO;
-            self.shelf_height = 0;
-        }
-        let corner = self.cursor;
-        self.cursor.x += room.x;
-        self.shelf_height = self.shelf_height.max(room.y);
+        // The extra texel makes even an empty glyph take room, which bounds the table of sprites.
+        let corner = self.allocate(size + 1, before_clear)?;
 
-        if let Some(outline) = outline.filter(|_| size.min_element() > 0) {
+        if let Some(outline) = outline
+            && size.min_element() > 0
+        {
             let mut pixels = vec![0_u8; size.element_product() as usize];
             outline.draw(|x, y, coverage| {
                 pixels[(y * size.x + x) as usize] = (coverage * 255.0 + 0.5) as u8;
@@ -106,5 +99,27 @@ impl Atlas {
         };
         self.sprites.insert(key, sprite);
         Ok(sprite)
+    }
+
+    /// Reserves a rectangle of `size`, and returns its top left corner.
+    fn allocate(
+        &mut self,
+        size: UVec2,
+        before_clear: impl FnOnce() -> Result<()>,
+    ) -> Result<UVec2> {
+        if self.cursor.x + size.x > SIDE {
+            self.cursor = UVec2::new(0, self.cursor.y + self.shelf_height);
+            self.shelf_height = 0;
+        }
+        if self.cursor.y + size.y > SIDE {
+            before_clear()?;
+            self.sprites.clear();
+            self.cursor = UVec2::ZERO;
+            self.shelf_height = 0;
+        }
+        let corner = self.cursor;
+        self.cursor.x += size.x;
+        self.shelf_height = self.shelf_height.max(size.y);
+        Ok(corner)
     }
 }

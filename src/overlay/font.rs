@@ -1,21 +1,29 @@
-//! Font files, with their metrics in ems.
+//! Font files. Metrics are in ems, which are multiples of the font size.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use ab_glyph::{Font as _, FontVec, GlyphId, OutlinedGlyph, point};
+use futures_util::future::LocalBoxFuture;
 
-use crate::Result;
 use crate::error::fail;
+use crate::{Assets, Result};
 
 /// A TrueType or OpenType font, for [`TextStyle::font`](crate::TextStyle::font). Clones share it.
 ///
-/// ```no_run
-/// # use mini3d::prelude::*;
-/// let serif = Font::from_bytes(std::fs::read("serif.ttf")?)?;
-/// let style = TextStyle { font: Some(&serif), size: 32.0, ..Default::default() };
-/// # Ok::<(), Error>(())
+/// ```
+/// use mini3d::prelude::*;
+///
+/// async fn draw_title(assets: &Assets, overlay: &mut Overlay) -> Result<()> {
+///     let serif = Font::load(assets, "serif.ttf").await?; // load it once, and keep it
+///     let style = TextStyle { font: Some(&serif), size: 32.0, ..Default::default() };
+///     overlay.text(vec2(10.0, 10.0), "Chapter One", style);
+///     Ok(())
+/// }
+///
+/// assert!(Font::decode(b"not a font").is_err());
 /// ```
 #[derive(Clone)]
 pub struct Font(Arc<Face>);
@@ -24,19 +32,30 @@ struct Face {
     id: u32,
     file: FontVec,
     ems_per_unit: f32,
-    /// Spares most text a search of the font's tables.
+    /// The glyphs of the ASCII characters, so that most text needs no search of the font's tables.
     ascii: Vec<Glyph>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Glyph {
     pub id: GlyphId,
+    /// The distance to the start of the next glyph, in ems.
     pub advance: f32,
 }
 
 impl Font {
+    /// Loads a font file while frames go on. It fails if the file cannot be read, or where
+    /// [`decode`](Self::decode) does.
+    pub fn load(assets: &Assets, path: impl AsRef<Path>) -> LocalBoxFuture<'static, Result<Self>> {
+        let bytes = assets.load(path);
+        Box::pin(async move { Self::decode(bytes.await?) })
+    }
+
     /// Reads the bytes of a `.ttf` or `.otf` file, or the first font of a `.ttc` file.
-    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
+    ///
+    /// A damaged file or a WOFF file is an error.
+    #[doc(alias = "from_bytes")]
+    pub fn decode(bytes: impl Into<Vec<u8>>) -> Result<Self> {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
 
         let bytes = bytes.into();
@@ -46,8 +65,8 @@ impl Font {
         let Ok(file) = FontVec::try_from_vec(bytes) else {
             fail!(Unsupported, "The font is damaged, or is not a .ttf, .otf or .ttc file.");
         };
-        let Some(units_per_em) = file.units_per_em().filter(|_| file.height_unscaled() > 0.0)
-        else {
+        let has_height = file.height_unscaled() > 0.0;
+        let Some(units_per_em) = file.units_per_em().filter(|_| has_height) else {
             fail!(Unsupported, "The font is damaged: it does not say how tall it is.");
         };
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
@@ -56,10 +75,11 @@ impl Font {
         Ok(Self(Arc::new(face)))
     }
 
-    /// Hack, a monospaced font with Latin, Greek and Cyrillic letters, arrows and maths signs.
+    /// The default font. It is Hack, which is monospaced and has Latin, Greek and Cyrillic letters,
+    /// arrows and maths signs.
     pub fn built_in() -> &'static Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {
-            Font::from_bytes(epaint_default_fonts::HACK_REGULAR).expect("Hack is a valid font")
+            Font::decode(epaint_default_fonts::HACK_REGULAR).expect("Hack is a valid font")
         });
         &HACK
     }
@@ -95,7 +115,7 @@ impl Font {
 
     /// The outline at `size` pixels to the em, moved right by `shift` pixels. A space has none.
     pub(super) fn outline(&self, id: GlyphId, size: f32, shift: f32) -> Option<OutlinedGlyph> {
-        // ab_glyph measures from the descent to the ascent, and not in ems.
+        // ab_glyph's scale is the height from the descent to the ascent, and not the size of an em.
         let height = size * self.0.file.height_unscaled() * self.0.ems_per_unit;
         self.0.file.outline_glyph(id.with_scale_and_position(height, point(shift, 0.0)))
     }

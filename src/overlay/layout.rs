@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::font::Font;
 use super::text_style::TextStyle;
 
+/// The distance between tab stops.
 const SPACES_PER_TAB: f32 = 4.0;
 
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ pub(super) fn lay_out(
 #[derive(Clone, Copy)]
 struct Line {
     width: f32,
-    /// How much of the text it takes, which is at least one character.
+    /// How many bytes of the text it takes. It takes at least one character.
     bytes: usize,
 }
 
@@ -56,7 +57,7 @@ fn lay_out_line(
     let space = font.glyph(' ').advance * style.size;
     let mut x = 0.0;
     let mut previous = None;
-    // The line, and the number of glyphs, if it were broken at the last space.
+    // The line as it would be if it ended at the last space, and the length of `glyphs` there.
     let mut last_break: Option<(Line, usize)> = None;
     for (index, character) in text.char_indices() {
         match character {
@@ -65,12 +66,7 @@ fn lay_out_line(
             ' ' | '\t' => {
                 last_break = Some((Line { width: x, bytes: index + 1 }, glyphs.len()));
                 previous = None;
-                let tab = space * SPACES_PER_TAB;
-                x = if character == ' ' {
-                    x + space
-                } else {
-                    ((x / tab + 0.01).floor() + 1.0) * tab
-                };
+                x = if character == ' ' { x + space } else { next_tab_stop(x, space) };
             }
             _ if is_invisible(character) => {}
             _ => {
@@ -91,6 +87,13 @@ fn lay_out_line(
         }
     }
     Line { width: x, bytes: text.len() }
+}
+
+fn next_tab_stop(x: f32, space_width: f32) -> f32 {
+    let tab_width = space_width * SPACES_PER_TAB;
+    // Text that ends on a stop may fall just short of it by rounding, and must still go to the next.
+    let stops_passed = (x / tab_width + 0.01).floor();
+    (stops_passed + 1.0) * tab_width
 }
 
 /// Control characters, the soft hyphen, zero-width spaces and direction marks, variation selectors

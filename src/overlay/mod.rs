@@ -1,7 +1,8 @@
 //! Lines, points and text over a scene, drawn with the library's public API.
 //!
-//! `recorder` records what the user asks for, as `segments` and `labels`. Both are drawn as `quads`
-//! whose vertex shader reads its data from a texture. `ui` runs and paints egui.
+//! `recorder` holds the `Overlay`, which collects a frame's `segments` (lines and points) and
+//! `labels` (text and rectangles). Both are drawn as `quads`, by vertex pulling. `ui` runs egui and
+//! paints its output.
 
 #[cfg(feature = "text")]
 mod atlas;
@@ -16,7 +17,7 @@ mod quads;
 mod recorder;
 mod segments;
 mod shapes;
-mod style;
+mod stroke;
 #[cfg(feature = "text")]
 mod text_style;
 #[cfg(feature = "egui")]
@@ -28,7 +29,7 @@ pub use font::Font;
 pub use point_cloud::PointCloud;
 pub use recorder::Overlay;
 pub use shapes::Grid;
-pub use style::Stroke;
+pub use stroke::Stroke;
 #[cfg(feature = "text")]
 pub use text_style::TextStyle;
 #[cfg(feature = "egui")]

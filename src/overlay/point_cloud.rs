@@ -3,15 +3,17 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 
-use super::style::pack_color;
-use super::view::{clip_to_pixel, keeping_state};
+use super::stroke::pack_color;
+use super::view::clip_to_pixel;
+use crate::scene::keeping_state;
 use crate::{
-    AttribType, Bounds, Compare, Context, Mesh, Primitive, RenderState, Result, Shader,
-    VertexFormat, VertexSemantic,
+    AttribType, Bounds, Camera, Compare, Context, Mesh, Primitive, RenderState, Result, Shader,
+    Transform, VertexFormat, VertexSemantic,
 };
 
-/// Smaller points look round anyway, and draw faster if no fragment is discarded.
-const SMALLEST_ROUND: f32 = 3.0;
+/// Points under this many pixels wide are drawn as squares. They look round anyway, and a shader
+/// that discards no fragments is faster.
+const SMALLEST_ROUND_SIZE: f32 = 3.0;
 
 /// Opaque, coloured points that are uploaded once and drawn with one call, millions at a time.
 ///
@@ -19,21 +21,28 @@ const SMALLEST_ROUND: f32 = 3.0;
 /// use mini3d::prelude::*;
 ///
 /// let gl = Context::headless(100, 100)?;
-/// let (red, green) = (Vec3::X, Vec3::Y);
-/// let cloud = PointCloud::new(&gl, [(Vec3::ONE, red), (Vec3::ZERO, green)])?;
+/// let (red, green) = (vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0));
+/// let mut cloud = PointCloud::new(&gl, [(Vec3::ONE, red), (Vec3::ZERO, green)])?;
+/// cloud.point_size = 4.0; // in a window: `4.0 * frame.scale()`
 ///
-/// let matrix = Camera::default().view_projection();
-/// cloud.render(matrix, 4.0)?; // in a window: `4.0 * frame.scale()`
+/// let camera = Camera::default();
+/// cloud.render(&camera)?;
 /// assert_eq!(gl.read_pixels()?[(50, 50)].0, [0, 255, 0, 255]);
-/// assert_eq!(cloud.pick(matrix, Vec2::splat(52.0), Vec2::splat(100.0), 5.0), Some(1));
+/// assert_eq!(cloud.pick(&camera, vec2(52.0, 52.0), vec2(100.0, 100.0), 5.0), Some(1));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Debug)]
 #[doc(alias("Points", "scatter"))]
 pub struct PointCloud {
+    /// Places the cloud in the world.
+    pub transform: Transform,
+    /// The diameter of each point, in physical pixels. The default is 2.
+    pub point_size: f32,
     gl: Context,
     mesh: Mesh,
     positions: Vec<Vec3>,
+    /// The box around the finite positions, before the transform.
+    local_bounds: Bounds,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,9 +53,12 @@ struct Vertex {
 }
 
 impl PointCloud {
-    /// Uploads each point's position and its red, green and blue, from 0 to 1.
+    /// Uploads pairs of a position and an sRGB colour, whose channels run from 0 to 1.
+    ///
+    /// A point whose position is not finite keeps its index, but is never drawn or picked.
     pub fn new(gl: &Context, points: impl IntoIterator<Item = (Vec3, Vec3)>) -> Result<Self> {
-        let (mut positions, mut vertices) = (Vec::new(), Vec::new());
+        let mut positions = Vec::new();
+        let mut vertices = Vec::new();
         for (position, color) in points {
             positions.push(position);
             // Scanners mark a missed point with NaN, which GL may draw anywhere.
@@ -61,53 +73,64 @@ impl PointCloud {
         mesh.set_primitive(Primitive::Points);
         mesh.set_vertices(&vertices)?;
         mesh.upload()?;
-        Ok(Self { gl: gl.clone(), mesh, positions })
+        Ok(Self {
+            transform: Transform::IDENTITY,
+            point_size: 2.0,
+            gl: gl.clone(),
+            mesh,
+            positions,
+            local_bounds: Bounds::from_points(vertices.iter().map(|vertex| vertex.position)),
+        })
     }
 
-    /// The positions, in the order given.
+    /// The positions as they were given, before the [`transform`](Self::transform).
     pub fn positions(&self) -> &[Vec3] {
         &self.positions
     }
 
-    /// The box around the points.
+    /// The box around the points, in the world.
     pub fn bounds(&self) -> Bounds {
-        Bounds::from_points(self.positions.iter().copied().filter(|point| point.is_finite()))
+        self.local_bounds.transformed(self.transform.matrix())
     }
 
-    /// Draws the points `size` physical pixels wide, testing and writing depth.
+    /// Draws the points as `camera` sees them.
     ///
-    /// The scissor rectangle applies, and the context's state is left as it was.
-    pub fn render(&self, view_projection: Mat4, size: f32) -> Result<()> {
+    /// The context's state applies and is left as it was, but the depth test is always on.
+    pub fn render(&self, camera: &Camera) -> Result<()> {
         let shaders = self.gl.shared(PointShaders::new)?;
         let PointShaders { square, round } = &mut *shaders.borrow_mut();
-        let shader = if size < SMALLEST_ROUND { square } else { round };
-        shader.set_uniform("u_matrix", view_projection)?;
-        shader.set_uniform("u_size", size.max(1.0))?;
-        keeping_state(&self.gl, || {
-            self.gl.set_state(RenderState {
-                depth_test: Some(Compare::LessEqual),
-                scissor: self.gl.state().scissor,
-                ..Default::default()
-            });
+        let shader = if self.point_size < SMALLEST_ROUND_SIZE { square } else { round };
+        shader.set_uniform("u_matrix", self.to_clip(camera))?;
+        shader.set_uniform("u_size", self.point_size.max(1.0))?;
+        keeping_state(&self.gl, |user_state| {
+            let depth_test = user_state.depth_test.or(Some(Compare::LessEqual));
+            self.gl.set_state(RenderState { depth_test, ..user_state });
             self.mesh.render(shader)
         })
     }
 
-    /// The index of the point nearest to the eye, among those within `radius` of `pixel` in a
-    /// picture of `size`. Use `Input::pointer` and `Input::size`. It looks at every point.
-    pub fn pick(
-        &self,
-        view_projection: Mat4,
-        pixel: Vec2,
-        size: Vec2,
-        radius: f32,
-    ) -> Option<usize> {
-        let hits = self.positions.iter().enumerate().filter_map(|(index, position)| {
-            let clip = view_projection * position.extend(1.0);
-            let is_hit = clip_to_pixel(clip, size)?.distance_squared(pixel) <= radius * radius;
-            is_hit.then(|| (index, clip.z / clip.w))
-        });
-        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    /// The index of the point nearest to the camera, among those that show within `radius` of
+    /// `pixel` in a picture of `size`. Points have no area, so a ray would not hit them.
+    ///
+    /// `pixel` and `size` are as for [`Camera::ray`]. Each call tests every point.
+    pub fn pick(&self, camera: &Camera, pixel: Vec2, size: Vec2, radius: f32) -> Option<usize> {
+        let to_clip = self.to_clip(camera);
+        let mut nearest = None;
+        let mut nearest_depth = f32::INFINITY;
+        for (index, position) in self.positions.iter().enumerate() {
+            let clip = to_clip * position.extend(1.0);
+            let Some(shown_at) = clip_to_pixel(clip, size) else { continue };
+            let depth = clip.z / clip.w;
+            if shown_at.distance_squared(pixel) <= radius * radius && depth < nearest_depth {
+                nearest = Some(index);
+                nearest_depth = depth;
+            }
+        }
+        nearest
+    }
+
+    fn to_clip(&self, camera: &Camera) -> Mat4 {
+        camera.view_projection() * self.transform.matrix()
     }
 }
 

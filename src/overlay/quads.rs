@@ -1,5 +1,6 @@
 //! Draws many quads by vertex pulling: each has a record in a texture, which its vertex shader
-//! finds by `gl_VertexID`. Instances of only four vertices would leave most of a GPU idle.
+//! finds by `gl_VertexID`. Instancing would be slower, because instances of only four vertices
+//! leave most of a GPU idle.
 
 use bytemuck::Pod;
 
@@ -10,7 +11,7 @@ use crate::{Context, DrawOptions, Mesh, Rect, Result, Shader, Texture, TextureFo
 type Record = [u32; 8];
 const RECORDS_PER_ROW: usize = 1024;
 const ROW_TEXELS: u32 = 2 * RECORDS_PER_ROW as u32;
-/// Bounds the index buffer, at 3 MiB.
+/// Keeps the index buffer within 3 MiB.
 const QUADS_PER_DRAW: usize = 1 << 17;
 
 /// Compiles a shader whose vertex stage can use what `overlay_quad.glsl` declares.
@@ -44,10 +45,10 @@ impl Quads {
         self.count = records.len();
 
         let full_rows = records.len() / RECORDS_PER_ROW;
-        let (block, rest) = records.split_at(full_rows * RECORDS_PER_ROW);
-        let block_rect = Rect::new(0, 0, ROW_TEXELS, full_rows as u32);
-        let rest_rect = Rect::new(0, full_rows as i32, 2 * rest.len() as u32, 1);
-        for (rect, part) in [(block_rect, block), (rest_rect, rest)] {
+        let (in_full_rows, in_last_row) = records.split_at(full_rows * RECORDS_PER_ROW);
+        let full_rect = Rect::new(0, 0, ROW_TEXELS, full_rows as u32);
+        let last_rect = Rect::new(0, full_rows as i32, 2 * in_last_row.len() as u32, 1);
+        for (rect, part) in [(full_rect, in_full_rows), (last_rect, in_last_row)] {
             if !part.is_empty() {
                 self.records.write(rect, 0, bytemuck::cast_slice::<T, u32>(part))?;
             }
@@ -55,19 +56,20 @@ impl Quads {
         Ok(())
     }
 
+    /// Grows the texture and the indices to hold `count` records.
     fn reserve(&mut self, gl: &Context, count: usize) -> Result<()> {
         let rows = count.div_ceil(RECORDS_PER_ROW);
         if rows > self.records.size().1 as usize {
-            let most_rows = gl.capabilities().max_texture_size as usize;
-            if rows > most_rows {
-                let limit = most_rows * RECORDS_PER_ROW;
+            let max_rows = gl.capabilities().max_texture_size as usize;
+            if rows > max_rows {
+                let limit = max_rows * RECORDS_PER_ROW;
                 fail!(
                     Limit,
                     "The overlay has {count} segments or glyphs, and this device's limit is \
                      {limit}; call `render` after each part."
                 );
             }
-            self.records = record_texture(gl, rows.next_power_of_two().min(most_rows) as u32)?;
+            self.records = record_texture(gl, rows.next_power_of_two().min(max_rows) as u32)?;
         }
         let quads = count.min(QUADS_PER_DRAW);
         if 4 * quads > self.indices.vertex_count() as usize {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::recorder::Overlay;
-use super::style::Stroke;
+use super::stroke::Stroke;
 use crate::Bounds;
 
 const CIRCLE_SIDES: usize = 96;
@@ -14,15 +14,15 @@ const CIRCLE_SIDES: usize = 96;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "GridHelper")]
 pub struct Grid {
-    /// The middle of the grid.
+    /// The centre of the grid.
     pub center: Vec3,
-    /// The direction that it faces.
+    /// The normal of its plane.
     pub up: Vec3,
     /// The length of a side.
     pub size: f32,
     /// The number of cells along a side.
     pub cells: u16,
-    /// Thin, grey and half transparent by default.
+    /// How its lines look. By default they are thin, grey and half transparent.
     pub stroke: Stroke,
 }
 
@@ -34,11 +34,17 @@ impl Default for Grid {
 }
 
 impl Overlay {
-    /// The twelve edges of `bounds`, moved by `transform`.
+    /// Adds the twelve edges of `bounds`, moved by a [`Transform`](crate::Transform) or a `Mat4`.
     ///
     /// For a camera's frustum, give the box from -1 to 1 and the inverse of its view-projection.
     #[doc(alias("BoxHelper", "CameraHelper", "cuboid"))]
-    pub fn wire_box(&mut self, bounds: Bounds, transform: Mat4, stroke: impl Into<Stroke>) {
+    pub fn wire_box(
+        &mut self,
+        bounds: Bounds,
+        transform: impl Into<Mat4>,
+        stroke: impl Into<Stroke>,
+    ) {
+        let transform = transform.into();
         let stroke = stroke.into();
         let Bounds { min, max } = bounds;
         let outline = [(min.x, min.y), (max.x, min.y), (max.x, max.y), (min.x, max.y)];
@@ -51,7 +57,7 @@ impl Overlay {
         }
     }
 
-    /// A circle in the scene, around the axis `normal`.
+    /// Adds a circle in the scene, around the axis `normal`.
     pub fn circle(&mut self, center: Vec3, normal: Vec3, radius: f32, stroke: impl Into<Stroke>) {
         let (right, forward) = plane_axes(normal);
         let corners: [Vec3; CIRCLE_SIDES] = std::array::from_fn(|corner| {
@@ -61,7 +67,7 @@ impl Overlay {
         self.polygon(&corners, stroke);
     }
 
-    /// A square grid.
+    /// Adds a square grid.
     pub fn grid(&mut self, grid: Grid) {
         let (right, forward) = plane_axes(grid.up);
         let (right, forward) = (right * grid.size / 2.0, forward * grid.size / 2.0);
@@ -75,9 +81,10 @@ impl Overlay {
         }
     }
 
-    /// Red, green and blue arrows along the X, Y and Z axes of `transform`.
+    /// Adds red, green and blue arrows along the X, Y and Z axes of `transform`.
     #[doc(alias = "AxesHelper")]
-    pub fn axes(&mut self, transform: Mat4, length: f32) {
+    pub fn axes(&mut self, transform: impl Into<Mat4>, length: f32) {
+        let transform = transform.into();
         let colors = [[0.95, 0.25, 0.25], [0.3, 0.8, 0.25], [0.25, 0.5, 1.0]];
         let origin = transform.transform_point3(Vec3::ZERO);
         for (axis, color) in Vec3::AXES.into_iter().zip(colors) {
@@ -87,7 +94,7 @@ impl Overlay {
     }
 }
 
-/// Two unit vectors in the plane that faces `normal`. For an axis, they are the other two axes.
+/// Two unit vectors at right angles to `normal`. If that is an axis, they lie along the other two.
 fn plane_axes(normal: Vec3) -> (Vec3, Vec3) {
     let rotation = Quat::from_rotation_arc(Vec3::Y, normal.normalize_or(Vec3::Y));
     (rotation * Vec3::X, rotation * Vec3::Z)

@@ -7,11 +7,11 @@ use super::font::Font;
 /// How text looks and where it lies. A plain colour, `Vec3` or `Vec4`, converts to one.
 #[derive(Clone, Copy, Debug)]
 pub struct TextStyle<'a> {
-    /// Red, green, blue and alpha, from 0 to 1. White by default.
+    /// The sRGB colour and its alpha, from 0 to 1. The default is white.
     pub color: Vec4,
-    /// The font size in logical pixels, as in CSS. 14 by default.
+    /// The font size in logical pixels, as in CSS. The default is 14.
     pub size: f32,
-    /// `None`, the default, is [`Font::built_in`].
+    /// The font. The default, `None`, stands for [`Font::built_in`].
     pub font: Option<&'a Font>,
     /// The colour of a box behind the text. There is none by default.
     pub background: Option<Vec4>,
@@ -26,7 +26,7 @@ pub struct TextStyle<'a> {
     pub offset: Vec2,
     /// Breaks lines that are wider than this many logical pixels, at a space where there is one.
     pub wrap_width: Option<f32>,
-    /// Whether nearer things in the scene hide text at a 3D point. Off by default.
+    /// Whether nearer things in the scene hide text at a 3D point. By default they do not.
     pub depth_test: bool,
 }
 

@@ -12,6 +12,22 @@ pub trait OverlayPoint: Copy + sealed::Sealed {}
 impl OverlayPoint for Vec2 {}
 impl OverlayPoint for Vec3 {}
 
+pub trait Viewpoint {
+    fn matrix(self) -> Mat4;
+}
+
+impl Viewpoint for Mat4 {
+    fn matrix(self) -> Mat4 {
+        self
+    }
+}
+
+impl Viewpoint for &crate::Camera {
+    fn matrix(self) -> Mat4 {
+        self.view_projection()
+    }
+}
+
 mod sealed {
     use glam::{Vec2, Vec3};
 
@@ -40,7 +56,7 @@ mod sealed {
 /// Layers are drawn in this order.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {
-    /// In the scene, behind whatever is nearer.
+    /// In the scene, and hidden by whatever is nearer.
     Scene,
     /// At points of the scene, but never hidden.
     OnTop,
@@ -68,7 +84,7 @@ pub(super) struct View {
     pub size: Vec2,
     /// Physical pixels per logical pixel.
     pub scale: f32,
-    /// For blending over the picture. It writes no depth.
+    /// The state that blends over the picture, and writes no depth.
     pub state: RenderState,
 }
 
@@ -94,18 +110,21 @@ impl View {
         Self { matrix, size, scale, state }
     }
 
-    /// How much to take from a clip-space Z to bring a point nearer by the size of one pixel at
-    /// its distance. That is the same amount at every distance.
+    /// How much to subtract from a clip-space Z to bring a point nearer by the size of one pixel at
+    /// its distance. In clip space, that is the same amount at every distance.
     pub fn depth_per_pixel(&self) -> f32 {
+        // The rows of the matrix give the y, z and w of clip space.
         let [y, z, w] = [1, 2, 3].map(|row| self.matrix.row(row).as_dvec4());
         let focal_length = y.truncate().length() * f64::from(self.size.y) / 2.0;
         let w_slope = w.truncate().length();
-        let depth_slope = if w_slope == 0.0 {
+        let is_orthographic = w_slope == 0.0;
+        let depth_slope = if is_orthographic {
             z.truncate().length()
         } else {
-            // In perspective z = a × w + b, and only b makes the depth change with distance.
+            // In perspective z = a × w + b, and only b makes the depth z / w change with distance.
             let a = z.truncate().dot(w.truncate()) / (w_slope * w_slope);
-            (z.w - a * w.w).abs() * w_slope
+            let b = z.w - a * w.w;
+            b.abs() * w_slope
         };
         let step = (depth_slope / focal_length) as f32;
         if step.is_finite() { step } else { 0.0 }
@@ -118,14 +137,6 @@ impl View {
 pub(super) fn clip_to_pixel(clip: Vec4, size: Vec2) -> Option<Vec2> {
     let in_depth_range = clip.w > 0.0 && clip.z.abs() <= clip.w;
     in_depth_range.then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * 0.5 * size)
-}
-
-/// Runs `draw`, which may change the context's state, and then puts the state back.
-pub(super) fn keeping_state<T>(gl: &Context, draw: impl FnOnce() -> T) -> T {
-    let state = gl.state();
-    let result = draw();
-    gl.set_state(state);
-    result
 }
 
 pub(super) fn check_scale(scale: f32) -> Result<()> {

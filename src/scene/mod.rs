@@ -1,4 +1,4 @@
-//! Cameras, models and terrain, built on the public API alone.
+//! Cameras, lights, models and terrain. They draw through the public API of `gpu` alone.
 
 mod camera;
 mod fly;
@@ -7,6 +7,7 @@ mod light;
 #[cfg(feature = "models")]
 mod model;
 mod orbit;
+mod restore;
 mod shadertoy;
 #[cfg(feature = "terrain")]
 mod terrain;
@@ -18,6 +19,7 @@ pub use light::{Environment, Lamp, LampKind, Light, ToneMapping};
 #[cfg(feature = "models")]
 pub use model::{ClipRef, DrawList, Model, ModelHit, ModelInstance, Pose, ThumbnailOptions};
 pub use orbit::OrbitControls;
+pub(crate) use restore::keeping_state;
 pub use shadertoy::Shadertoy;
 #[cfg(feature = "terrain")]
 pub use terrain::{Terrain, TerrainHit, TerrainOptions, TerrainStyle};

@@ -1,5 +1,6 @@
 //! egui, painted with no window.
 
+use mini3d::Canvas;
 use mini3d::egui::{Color32, ColorImage, Pos2, pos2};
 use mini3d::prelude::*;
 

@@ -74,7 +74,7 @@ fn a_curve_of_segments_shorter_than_its_width_is_smooth() {
 fn a_transparent_circle_has_no_seam() {
     let (gl, mut overlay) = stage();
     overlay.circle(Vec3::ZERO, Vec3::Z, 24.0, Stroke::new(vec4(1.0, 1.0, 1.0, 0.5), 8.0));
-    overlay.render(Camera::orthographic(SIZE.y, 1.0, 100.0).view_projection(), 1.0).unwrap();
+    overlay.render(&Camera::orthographic(SIZE.y, 1.0, 100.0), 1.0).unwrap();
     let ring = |point: Vec2| (4.5 - (point.distance(SIZE / 2.0) - 24.0).abs()).clamp(0.0, 1.0);
     assert_red(&take_picture(&gl), TOLERANCE, |point| 0.5 * ring(point));
 }
@@ -83,7 +83,7 @@ fn a_transparent_circle_has_no_seam() {
 fn a_loop_smaller_than_its_stroke_is_a_dot() {
     let (gl, mut overlay) = stage();
     overlay.circle(Vec3::ZERO, Vec3::Z, 1e-3, Stroke { depth_test: false, ..white(6.0) });
-    overlay.render(Camera::default().view_projection(), 1.0).unwrap();
+    overlay.render(&Camera::default(), 1.0).unwrap();
     assert_near(pixel(&gl, 32, 32), WHITE);
 }
 
@@ -97,7 +97,7 @@ fn a_line_from_behind_the_eye_keeps_its_place_and_width() {
     for path in [[ahead, behind], [behind, ahead]] {
         overlay.polyline(&path, white(4.0));
         overlay.line(behind, behind + Vec3::X, white(4.0));
-        overlay.render(camera.view_projection(), 1.0).unwrap();
+        overlay.render(&camera, 1.0).unwrap();
         assert_red(&take_picture(&gl), TOLERANCE, |point| coverage(point, &on_screen, 4.0));
     }
 }
@@ -127,7 +127,7 @@ fn the_nearer_of_two_lines_wins_in_any_order() {
         for (from, to, color) in order {
             overlay.line(from, to, Stroke::new(color, 4.0));
         }
-        overlay.render(Camera::default().view_projection(), 1.0).unwrap();
+        overlay.render(&Camera::default(), 1.0).unwrap();
         assert_eq!(take_picture(&gl)[(32, 32)].0, RED);
     }
 }
@@ -150,7 +150,7 @@ fn a_surface_hides_lines_behind_it_but_not_those_on_it_or_on_top() {
                 vec3(1.0, 0.0, z),
                 Stroke { depth_test, ..white(4.4) },
             );
-            overlay.render(matrix, 1.0).unwrap();
+            overlay.render_matrix(matrix, 1.0).unwrap();
             let picture = take_picture(&gl);
             assert_eq!([30, 33].map(|y| picture[(32, y)].0), [wanted; 2], "{z}, {depth_test}");
         }
@@ -176,20 +176,20 @@ fn a_grid_a_box_and_axes_lie_where_they_are_asked_for() {
 
     let stroke = white(2.0);
     overlay.grid(Grid { up: Vec3::Z, size: 40.0, cells: 4, stroke, ..Default::default() });
-    overlay.render(matrix, 1.0).unwrap();
+    overlay.render_matrix(matrix, 1.0).unwrap();
     let picture = take_picture(&gl);
     let columns: Vec<u32> = (0..SIDE).filter(|&x| picture[(x, 17)][0] > 128).collect();
     assert_eq!(columns, [11, 12, 21, 22, 31, 32, 41, 42, 51, 52]);
 
     let bounds = Bounds { min: Vec3::ZERO, max: vec3(10.0, 5.0, 1.0) };
     overlay.wire_box(bounds, Mat4::from_scale(Vec3::splat(2.0)), stroke);
-    overlay.render(matrix, 1.0).unwrap();
+    overlay.render_matrix(matrix, 1.0).unwrap();
     let picture = take_picture(&gl);
     assert_eq!(ink_box(&picture), (vec2(31.0, 21.0), vec2(53.0, 33.0)));
     assert_eq!(picture[(42, 27)].0, BLACK);
 
     overlay.axes(Mat4::IDENTITY, 30.0);
-    overlay.render(matrix, 1.0).unwrap();
+    overlay.render_matrix(matrix, 1.0).unwrap();
     let picture = take_picture(&gl);
     assert_near(picture[(45, 32)].0, [242, 64, 64, 255]);
     assert_near(picture[(32, 19)].0, [77, 204, 64, 255]);

@@ -12,10 +12,10 @@ async fn the_picture_is_the_same_after_a_loss() {
     let (gl, mut overlay) = stage();
     let cloud = PointCloud::new(&gl, [(Vec3::ZERO, Vec3::X)]).unwrap();
     #[cfg(feature = "egui")]
-    let mut canvas = Canvas::new(&gl);
+    let mut canvas = mini3d::Canvas::new(&gl);
     let mut draw = |text: &str| {
         gl.clear(Vec4::W);
-        cloud.render(Mat4::IDENTITY, 4.0).unwrap();
+        cloud.render(&Camera::default()).unwrap();
         overlay.line(Vec3::NEG_ONE, Vec3::X, Stroke::new(Vec3::ONE, 3.0));
         overlay.text(vec2(0.0, 20.0), text, Vec3::ONE);
         overlay.render_2d(1.0).unwrap();

@@ -92,7 +92,7 @@ fn a_label_follows_its_point_and_none_shows_from_behind_the_eye() {
     overlay.text(Vec3::Z * 9.0, "behind", Vec3::ONE);
     overlay.text(Vec3::NAN, "nowhere", Vec3::ONE);
     overlay.text(point, "no size", sized(f32::NAN));
-    overlay.render(camera.view_projection(), 1.0).unwrap();
+    overlay.render(&camera, 1.0).unwrap();
     assert_eq!(take_picture(&gl), on_screen);
 }
 
@@ -103,7 +103,7 @@ fn the_scene_hides_a_label_only_if_asked_to() {
     for depth_test in [false, true] {
         fill_at(&gl, BLUE, 0.0);
         overlay.text(Vec3::ZERO, "A", TextStyle { depth_test, ..Default::default() });
-        overlay.render(Camera::default().view_projection(), 1.0).unwrap();
+        overlay.render(&Camera::default(), 1.0).unwrap();
         assert_eq!(ink(&take_picture(&gl)) == 0.0, depth_test);
     }
 }
@@ -120,7 +120,7 @@ fn a_rectangle_fills_whole_pixels() {
 #[test]
 fn two_fonts_keep_their_own_glyphs() {
     let (gl, mut overlay) = stage();
-    let light = Font::from_bytes(epaint_default_fonts::UBUNTU_LIGHT).unwrap();
+    let light = Font::decode(epaint_default_fonts::UBUNTU_LIGHT).unwrap();
     let inks = [None, Some(&light)].map(|font| {
         let style = TextStyle { font, ..sized(30.0) };
         let widths = ["i", "W"].map(|text| overlay.text(Vec2::ZERO, text, style).x);
@@ -130,8 +130,8 @@ fn two_fonts_keep_their_own_glyphs() {
     });
     assert!(inks[0] > inks[1] && inks[1] > 50.0, "{inks:?}");
 
-    assert_error(Font::from_bytes(b"<!doctype html>"), "not a .ttf");
-    assert_error(Font::from_bytes(b"wOF2...."), "WOFF");
+    assert_error(Font::decode(b"<!doctype html>"), "not a .ttf");
+    assert_error(Font::decode(b"wOF2...."), "WOFF");
 }
 
 #[test]

@@ -115,7 +115,7 @@ impl Viewer {
             self.overlay
                 .axes(Mat4::from_translation(corner) * self.settings.up.matrix(), size / 5.0);
         }
-        self.overlay.render(self.camera.view_projection(), frame.scale())
+        self.overlay.render(&self.camera, frame.scale())
     }
 
     fn show_panel(&mut self, app: &App, frame: &Frame) -> Result<()> {

@@ -11,16 +11,17 @@ use super::painter::Painter;
 use crate::overlay::view::check_scale;
 use crate::{Claim, Context, Result, Texture};
 
-/// egui lays a new window out unseen and then fades it in. So that the first picture is complete,
-/// as a screenshot needs, the first frame is rehearsed at these times before it, in seconds.
-const REHEARSALS: [f64; 2] = [-2.0, -1.0];
+/// egui hides a new window while it measures it, and then fades it in. A screenshot needs the first
+/// picture to be complete, so egui first runs at these times before it, in seconds.
+const WARM_UP_TIMES: [f64; 2] = [-2.0, -1.0];
 
 /// Paints egui's shapes, text and widgets into the current target, with no input and no window.
 ///
-/// With a [`RenderTarget`](crate::RenderTarget) it does what a 2D canvas does for a texture in a
-/// WebGL tutorial. For controls, see [`Gui`](crate::Gui).
+/// Paint into a [`RenderTarget`](crate::RenderTarget) where a WebGL tutorial draws on a 2D canvas
+/// and uploads it as a texture. For controls in a window, use `Gui`.
 ///
 /// ```
+/// use mini3d::Canvas;
 /// use mini3d::prelude::*;
 ///
 /// let gl = Context::headless(64, 64)?;
@@ -62,14 +63,15 @@ impl Canvas {
         &self.egui
     }
 
-    /// Paints what `contents` adds to a `Ui` that covers the viewport, over what is there.
+    /// Calls `contents` with a `Ui` that covers the viewport, and paints the result over the target.
     ///
     /// `scale` is the number of pixels in one of egui's points. Colours are premultiplied by their
     /// alpha. egui may call `contents` more than once to settle its layout.
     pub fn paint<R>(&mut self, scale: f32, mut contents: impl FnMut(&mut Ui) -> R) -> Result<()> {
-        // Far enough apart for every animation to have ended.
+        // Calls count as a second apart, so that every animation has ended.
         let time = self.egui.cumulative_frame_nr() as f64;
-        self.run(RawInput::default(), time, scale, &mut |ui| drop(contents(ui))).map(drop)
+        self.run(RawInput::default(), time, scale, &mut |ui| drop(contents(ui)))?;
+        Ok(())
     }
 
     /// Lets egui show one of the program's 2D textures, with `ui.image`, until it is removed.
@@ -83,7 +85,7 @@ impl Canvas {
         SizedTexture::new(id, [width as f32, height as f32])
     }
 
-    /// Lets go of a texture from [`add_texture`](Self::add_texture).
+    /// Releases a texture from [`add_texture`](Self::add_texture).
     pub fn remove_texture(&mut self, texture: SizedTexture) {
         if matches!(texture.id, TextureId::User(_)) {
             self.painter.textures.remove(&texture.id);
@@ -101,9 +103,9 @@ impl Canvas {
         check_scale(scale)?;
         let mut output = FullOutput::default();
         if self.egui.cumulative_frame_nr() == 0 {
-            for lead in REHEARSALS {
-                let rehearsal = self.describe_screen(RawInput::default(), time + lead, scale);
-                output.append(self.egui.run_ui(rehearsal, &mut *contents));
+            for time_offset in WARM_UP_TIMES {
+                let warm_up = self.describe_screen(RawInput::default(), time + time_offset, scale);
+                output.append(self.egui.run_ui(warm_up, &mut *contents));
             }
         }
         let mut root_parts = [egui::Rect::NOTHING; 4];

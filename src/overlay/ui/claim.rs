@@ -17,13 +17,15 @@ pub(super) fn used_parts(root: &egui::Ui) -> [Rect; 4] {
     strips.map(|strip| strip.intersect(used))
 }
 
-/// The claim after a pass, in which the root `Ui` used `root_parts`.
+/// The input that egui will use after a pass in which the root `Ui` used `root_parts`.
 pub(super) fn claim(context: &egui::Context, root_parts: [Rect; 4], has_popup: bool) -> Claim {
     let mut rects = root_parts.to_vec();
     let layers = context.memory(|memory| memory.areas().visible_layer_ids());
     for layer in layers {
-        let state = AreaState::load(context, layer.id).filter(|state| state.interactable);
-        if let Some(state) = state.filter(|_| layer.order != Order::Background) {
+        if layer.order != Order::Background
+            && let Some(state) = AreaState::load(context, layer.id)
+            && state.interactable
+        {
             let transform = context.layer_transform_to_global(layer).unwrap_or_default();
             rects.push(transform * state.rect());
         }
@@ -32,13 +34,17 @@ pub(super) fn claim(context: &egui::Context, root_parts: [Rect; 4], has_popup: b
     rects.extend(context.interactive_rects_last_pass());
 
     let has_modal = context.memory(|memory| memory.top_modal_layer().is_some());
-    // A click beside a menu only closes it.
+    // A click beside a menu or a dialog is meant for egui, and must not reach the scene.
     if has_modal || has_popup {
         rects = vec![Rect::EVERYTHING];
     }
     let zoom = context.zoom_factor();
     Claim {
-        areas: rects.into_iter().filter(Rect::is_positive).map(|it| to_area(it, zoom)).collect(),
+        areas: rects
+            .into_iter()
+            .filter(Rect::is_positive)
+            .map(|rect| to_area(rect, zoom))
+            .collect(),
         keys: has_modal || has_popup || context.egui_wants_keyboard_input(),
     }
 }

@@ -1,4 +1,4 @@
-//! Turns our input events into egui's.
+//! Converts the library's input events to egui's.
 
 use std::collections::VecDeque;
 
@@ -8,12 +8,12 @@ use glam::Vec2;
 use crate::input::tracker::PIXELS_PER_NOTCH;
 use crate::{Button, Input, InputEvent, Key, Modifiers, TouchPhase};
 
-/// What must be remembered from one event to the next.
+/// Converts events, and keeps the state that lasts from one to the next.
 #[derive(Default)]
 pub(crate) struct EventTranslator {
     /// Events that egui has not had yet.
     queue: VecDeque<Event>,
-    /// The finger that stands in for the mouse.
+    /// The finger that acts as the mouse.
     pointing_finger: Option<u64>,
     modifiers: egui::Modifiers,
     unfocused: bool,
@@ -36,7 +36,8 @@ impl EventTranslator {
         // egui finds the pressed widget from the pointer's last state in a frame, so it would miss
         // a quick tap or flick on a slider. What follows a press therefore waits for the next frame.
         let is_press = |event: &Event| matches!(event, Event::PointerButton { pressed: true, .. });
-        let count = self.queue.iter().position(is_press).map_or(self.queue.len(), |at| at + 1);
+        let first_press = self.queue.iter().position(is_press);
+        let count = first_press.map_or(self.queue.len(), |index| index + 1);
         let events = self.queue.drain(..count).collect();
         egui::RawInput { events, focused: !self.unfocused, ..Default::default() }
     }
@@ -73,9 +74,10 @@ impl EventTranslator {
                 return self.push_touch(id, phase, to_points(position), events);
             }
             InputEvent::Key { key, character, down, repeat, modifiers } => {
-                let physical_key = key_at(key);
-                let typed = character.and_then(|it| egui::Key::from_name(&it.to_string()));
-                // Shortcuts go by the layout, or by their place on one with no Latin letters.
+                let physical_key = physical_key_of(key);
+                let typed = character.and_then(|typed| egui::Key::from_name(&typed.to_string()));
+                // A shortcut follows the keyboard layout. If that has no Latin letters, it follows
+                // the key's position.
                 let Some(key) = typed.or(physical_key) else { return };
                 let modifiers = self.set_modifiers(modifiers, events);
                 Event::Key { key, physical_key, pressed: down, repeat, modifiers }
@@ -128,6 +130,7 @@ impl EventTranslator {
         }
     }
 
+    /// Converts the modifiers, and adds an event if they have changed.
     fn set_modifiers(&mut self, held: Modifiers, events: &mut Vec<Event>) -> egui::Modifiers {
         let modifiers = egui::Modifiers {
             alt: held.alt,
@@ -145,6 +148,6 @@ impl EventTranslator {
 }
 
 /// Both libraries know keys by their names on the web.
-fn key_at(key: Key) -> Option<egui::Key> {
+fn physical_key_of(key: Key) -> Option<egui::Key> {
     egui::Key::from_name(&format!("{key:?}"))
 }

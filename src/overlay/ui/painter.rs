@@ -8,7 +8,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use crate::error::fail;
-use crate::overlay::view::keeping_state;
+use crate::scene::keeping_state;
 use crate::{
     AttribType, Blend, ClearOptions, Context, DrawOptions, Filter, Mesh, Mipmaps, Rect,
     RenderState, Result, Shader, Texture, TextureFormat, TextureOptions, VertexFormat,
@@ -46,8 +46,9 @@ impl Painter {
         mut changes: TexturesDelta,
         scale: f32,
     ) -> Result<()> {
-        // Emptied first, because egui asserts that when it is dropped, also by an early return.
-        let (set, free) = (mem::take(&mut changes.set), mem::take(&mut changes.free));
+        // egui panics if `changes` is dropped before it is empty, as an early return would do.
+        let set = mem::take(&mut changes.set);
+        let free = mem::take(&mut changes.free);
         let mut result = Ok(());
         for (id, images) in set {
             for image in images {
@@ -57,7 +58,7 @@ impl Painter {
         }
         result?;
         self.upload(primitives)?;
-        keeping_state(&self.gl, || self.draw(primitives, scale))?;
+        keeping_state(&self.gl, |_| self.draw(primitives, scale))?;
         self.textures.retain(|id, _| !free.contains(id));
         Ok(())
     }

@@ -13,5 +13,5 @@ pub(crate) use cascades::Cascades;
 pub use environment::Environment;
 pub(crate) use lighting::{LightFeatures, Lighting, Scenery};
 pub use settings::{Lamp, LampKind, Light, ToneMapping};
-pub(crate) use shadow_map::{draw_into, render_shadows};
+pub(crate) use shadow_map::render_shadows;
 pub(crate) use srgb::{linear_to_srgb, srgb_to_linear};

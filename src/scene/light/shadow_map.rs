@@ -1,6 +1,7 @@
 //! Drawing the cascades into one depth texture, two to a row.
 
 use super::cascades::Cascades;
+use crate::scene::restore::draw_into;
 use crate::{Camera, ClearOptions, Compare, Context, Rect, RenderState, RenderTarget, Result};
 use crate::{Texture, TextureFormat, TextureOptions, Wrap};
 
@@ -28,21 +29,6 @@ pub(crate) fn render_shadows(
         }
         Ok(target.texture().clone())
     })
-}
-
-/// Runs `draw` with `target` and the default state, and gives the context its own back.
-pub(crate) fn draw_into<T>(
-    gl: &Context,
-    target: &RenderTarget,
-    draw: impl FnOnce() -> Result<T>,
-) -> Result<T> {
-    let (old_target, old_state) = (gl.target(), gl.state());
-    gl.set_target(Some(target))?;
-    gl.set_state(RenderState::default());
-    let outcome = draw();
-    gl.set_state(old_state);
-    gl.set_target(old_target.as_ref())?;
-    outcome
 }
 
 fn atlas(gl: &Context, width: u32, height: u32) -> Result<RenderTarget> {

@@ -1,7 +1,7 @@
 //! A model's textures as a tutorial's shader expects them: bottom row first, and not decoded.
 
 use super::maps::{Layer, Slot};
-use crate::scene::light::draw_into;
+use crate::scene::restore::draw_into;
 use crate::{Context, Mesh, Rect, RenderTarget, Result, Shader, TargetOptions, Texture};
 use crate::{TextureFormat, TextureOptions};
 

@@ -5,7 +5,7 @@ use image::RgbaImage;
 
 use super::instance::ModelInstance;
 use super::model::Model;
-use crate::scene::light::draw_into;
+use crate::scene::restore::draw_into;
 use crate::{Bounds, Camera, OrbitControls, RenderTarget, Result, TargetOptions, TextureFormat};
 
 /// A long lens distorts less than a game's.

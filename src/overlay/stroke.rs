@@ -6,11 +6,11 @@ use glam::{Vec3, Vec4};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias("LineMaterial", "lineWidth"))]
 pub struct Stroke {
-    /// Red, green, blue and alpha, from 0 to 1. White by default.
+    /// The sRGB colour and its alpha, from 0 to 1. The default is white.
     pub color: Vec4,
-    /// The width of a line or the diameter of a point, in logical pixels. 1.5 by default.
+    /// The width of a line or the diameter of a point, in logical pixels. The default is 1.5.
     pub width: f32,
-    /// Whether nearer things in the scene hide it. On by default.
+    /// Whether nearer things in the scene hide it. They do by default.
     pub depth_test: bool,
 }
 
@@ -39,7 +39,7 @@ impl From<Vec3> for Stroke {
     }
 }
 
-/// A colour in 8 bits a channel, with red lowest.
+/// A colour with 8 bits for each channel: red in the lowest byte, and alpha in the highest.
 #[inline]
 pub(super) fn pack_color(color: Vec4) -> u32 {
     // The cast saturates, and makes NaN zero.
