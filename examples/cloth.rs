@@ -13,11 +13,12 @@ const SILK_FRAGMENT: &str = include_str!("../shaders_glsl/cloth.frag");
 const SCREEN_VERTEX: &str = include_str!("../shaders_glsl/screen.vert");
 const SKY_FRAGMENT: &str = include_str!("../shaders_glsl/cloth_sky.frag");
 
-/// Points along the flag and up it.
+/// The number of points along the flag, and from its bottom to its top.
 const COLUMNS: usize = 46;
 const ROWS: usize = 31;
-/// The seconds in one step. It is fixed, so the flag flies the same at any frame rate.
+/// The seconds in one step. It is fixed, so the flag moves the same at any frame rate.
 const STEP: f32 = 1.0 / 480.0;
+const GRAVITY: Vec3 = Vec3::new(0.0, -4.0, 0.0);
 
 fn main() -> Result<()> {
     mini3d::run(Config::new("Cloth"), cloth)
@@ -31,15 +32,19 @@ async fn cloth(mut app: App) -> Result<()> {
     let screen = Mesh::from_geometry(&gl, &Geometry::screen_quad())?;
 
     let mut grid = Geometry::plane(Vec2::new(3.0, 2.0), [COLUMNS as u32 - 1, ROWS as u32 - 1])?;
-    grid.positions = grid.positions.iter().map(|flat| Vec3::new(flat.x, -flat.z, 0.0)).collect();
+    // A plane lies on the ground, so stand it up.
+    for position in &mut grid.positions {
+        *position = Vec3::new(position.x, -position.z, 0.0);
+    }
     let mut flag = Mesh::from_geometry(&gl, &grid)?;
     let mut cloth = Cloth::new(grid.positions);
-    cloth.advance(3.1); // so that it is already flying
+    cloth.advance(3.1); // The flag is already flying in the first frame.
 
-    // The pole is a ball, cut at its equator and pulled apart.
+    // The pole is a sphere whose two halves are pulled apart.
     let mut pole = Geometry::sphere(0.035, [16, 9])?;
     for point in &mut pole.positions {
-        *point += Vec3::new(-1.52, if point.y > 0.0 { 1.1 } else { -8.0 }, 0.0);
+        let end = if point.y > 0.0 { 1.1 } else { -8.0 };
+        *point += Vec3::new(-1.52, end, 0.0);
     }
     let mut knob = Geometry::sphere(0.08, [24, 12])?;
     knob.transform(Mat4::from_translation(Vec3::new(-1.52, 1.16, 0.0)));
@@ -78,7 +83,9 @@ async fn cloth(mut app: App) -> Result<()> {
         silk.set_uniform("u_Dyed", true)?;
         flag.render(&silk)?;
         silk.set_uniform("u_Dyed", false)?;
-        brass.iter().try_for_each(|part| part.render(&silk))?;
+        for part in &brass {
+            part.render(&silk)?;
+        }
 
         overlay.text(vec2(12.0, 10.0), "Drag: rotate  Scroll: zoom  R: reset", Vec3::ONE);
         overlay.render_2d(frame.scale())?;
@@ -86,79 +93,105 @@ async fn cloth(mut app: App) -> Result<()> {
     Ok(())
 }
 
-/// A grid of points joined by threads, row after row. The first column is tied to the pole.
+/// A grid of points, row after row, simulated by Verlet integration with distance constraints.
+/// The first column is tied to the pole.
 struct Cloth {
     points: Vec<Vec3>,
-    /// Where the points were one step ago, which stands for their speed (Verlet integration).
-    before: Vec<Vec3>,
-    /// Two points, and the distance between them at rest.
-    threads: Vec<(usize, usize, f32)>,
+    /// Where the points were one step ago. The difference is their velocity.
+    previous: Vec<Vec3>,
+    constraints: Vec<Constraint>,
     time: f32,
     /// Seconds that have passed but are not yet simulated.
-    owed: f32,
+    unsimulated: f32,
+}
+
+/// Keeps the points with the indices `a` and `b` at a distance.
+struct Constraint {
+    a: usize,
+    b: usize,
+    rest_length: f32,
 }
 
 impl Cloth {
     fn new(points: Vec<Vec3>) -> Self {
-        // Threads to neighbours resist stretching, diagonal ones shearing, and long ones folding.
-        let mut threads = Vec::new();
+        // Constraints between neighbours resist stretching, diagonal ones resist shearing, and
+        // long ones resist folding.
+        let mut constraints = Vec::new();
         for (right, up) in [(1, 0), (0, 1), (1, 1), (-1, 1), (3, 0), (0, 3)] {
-            for a in 0..(ROWS - up) * COLUMNS {
-                let column = (a % COLUMNS).wrapping_add_signed(right);
-                if column < COLUMNS {
-                    let b = (a / COLUMNS + up) * COLUMNS + column;
-                    threads.push((a, b, points[a].distance(points[b])));
+            for row in 0..ROWS - up {
+                for column in 0..COLUMNS {
+                    if let Some(other_column) = column.checked_add_signed(right)
+                        && other_column < COLUMNS
+                    {
+                        let a = row * COLUMNS + column;
+                        let b = (row + up) * COLUMNS + other_column;
+                        let rest_length = points[a].distance(points[b]);
+                        constraints.push(Constraint { a, b, rest_length });
+                    }
                 }
             }
         }
-        Self { before: points.clone(), points, threads, time: 0.0, owed: 0.0 }
+        Self { previous: points.clone(), points, constraints, time: 0.0, unsimulated: 0.0 }
     }
 
     fn advance(&mut self, seconds: f32) {
-        self.owed += seconds;
-        while self.owed >= STEP {
-            self.owed -= STEP;
-            self.time = (self.time + STEP) % 600.0; // a large f32 would swallow the step
-            self.step();
+        self.unsimulated += seconds;
+        while self.unsimulated >= STEP {
+            self.unsimulated -= STEP;
+            // The time wraps, because adding a small step to a large `f32` would not change it.
+            self.time = (self.time + STEP) % 600.0;
+            self.apply_forces();
+            self.satisfy_constraints();
         }
     }
 
-    fn step(&mut self) {
+    fn apply_forces(&mut self) {
         for (index, normal) in self.normals().into_iter().enumerate() {
-            let (point, moved) = (self.points[index], self.points[index] - self.before[index]);
+            let point = self.points[index];
+            let last_move = point - self.previous[index];
             let gust = wave(self.time * 1.7 - point.x * 0.95 - point.y * 0.45);
-            let wind = Vec3::new(5.0 + wave(self.time * 0.2), 0.4, gust * 3.8) - moved / STEP;
+            let wind = Vec3::new(5.0 + wave(self.time * 0.2), 0.4, gust * 3.8);
+            let airflow = wind - last_move / STEP;
             // Air pushes hard against the cloth's face, and drags a little along it.
-            let force = normal * normal.dot(wind) * 12.0 + wind * 1.4 + Vec3::NEG_Y * 4.0;
-            self.before[index] = point;
-            self.points[index] += moved + force * STEP * STEP;
+            let pressure = normal * normal.dot(airflow) * 12.0;
+            let drag = airflow * 1.4;
+            self.previous[index] = point;
+            self.points[index] += last_move + (pressure + drag + GRAVITY) * STEP * STEP;
         }
-        for &(a, b, length) in &self.threads {
+    }
+
+    fn satisfy_constraints(&mut self) {
+        for &Constraint { a, b, rest_length } in &self.constraints {
             let span = self.points[b] - self.points[a];
-            // Half the stretch for each end, near enough, with no square root.
-            let pull = span * (0.5 - length * length / (span.length_squared() + length * length));
+            // Each end moves by half of the stretch. This approximation needs no square root.
+            let rest_squared = rest_length * rest_length;
+            let pull = span * (0.5 - rest_squared / (span.length_squared() + rest_squared));
             self.points[a] += pull;
             self.points[b] -= pull;
         }
         for tied in (0..self.points.len()).step_by(COLUMNS) {
-            self.points[tied] = self.before[tied];
+            self.points[tied] = self.previous[tied];
         }
     }
 
-    /// Taken two points to each side, which smooths over wrinkles as fine as the grid.
+    /// Each normal uses the points two places away, which smooths out the finest wrinkles.
     fn normals(&self) -> Vec<Vec3> {
         let at = |x: usize, y: usize| self.points[y.min(ROWS - 1) * COLUMNS + x.min(COLUMNS - 1)];
-        let normal = |index: usize| {
-            let (x, y) = (index % COLUMNS, index / COLUMNS);
-            let along = at(x + 2, y) - at(x.saturating_sub(2), y);
-            along.cross(at(x, y + 2) - at(x, y.saturating_sub(2))).normalize_or_zero()
-        };
-        (0..self.points.len()).map(normal).collect()
+        let mut normals = Vec::with_capacity(self.points.len());
+        for y in 0..ROWS {
+            for x in 0..COLUMNS {
+                let right = at(x + 2, y) - at(x.saturating_sub(2), y);
+                let up = at(x, y + 2) - at(x, y.saturating_sub(2));
+                normals.push(right.cross(up).normalize_or_zero());
+            }
+        }
+        normals
     }
 }
 
-/// Like a sine with a period of 1. The last bit of `sin` varies by platform, and cloth is chaotic.
-fn wave(turns: f32) -> f32 {
-    let x = turns - turns.floor() - 0.5;
+/// A wave like a sine, with a period of 1. `sin` itself differs between platforms in its last bit,
+/// and the simulation would magnify that into a different picture.
+fn wave(phase: f32) -> f32 {
+    let x = phase - phase.floor() - 0.5;
     16.0 * x * (x.abs() - 0.5)
 }

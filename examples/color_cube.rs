@@ -1,6 +1,6 @@
 //! A cube with one colour per face, built from plain vertex data and rotated by dragging.
 //!
-//! The angles are Euler angles: after a quarter turn about Y, rotating about X and about Z do the
+//! The angles are Euler angles: after 90° about Y, rotating about X and about Z do the
 //! same thing. That is gimbal lock.
 //!
 //! Controls:
@@ -12,6 +12,9 @@ use mini3d::prelude::*;
 
 const VERTEX_SHADER: &str = include_str!("../shaders_glsl/color_cube.vert");
 const FRAGMENT_SHADER: &str = include_str!("../shaders_glsl/color_cube.frag");
+
+/// How far a drag of one pixel rotates the cube.
+const RADIANS_PER_PIXEL: f32 = 0.01;
 
 fn main() -> Result<()> {
     let config = Config { redraw: Redraw::OnDemand, ..Config::new("Colour cube") };
@@ -40,11 +43,11 @@ async fn color_cube(mut app: App) -> Result<()> {
 
     while let Some(frame) = app.next_frame().await {
         let Input { drag, pan, .. } = frame.input();
-        angles += Vec3::new(drag.y, drag.x, -pan.x) * 0.01;
+        angles += Vec3::new(drag.y, drag.x, -pan.x) * RADIANS_PER_PIXEL;
         let model = Mat4::from_rotation_z(angles.z)
             * Mat4::from_rotation_y(angles.y)
             * Mat4::from_rotation_x(angles.x);
-        // The field of view is vertical, so an upright screen needs a wider one.
+        // The field of view is vertical, so a window that is taller than wide needs more.
         let fov_y = 40_f32.to_radians() / frame.aspect().clamp(0.4, 1.0);
         let projection = perspective(fov_y, frame.aspect(), 1.0, 100.0);
 
@@ -55,7 +58,7 @@ async fn color_cube(mut app: App) -> Result<()> {
     Ok(())
 }
 
-// A corner has a different colour on each of its faces, so every face has four vertices of its own.
+/// A corner has another colour on each of its faces, so every face has four vertices of its own.
 #[rustfmt::skip]
 const POSITIONS: &[f32] = &[
     -1., -1.,  1.,    1., -1.,  1.,    1.,  1.,  1.,   -1.,  1.,  1., // front
@@ -66,6 +69,7 @@ const POSITIONS: &[f32] = &[
      1., -1., -1.,   -1., -1., -1.,   -1.,  1., -1.,    1.,  1., -1., // back
 ];
 
+/// For each face, the same colour at its four vertices.
 const COLORS: [[[f32; 3]; 4]; 6] = [
     [[0.2, 0.6, 1.0]; 4], // front: blue
     [[1.0, 0.4, 0.4]; 4], // right: red
@@ -75,6 +79,7 @@ const COLORS: [[[f32; 3]; 4]; 6] = [
     [[0.6, 0.4, 1.0]; 4], // back: violet
 ];
 
+/// Two triangles for each face, as indices into the vertices.
 #[rustfmt::skip]
 const TRIANGLES: &[u32] = &[
      0,  1,  2,    0,  2,  3, // front

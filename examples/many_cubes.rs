@@ -1,5 +1,5 @@
-//! Ten thousand objects in the plainest loop there is: set the uniforms, draw, repeat. The library
-//! merges them into a few calls, even when each has another mesh and texture than the one before.
+//! Ten thousand objects in a plain loop: set the uniforms, draw, repeat. The library merges them
+//! into a few GL calls, even when each has a different mesh and texture from the one before.
 //!
 //! Controls:
 //! - `M`: switch between cubes and a mixed scene
@@ -11,10 +11,12 @@ const VERTEX_SHADER: &str = include_str!("../shaders_glsl/many_cubes.vert");
 const FRAGMENT_SHADER: &str = include_str!("../shaders_glsl/many_cubes.frag");
 
 const COUNT: u32 = 10_000;
+/// The angle between one seed of a sunflower and the next, in radians.
 const GOLDEN_ANGLE: f32 = 2.399_963;
-const TROUGH: Vec3 = Vec3::new(0.1, 0.4, 0.9);
-const CREST: Vec3 = Vec3::new(1.0, 0.7, 0.3);
-const TINTS: [[u8; 3]; 5] = [[255; 3], [255, 60, 60], [60, 255, 90], [255, 60, 255], [70, 70, 70]];
+const TROUGH_COLOR: Vec3 = Vec3::new(0.1, 0.4, 0.9);
+const CREST_COLOR: Vec3 = Vec3::new(1.0, 0.7, 0.3);
+const STRIPE_COLORS: [[u8; 3]; 5] =
+    [[255; 3], [255, 60, 60], [60, 255, 90], [255, 60, 255], [70, 70, 70]];
 
 fn main() -> Result<()> {
     // Without vsync the text shows what a frame costs, rather than the display's rate.
@@ -24,17 +26,8 @@ fn main() -> Result<()> {
 async fn many_cubes(mut app: App) -> Result<()> {
     let gl = app.gl();
     let mut shader = Shader::new(&gl, VERTEX_SHADER, FRAGMENT_SHADER)?;
-    let mut meshes = vec![Mesh::from_geometry(&gl, &Geometry::cube(1.0))?];
-    for sides in 3..8 {
-        meshes.push(Mesh::from_geometry(&gl, &Geometry::sphere(0.8, [sides, 2])?)?);
-        meshes.push(Mesh::from_geometry(&gl, &Geometry::sphere(0.8, [sides, 3])?)?);
-    }
-    let mut textures = Vec::new();
-    for [r, g, b] in TINTS {
-        let stripes = [[r, g, b, 255u8], [255; 4]];
-        let format = TextureFormat::Rgba8;
-        textures.push(Texture::from_pixels(&gl, (1, 2), format, &stripes, Default::default())?);
-    }
+    let meshes = create_meshes(&gl)?;
+    let textures = create_textures(&gl)?;
     let mut overlay = Overlay::new(&gl);
     let mut camera =
         Camera { position: Vec3::new(0.0, 125.0, 165.0), near: 50.0, ..Default::default() };
@@ -53,30 +46,33 @@ async fn many_cubes(mut app: App) -> Result<()> {
             merging = !merging;
             gl.set_merging(merging);
         }
-        mixed ^= frame.input().key_pressed(Key::M);
+        if frame.input().key_pressed(Key::M) {
+            mixed = !mixed;
+        }
         camera.set_size(frame.size());
         let view_projection = camera.view_projection();
         gl.clear(Vec4::new(0.06, 0.07, 0.1, 1.0));
 
         // The cubes lie like the seeds of a sunflower, and a ripple runs through them.
         for index in 0..COUNT {
-            let (radius, angle) = ((index as f32).sqrt() * 1.1, index as f32 * GOLDEN_ANGLE);
+            let radius = (index as f32).sqrt() * 1.1;
+            let angle = index as f32 * GOLDEN_ANGLE;
             let wave = (radius * 0.18 - frame.time() * 2.0).cos();
             let rotation = Mat4::from_rotation_y(angle) * Mat4::from_rotation_z(wave);
             let height = wave * 500.0 / (radius + 25.0);
-            let place = Vec3::new(radius * angle.cos(), height, radius * -angle.sin());
+            let position = Vec3::new(radius * angle.cos(), height, radius * -angle.sin());
             let model =
-                Mat4::from_translation(place) * rotation * Mat4::from_scale(Vec3::splat(1.5));
+                Mat4::from_translation(position) * rotation * Mat4::from_scale(Vec3::splat(1.5));
 
             shader.set_uniform("u_MvpMatrix", view_projection * model)?;
             shader.set_uniform("u_RotateMatrix", rotation)?;
-            shader.set_uniform("u_Color", TROUGH.lerp(CREST, wave * 0.5 + 0.5))?;
+            shader.set_uniform("u_Color", TROUGH_COLOR.lerp(CREST_COLOR, wave * 0.5 + 0.5))?;
             let kind = if mixed { index as usize } else { 0 };
             shader.set_uniform("u_Map", &textures[kind % textures.len()])?;
             meshes[kind % meshes.len()].render(&shader)?;
         }
 
-        // An average of the last frames is easier to read.
+        // A moving average is easier to read than each frame's own time.
         milliseconds += (frame.delta() * 1000.0 - milliseconds) * 0.1;
         let FrameStats { draws_requested, draws_issued, .. } = frame.stats();
         let cost = format!("{draws_requested} draws in {draws_issued} calls, {milliseconds:.0} ms");
@@ -85,4 +81,26 @@ async fn many_cubes(mut app: App) -> Result<()> {
         overlay.render_2d(frame.scale())?;
     }
     Ok(())
+}
+
+/// A cube, followed by ten spheres that have so few sides that they look like crystals.
+fn create_meshes(gl: &Context) -> Result<Vec<Mesh>> {
+    let mut meshes = vec![Mesh::from_geometry(gl, &Geometry::cube(1.0))?];
+    for sides in 3..8 {
+        for rings in [2, 3] {
+            meshes.push(Mesh::from_geometry(gl, &Geometry::sphere(0.8, [sides, rings])?)?);
+        }
+    }
+    Ok(meshes)
+}
+
+/// Textures of two pixels, one coloured and one white.
+fn create_textures(gl: &Context) -> Result<Vec<Texture>> {
+    let mut textures = Vec::new();
+    for [red, green, blue] in STRIPE_COLORS {
+        let pixels = [[red, green, blue, 255], [255; 4]];
+        let options = TextureOptions::default();
+        textures.push(Texture::from_pixels(gl, (1, 2), TextureFormat::Rgba8, &pixels, options)?);
+    }
+    Ok(textures)
 }

@@ -1,5 +1,5 @@
-//! Hammered metal under an evening sky. The sky is painted once into the faces of a cube map, which
-//! is both the backdrop and what the metal reflects; the dents are a normal map.
+//! Hammered metal under an evening sky. The sky is drawn once into the faces of a cube map, which
+//! is both the background and what the metal reflects. The dents are a normal map.
 //!
 //! Controls:
 //! - Drag: rotate the camera
@@ -17,8 +17,9 @@ const METAL_FRAGMENT: &str = include_str!("../shaders_glsl/skybox_metal.frag");
 
 const SILVER: Vec3 = Vec3::new(1.0, 1.0, 1.0);
 const GOLD: Vec3 = Vec3::new(1.65, 1.12, 0.52);
+const NORMAL_MAP_SIZE: u32 = 128;
 
-/// For each face of a cube map, the directions of its u, its v and its middle.
+/// For each face of a cube map, the directions of its u axis, its v axis and its centre.
 const FACES: [[Vec3; 3]; 6] = [
     [Vec3::NEG_Z, Vec3::NEG_Y, Vec3::X],
     [Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X],
@@ -37,7 +38,8 @@ async fn skybox(mut app: App) -> Result<()> {
 
     let options = TextureOptions { mipmaps: Mipmaps::Nearest, ..Default::default() };
     let sky = Texture::empty(&gl, TextureKind::Cube { size: 768 }, TextureFormat::Rgba8, options)?;
-    let dents = Texture::from_pixels(&gl, (128, 128), TextureFormat::Rgb8, &dents(128), options)?;
+    let size = (NORMAL_MAP_SIZE, NORMAL_MAP_SIZE);
+    let dents = Texture::from_pixels(&gl, size, TextureFormat::Rgb8, &normal_map(), options)?;
 
     let mut backdrop = Shader::new(&gl, SKY_VERTEX, SKY_FRAGMENT)?;
     backdrop.set_uniform("u_Sky", &sky)?;
@@ -64,7 +66,7 @@ async fn skybox(mut app: App) -> Result<()> {
     while let Some(frame) = app.next_frame().await {
         // A browser can take the context away, and what was drawn into a texture goes with it.
         if frame.index() == 0 || frame.context_restored() {
-            paint(&gl, &sky, &screen)?;
+            paint_sky(&gl, &sky, &screen)?;
         }
         orbit.yaw += frame.delta() * 0.06;
         if frame.input().key_pressed(Key::R) {
@@ -72,8 +74,12 @@ async fn skybox(mut app: App) -> Result<()> {
         }
         orbit.update(&mut camera, frame.input(), frame.delta());
 
-        let (depth_test, cull) = (Some(Compare::LessEqual), Some(Face::Back));
-        gl.set_state(RenderState { depth_test, cull, ..Default::default() });
+        // `LessEqual` lets the sky pass, whose depth equals that of the cleared screen.
+        gl.set_state(RenderState {
+            depth_test: Some(Compare::LessEqual),
+            cull: Some(Face::Back),
+            ..Default::default()
+        });
         gl.clear(Vec4::ZERO);
 
         let spin = Mat4::from_rotation_y(frame.time() * 0.2);
@@ -87,8 +93,8 @@ async fn skybox(mut app: App) -> Result<()> {
             mesh.render(&metal)?;
         }
 
-        // The sky lies on the far plane and goes last, so it is shaded only where it shows.
-        // It turns with the camera but never moves with it.
+        // The sky lies on the far plane and is drawn last, so it is shaded only where it shows.
+        // It is infinitely far away, so only the camera's rotation matters and not its position.
         let unproject = Mat4::from_quat(camera.rotation) * camera.projection().inverse();
         backdrop.set_uniform("u_Unproject", unproject)?;
         screen.render(&backdrop)?;
@@ -100,27 +106,41 @@ async fn skybox(mut app: App) -> Result<()> {
 }
 
 /// Draws mountains, a lake and clouds on the six faces of `sky`.
-fn paint(gl: &Context, sky: &Texture, screen: &Mesh) -> Result<()> {
+fn paint_sky(gl: &Context, sky: &Texture, screen: &Mesh) -> Result<()> {
     let mut painter = Shader::new(gl, SCREEN_VERTEX, PAINT_FRAGMENT)?;
     gl.set_state(RenderState::default());
-    for (face, [u, v, middle]) in (0..).zip(FACES) {
-        let target = RenderTarget::from_textures(gl, [sky.layer(face)], Default::default())?;
+    for (face, [u, v, centre]) in (0..).zip(FACES) {
+        let target = RenderTarget::from_textures(gl, [sky.layer(face)], TargetOptions::default())?;
         gl.set_target(Some(&target))?;
-        painter.set_uniform("u_Face", Mat3::from_cols(u, v, middle))?;
+        painter.set_uniform("u_Face", Mat3::from_cols(u, v, centre))?;
         screen.render(&painter)?;
     }
     gl.set_target(None)
 }
 
-/// A square normal map that tiles: staggered rows of bowls.
-fn dents(size: u32) -> Vec<[u8; 3]> {
-    let normal = |texel: u32| {
-        let at = Vec2::new((texel % size) as f32, (texel / size) as f32) / size as f32;
-        let at = at * Vec2::new(3.0, 2.0);
-        let [a, b] = [at, at + 0.5].map(|grid| (grid.round() - grid) * Vec2::new(1.0, 1.5));
-        let to_centre = if a.length() < b.length() { a } else { b };
-        let from_rim = ((a.length() - b.length()).abs() * 5.0).min(1.0);
-        (to_centre * from_rim).extend(0.55).normalize()
-    };
-    (0..size * size).map(|texel| (normal(texel) * 127.0 + 128.0).as_u8vec3().into()).collect()
+/// The pixels of a square normal map that tiles.
+fn normal_map() -> Vec<[u8; 3]> {
+    let mut pixels = Vec::new();
+    for y in 0..NORMAL_MAP_SIZE {
+        for x in 0..NORMAL_MAP_SIZE {
+            let uv = Vec2::new(x as f32, y as f32) / NORMAL_MAP_SIZE as f32;
+            // A normal map stores the range from -1 to 1 in a byte.
+            let encoded = dent_normal(uv) * 127.0 + 128.0;
+            pixels.push(encoded.as_u8vec3().to_array());
+        }
+    }
+    pixels
+}
+
+/// The dents lie on two grids, one shifted by half a cell. The normal leans towards the centre of
+/// the nearest dent, which makes a bowl.
+fn dent_normal(uv: Vec2) -> Vec3 {
+    let to_grid_point = |point: Vec2| (point.round() - point) * Vec2::new(1.0, 1.5);
+    let point = uv * Vec2::new(3.0, 2.0);
+    let to_first = to_grid_point(point);
+    let to_second = to_grid_point(point + 0.5);
+    let to_nearest = if to_first.length() < to_second.length() { to_first } else { to_second };
+    // The surface is flat on the rim, where two dents are equally near.
+    let from_rim = ((to_first.length() - to_second.length()).abs() * 5.0).min(1.0);
+    (to_nearest * from_rim).extend(0.55).normalize()
 }

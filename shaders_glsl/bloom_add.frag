@@ -10,6 +10,6 @@ void main() {
               + texture(u_Glows[1], v_TexCoord).rgb * 1.6
               + texture(u_Glows[2], v_TexCoord).rgb * 2.6;
     vec3 scene = texture(u_Scene, v_TexCoord).rgb;
-    // Added so that it nears white but never clips.
+    // This adds the glow in such a way that the sum approaches white and never passes it.
     o_Color = vec4(1.0 - (1.0 - scene) * exp(-glow), 1.0);
 }

@@ -1,7 +1,7 @@
 #version 300 es
 precision highp float;
 uniform vec3 u_Eye;
-uniform bool u_Dyed; // or else plain gold
+uniform bool u_Dyed; // true for the flag, false for the gold pole
 in vec3 v_Position;
 in vec3 v_Normal;
 in vec2 v_TexCoord;
@@ -35,5 +35,6 @@ void main() {
     float facing = dot(normal, TO_SUN);
     vec3 light = vec3(1.1, 1.0, 0.85) * max(facing, -0.25 * facing) + vec3(0.1, 0.12, 0.22);
     float sheen = pow(max(dot(normal, halfway), 0.0), 36.0);
+    // Light is added in linear space. The square and its root approximate sRGB's curve.
     o_Color = vec4(sqrt(color * color * light + (color + 0.25) * sheen * 0.22), 1.0);
 }

@@ -13,9 +13,16 @@ void main() {
     v_Color = mix(v_Color, vec3(0.14, 0.5, 1.0), smoothstep(2.4, 4.6, a_Speed));
 
     // A few are large and faint, for a glow, and a few are bright.
-    bool halo = gl_VertexID % 53 == 0;
-    bool star = gl_VertexID % 37 == 0;
-    v_Color *= (halo ? 0.03 : star ? 0.6 : 0.2) * (0.6 + 0.3 * a_Speed); // the fast are further apart
-    float size = halo ? 0.4 : star ? 0.04 : 0.028;
+    float brightness = 0.2;
+    float size = 0.028;
+    if (gl_VertexID % 53 == 0) {
+        brightness = 0.03;
+        size = 0.4;
+    } else if (gl_VertexID % 37 == 0) {
+        brightness = 0.6;
+        size = 0.04;
+    }
+    // Fast sparks lie further apart, so each is brighter to make up for it.
+    v_Color *= brightness * (0.6 + 0.3 * a_Speed);
     gl_PointSize = size * u_PictureHeight / gl_Position.w;
 }

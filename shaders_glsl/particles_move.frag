@@ -1,5 +1,5 @@
 #version 300 es
 precision highp float;
 
-// Never runs, but a program must have one.
+// This never runs, but GL requires a fragment shader.
 void main() {}

@@ -1,5 +1,5 @@
 #version 300 es
 precision highp float;
 
-// Depth is written without being asked for, and there is no colour to write.
+// GL writes the depth by itself, and the target has no colour.
 void main() {}

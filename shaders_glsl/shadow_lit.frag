@@ -12,11 +12,15 @@ in vec2 v_TexCoord;
 in vec4 v_FromLamp;
 out vec4 o_Color;
 
-// How much of a point the lamp sees. Four samples soften the shadow's edge.
-float seen(vec3 point) {
-    vec3 texel = vec3(1.0, -1.0, 0.0) / vec2(textureSize(u_ShadowMap, 0)).x;
-    return (texture(u_ShadowMap, point + texel.xxz) + texture(u_ShadowMap, point + texel.xyz)
-          + texture(u_ShadowMap, point + texel.yxz) + texture(u_ShadowMap, point + texel.yyz)) / 4.0;
+// How much of the lamp's light reaches a point, from 0 to 1. The mean of four samples softens the
+// shadow's edge (percentage-closer filtering).
+float visibility(vec3 point) {
+    float texel = 1.0 / float(textureSize(u_ShadowMap, 0).x);
+    float sum = texture(u_ShadowMap, point + vec3(texel, texel, 0.0))
+              + texture(u_ShadowMap, point + vec3(texel, -texel, 0.0))
+              + texture(u_ShadowMap, point + vec3(-texel, texel, 0.0))
+              + texture(u_ShadowMap, point + vec3(-texel, -texel, 0.0));
+    return sum / 4.0;
 }
 
 void main() {
@@ -26,13 +30,13 @@ void main() {
 
     vec3 fromLamp = v_FromLamp.xyz / v_FromLamp.w;
     float beam = 1.0 - smoothstep(0.3, 1.0, length(fromLamp.xy));
-    vec3 light = vec3(2.6, 1.75, 0.9) * beam * seen(fromLamp * 0.5 + 0.5);
+    vec3 light = vec3(2.6, 1.75, 0.9) * beam * visibility(fromLamp * 0.5 + 0.5);
     light *= max(dot(normal, toLamp), 0.0);
-    vec3 sky = vec3(0.06, 0.09, 0.19) * (1.0 + 0.3 * normal.y);
-    float gloss = 0.4 * pow(max(dot(normal, halfway), 0.0), 60.0);
+    vec3 ambient = vec3(0.06, 0.09, 0.19) * (1.0 + 0.3 * normal.y);
+    float specular = 0.4 * pow(max(dot(normal, halfway), 0.0), 60.0);
 
-    // Light adds up as the square of what a screen is given, near enough.
-    vec3 paint = texture(u_Texture, v_TexCoord).rgb * u_Color;
-    vec3 color = sqrt(paint * paint * (light + sky) + light * gloss);
+    // Light is added in linear space. The square and its root approximate sRGB's curve.
+    vec3 albedo = texture(u_Texture, v_TexCoord).rgb * u_Color;
+    vec3 color = sqrt(albedo * albedo * (light + ambient) + light * specular);
     o_Color = vec4(mix(color, u_Night, smoothstep(3.5, 8.0, length(v_Position.xz))), 1.0);
 }

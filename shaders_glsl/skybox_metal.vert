@@ -7,7 +7,7 @@ uniform mat4 u_ViewProjection;
 uniform mat4 u_Model;
 uniform vec2 u_Repeats;
 out vec3 v_Position;
-out mat3 v_Surface; // from the normal map's directions to the world's
+out mat3 v_TangentToWorld; // the TBN matrix: tangent, bitangent and normal
 out vec2 v_TexCoord;
 
 void main() {
@@ -15,6 +15,6 @@ void main() {
     gl_Position = u_ViewProjection * position;
     v_Position = position.xyz;
     vec3 bitangent = cross(a_Normal, a_Tangent.xyz) * a_Tangent.w;
-    v_Surface = mat3(u_Model) * mat3(a_Tangent.xyz, bitangent, a_Normal);
+    v_TangentToWorld = mat3(u_Model) * mat3(a_Tangent.xyz, bitangent, a_Normal);
     v_TexCoord = a_TexCoord * u_Repeats;
 }

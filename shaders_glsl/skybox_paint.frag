@@ -7,14 +7,14 @@ out vec4 o_Color;
 
 const vec3 SUN = normalize(vec3(-0.52, 0.22, -0.85));
 
-// Drivers agree on integers to the last bit, and on sin() they do not.
+// An integer hash, from 0 to 1. The usual one with sin() differs between drivers.
 float random(ivec2 cell) {
     uint bits = uint(cell.x) * 374761393u + uint(cell.y) * 668265263u;
     bits = (bits ^ (bits >> 13)) * 1274126177u;
     return float(bits >> 8) / 16777216.0;
 }
 
-// Smooth noise at five scales, from 0 to 1.
+// Five octaves of value noise, from 0 to 1.
 float noise(vec2 at) {
     float sum = 0.0;
     for (float weight = 0.516; weight > 0.03; weight *= 0.5) {
@@ -28,7 +28,7 @@ float noise(vec2 at) {
     return sum;
 }
 
-// What is seen in a direction above the horizon.
+// The colour in a direction above the horizon.
 vec3 above(vec3 ray) {
     float sunward = dot(ray, SUN) * 0.5 + 0.5;
     vec3 haze = mix(vec3(1.0, 0.72, 0.66), vec3(1.0, 0.68, 0.36), sunward * sunward);

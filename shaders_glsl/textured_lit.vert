@@ -1,8 +1,8 @@
 attribute vec4 a_Position;
 attribute vec3 a_Normal;
 attribute vec2 a_TexCoord;
-uniform mat4 u_MvpMatrix;    // the camera
-uniform mat4 u_RotateMatrix; // turns the model, and so its normals
+uniform mat4 u_MvpMatrix;    // the camera's view and projection
+uniform mat4 u_RotateMatrix; // rotates the model and its normals
 varying vec3 v_Normal;
 varying vec2 v_TexCoord;
 

@@ -36,9 +36,12 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     for (int i = 0; i < 64 && length(point) < 3.3; i++) {
         vec2 ring = nearestRing(point);
         if (ring.x < 0.002) {
-            vec2 e = vec2(0.002, 0.0);
-            vec3 normal = normalize(
-                vec3(nearestRing(point + e.xyy).x, nearestRing(point + e.yxy).x, nearestRing(point + e.yyx).x) - ring.x);
+            // The normal is the direction in which the distance grows fastest.
+            vec3 nearby = vec3(
+                nearestRing(point + vec3(0.002, 0.0, 0.0)).x,
+                nearestRing(point + vec3(0.0, 0.002, 0.0)).x,
+                nearestRing(point + vec3(0.0, 0.0, 0.002)).x);
+            vec3 normal = normalize(nearby - ring.x);
             vec3 metal = 0.55 + 0.45 * cos(2.0 * ring.y + vec3(0.0, 1.0, 2.2));
             color = metal * (0.35 + 0.3 * normal.y + sky(reflect(direction, normal)));
             break;
