@@ -1,5 +1,5 @@
 // Starts an example, and turns the page's buttons into the events that its canvas listens for.
-// This is no module, so that it still runs, and can explain, when the page is opened from disk.
+// This is a classic script and not a module, so that it can show an error on a page opened from disk.
 "use strict";
 
 /** How long a button that is activated from the keyboard holds its key, in milliseconds. */

@@ -17,9 +17,22 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     page
 }
 
-/// A whole page. `site` is the path from it to the site's root, and `class` its kind.
+/// A page of the site. `site` is the path from it to the site's root, and `class` is its kind.
 pub fn page(title: &str, site: &str, class: &str, body: &str) -> String {
-    let values = [("title", &*escape(title)), ("site", site), ("class", class), ("body", body)];
+    let style = format!("<link rel=\"stylesheet\" href=\"{site}style.css\">");
+    document(title, &style, class, body)
+}
+
+/// A page that only starts the module `name.js`.
+pub fn bare_page(name: &str) -> String {
+    let style = "<style>body { margin: 0; background: #101218 }</style>";
+    let script = format!("<script type=module>import start from './{name}.js'; start()</script>");
+    document(name, style, "", &script)
+}
+
+/// A whole HTML document. `style` and `body` are HTML, and `class` is the body's.
+fn document(title: &str, style: &str, class: &str, body: &str) -> String {
+    let values = [("title", &*escape(title)), ("style", style), ("class", class), ("body", body)];
     fill(include_str!("../../site/page.html"), &values)
 }
 
@@ -36,12 +49,20 @@ pub fn markdown(text: &str) -> String {
 
 /// Rust or GLSL with its comments dimmed, for a `<pre>`.
 pub fn code(text: &str) -> String {
-    let line = |line: &str| {
-        let outside_strings = |&start: &usize| line[..start].matches('"').count().is_multiple_of(2);
-        match line.match_indices("//").map(|(start, _)| start).find(outside_strings) {
-            Some(start) => format!("{}<i>{}</i>\n", escape(&line[..start]), escape(&line[start..])),
-            None => format!("{}\n", escape(line)),
+    let mut html = String::new();
+    for line in text.lines() {
+        let (code, comment) = line.split_at(comment_start(line).unwrap_or(line.len()));
+        html += &escape(code);
+        if !comment.is_empty() {
+            html += &format!("<i>{}</i>", escape(comment));
         }
-    };
-    text.lines().map(line).collect()
+        html.push('\n');
+    }
+    html
+}
+
+/// The position of the first `//` that is outside a string.
+fn comment_start(line: &str) -> Option<usize> {
+    let is_outside_strings = |&start: &usize| line[..start].matches('"').count().is_multiple_of(2);
+    line.match_indices("//").map(|(start, _)| start).find(is_outside_strings)
 }

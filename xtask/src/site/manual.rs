@@ -94,5 +94,8 @@ fn site_url(link: &str, examples: &[Example]) -> Option<String> {
         let example = examples.iter().find(|example| file == format!("{}.rs", example.name))?;
         return Some(format!("../{}/source.html", example.name));
     }
-    Some(page_name(path).filter(|_| !path.contains('/'))? + fragment)
+    if path.contains('/') {
+        return None;
+    }
+    Some(page_name(path)? + fragment)
 }

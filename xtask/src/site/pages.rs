@@ -11,7 +11,8 @@ use crate::{cargo, root};
 /// The front page: how to install, and a card for each example.
 pub fn gallery(examples: &[Example]) -> Result<String> {
     let card = |example: &Example| {
-        let (name, caption) = (escape(&example.name), markdown(&example.caption()));
+        let name = escape(&example.name);
+        let caption = markdown(&example.caption());
         fill(include_str!("../../site/card.html"), &[("name", &name), ("caption", &caption)])
     };
     let cards: String = examples.iter().map(card).collect();
@@ -24,9 +25,11 @@ pub fn gallery(examples: &[Example]) -> Result<String> {
 /// The page that runs `example`.
 pub fn example(example: &Example) -> Result<String> {
     let rows = example.controls()?.iter().map(control_row).collect::<Result<String>>();
-    let controls = match rows.with_context(|| format!("in {}", example.name))? {
-        rows if rows.is_empty() => rows,
-        rows => format!("<h2>Controls</h2>\n<dl>\n{rows}</dl>"),
+    let rows = rows.with_context(|| format!("in {}", example.name))?;
+    let controls = if rows.is_empty() {
+        String::new()
+    } else {
+        format!("<h2>Controls</h2>\n<dl>\n{rows}</dl>")
     };
     let command = example.command();
     let values = [
