@@ -1,7 +1,7 @@
 //! The owner of everything in one context, and the order in which work reaches GL.
 
 use super::backend::{Connection, Gl};
-use super::draw::{Draw, DrawPath, Event, Observer, Pass, Workbench, check_blend};
+use super::draw::{Draw, DrawPath, Event, Observer, Pass, Replay, check_blend};
 use super::resource::{AnyId, BufferId, FramebufferId, Owned, ProgramId, Resource, Resources};
 use super::state::RenderState;
 use super::stats::{FrameStats, MergeBreak};
@@ -33,7 +33,6 @@ pub struct Screen {
     pub framebuffer: Option<Owned<FramebufferId>>,
     pub samples: u32,
     /// Whether the picture stays from one frame to the next.
-    #[cfg(window)]
     pub is_preserved: bool,
     /// Whether a host's picture shows through it.
     pub is_transparent: bool,
@@ -83,12 +82,12 @@ impl Device {
         self.target.as_ref().map_or_else(|| self.screen.id(), |target| target.id)
     }
 
-    /// The way in for whatever could observe or change a queued draw. It sends the queue first.
+    /// Makes the context current and sends the queue, for work that could observe or change a draw.
     pub fn enter(&mut self) -> Result<Current<'_>> {
         self.send_queue(MergeBreak::Sync)
     }
 
-    /// The way in for making a resource, which no queued draw can concern.
+    /// Makes the context current and leaves the queue waiting, for making a new resource.
     pub fn enter_beside_queue(&mut self) -> Result<Current<'_>> {
         // The new resource may need the memory of those that wait to be deleted.
         if self.resources.unowned.count() > 0 {
@@ -106,7 +105,7 @@ impl Device {
         let (target, screen) = (self.current_target(), self.screen.id());
         let Self { connection, resources, draws, stats, .. } = self;
         let mut gl = Gl::enter(connection)?;
-        if !resources.is_complete() {
+        if resources.is_incomplete {
             // The error was given when the context came back.
             resources.restore_missing(&mut gl).ok();
             draws.inputs.delete_objects(&mut gl);
@@ -174,12 +173,12 @@ impl Device {
         let linked = program.create(&mut gl, &());
         let was_linked = program.linked.is_some();
         self.stats.programs_linked += 1;
-        linked.map_err(|error| match was_linked {
-            true => error,
-            false => Error::Shader(format!(
+        match linked {
+            Err(error) if !was_linked => Err(Error::Shader(format!(
                 "The shader did not link when the lost context came back. {error}"
-            )),
-        })
+            ))),
+            result => result,
+        }
     }
 
     /// Like `enter`, and deletes the vertex arrays and the variant that were made from a program.
@@ -194,11 +193,15 @@ impl Device {
     pub fn change_buffer(&mut self, id: BufferId, change: Change, bytes: &[u8]) -> Result<()> {
         self.restore_if_needed()?;
         let buffer = &self.resources.buffers[id];
-        let len = if let Change::Replace = change { bytes.len() } else { buffer.len };
+        let len = match change {
+            Change::Replace => bytes.len(),
+            // Nothing is written, but the offset must still lie in the buffer.
+            Change::Write(offset) if bytes.is_empty() => {
+                return buffer.stage_write(offset, 0).map(drop);
+            }
+            Change::Write(_) => buffer.len,
+        };
         let is_new = buffer.object.is_none();
-        if let (Change::Write(offset), []) = (change, bytes) {
-            return buffer.stage_write(offset, 0).map(drop);
-        }
         let streams =
             !is_new && self.draws.can_stream(buffer, bytes.len(), len, &self.connection.quirks);
         let stage = |resources: &mut Resources| match change {
@@ -230,13 +233,13 @@ impl Device {
     /// Tells the observer what happened to the current target. The queue must have been sent.
     pub fn notify(&mut self, event: Event) {
         let target = self.current_target();
-        self.observe(|observer, bench| observer.event(bench, target, event));
+        self.observe(|observer, replay| observer.event(replay, target, event));
     }
 
     /// Lets the observer, if there is one, look at things. The queue must have been sent.
     pub fn observe<T>(
         &mut self,
-        look: impl FnOnce(&mut dyn Observer, &mut Workbench) -> T,
+        look: impl FnOnce(&mut dyn Observer, &mut Replay) -> T,
     ) -> Option<T> {
         let DrawPath { observer, inputs, .. } = &mut self.draws;
         let observer = observer.as_deref_mut()?;
@@ -244,7 +247,7 @@ impl Device {
         let bytes_uploaded = self.connection.bytes_uploaded;
         let mut gl = Gl::enter(&mut self.connection).ok()?;
         let seen =
-            look(observer, &mut Workbench { gl: &mut gl, resources: &mut self.resources, inputs });
+            look(observer, &mut Replay { gl: &mut gl, resources: &mut self.resources, inputs });
         self.draws.delete_unowned(&mut gl, &mut self.resources);
         self.connection.bytes_uploaded = bytes_uploaded;
         Some(seen)

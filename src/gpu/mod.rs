@@ -19,13 +19,12 @@ mod stats;
 
 #[cfg(feature = "adopt")]
 pub use api::AdoptOptions;
-#[cfg(all(window, not(target_arch = "wasm32")))]
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use api::unpremultiply;
 pub use api::{
     Attachment, BlitOptions, Buffer, BufferRange, Context, DrawOptions, Mesh, Query, QueryKind,
     QueryResult, Readback, RenderTarget, Shader, Texture, UniformValue,
 };
-#[cfg(window)]
 pub(crate) use api::{FrameWatch, Pace};
 pub use backend::Capabilities;
 pub use draw::Explanation;

@@ -20,13 +20,13 @@ use glam::Vec4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "enable", alias = "disable")]
 pub struct RenderState {
-    /// Keeps a fragment only if its depth compares so with the stored depth.
+    /// Keeps a fragment only if its depth passes this comparison with the stored depth.
     #[doc(alias = "depthFunc")]
     pub depth_test: Option<Compare>,
     /// Whether fragments that pass the depth test store their depth.
     #[doc(alias = "depthMask")]
     pub depth_write: bool,
-    /// Which side of triangles is skipped.
+    /// Leaves out the triangles that show this side to the camera.
     #[doc(alias = "cullFace")]
     pub cull: Option<Face>,
     /// The order of a triangle's corners, seen from its front.
@@ -40,7 +40,7 @@ pub struct RenderState {
     pub scissor: Option<Rect>,
     /// Tests and updates the stencil buffer.
     pub stencil: Option<Stencil>,
-    /// Nudges the depth of triangles.
+    /// Adds a small offset to the depth of triangles.
     pub polygon_offset: Option<PolygonOffset>,
     /// Lets alpha choose how many samples a fragment covers.
     pub alpha_to_coverage: bool,
@@ -210,7 +210,7 @@ pub struct BlendFunction {
 }
 
 impl BlendFunction {
-    /// Adds the two products.
+    /// A function with these factors that adds the two products.
     pub const fn new(src: BlendFactor, dst: BlendFactor) -> Self {
         Self { src, dst, op: BlendOp::Add }
     }
@@ -220,9 +220,9 @@ impl BlendFunction {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "blendFuncSeparate")]
 pub struct Blend {
-    /// For red, green and blue.
+    /// How red, green and blue are mixed.
     pub color: BlendFunction,
-    /// For alpha.
+    /// How alpha is mixed.
     pub alpha: BlendFunction,
     /// The colour of the `Constant` factors, from 0 to 1.
     #[doc(alias = "blendColor")]
@@ -237,7 +237,7 @@ impl Blend {
     };
     /// Transparency for colours that are already multiplied by their alpha.
     pub const PREMULTIPLIED: Self = Self::new(BlendFactor::One, BlendFactor::OneMinusSrcAlpha);
-    /// Adds light to what is there.
+    /// Adds the shader's colour to the stored one, as light adds up.
     pub const ADD: Self = Self::new(BlendFactor::One, BlendFactor::One);
 
     /// The same factors for colour and alpha.
@@ -290,11 +290,11 @@ impl Default for Stencil {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "stencilOp")]
 pub struct StencilOps {
-    /// The stencil test failed.
+    /// What happens if the stencil test fails.
     pub fail: StencilOp,
-    /// The stencil test passed and the depth test failed.
+    /// What happens if the stencil test passes and the depth test fails.
     pub depth_fail: StencilOp,
-    /// Both passed.
+    /// What happens if both tests pass.
     pub pass: StencilOp,
 }
 
@@ -307,8 +307,8 @@ impl Default for StencilOps {
 /// What is added to a triangle's depth, to keep it clear of another in the same plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PolygonOffset {
-    /// Times the triangle's depth slope.
+    /// This is multiplied by how steeply the triangle's depth changes across the screen.
     pub factor: f32,
-    /// Times the smallest step of the depth buffer.
+    /// This is multiplied by the smallest step of the depth buffer.
     pub units: f32,
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 
 /// Why a draw call was not merged with the next one.
+///
+/// Merged draws use a *variant* of their shader, which the library writes and compiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MergeBreak {
@@ -10,9 +12,9 @@ pub enum MergeBreak {
     Shader,
     /// The next draw had another primitive, or another mesh where one of the two is not small.
     Mesh,
-    /// A uniform block or a constant attribute changed, or a texture that the call had no room for.
+    /// A uniform block or a constant attribute changed, or the call had no room for another texture.
     Binding,
-    /// A uniform changed that the shader's variant does not vary.
+    /// A uniform changed that has to be the same throughout a merged call.
     Uniform,
     /// The render state, the viewport or the target changed.
     State,
@@ -24,7 +26,8 @@ pub enum MergeBreak {
     Special,
     /// The draws in a row were too few, or their mesh too large, for merging to pay.
     NoGain,
-    /// Merging has not yet earned what it costs to compile the variant or to store the mesh.
+    /// Merging would not yet have saved the time that it takes to compile the shader's variant or
+    /// to store the mesh.
     Pending,
     /// The driver refused the shader's variant.
     NoVariant,

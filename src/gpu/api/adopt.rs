@@ -78,7 +78,7 @@ impl Context {
         let viewport = scope.host.viewport();
         self.resize_screen(viewport.width, viewport.height)?;
         self.with_gl(|Current { resources, screen, .. }| {
-            resources.framebuffers[screen].expired = true;
+            resources.framebuffers[screen].needs_clear = true;
             Ok(())
         })?;
         let value = work()?;
@@ -136,7 +136,7 @@ impl Drop for Scope<'_> {
 fn show_in_host(current: Current, host: &HostState, is_transparent: bool) -> Result<()> {
     let Current { mut gl, resources, screen, .. } = current;
     let screen = &mut resources.framebuffers[screen];
-    if screen.expired {
+    if screen.needs_clear {
         return Ok(());
     }
     screen.resolve(&mut gl);

@@ -16,11 +16,11 @@ use crate::gpu::state::Rect;
 /// What [`Context::blit`] copies. The default is all the colour, stretched to fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlitOptions {
-    /// The part of the source, or all of it.
+    /// The part of the source to copy. `None` is all of it.
     pub from: Option<Rect>,
-    /// The part of the current target, or all of it.
+    /// The part of the current target to copy to. `None` is all of it.
     pub to: Option<Rect>,
-    /// The source's colour texture with this index goes to the current target's first.
+    /// Which colour texture of the source is copied to the target's first. `None` copies no colour.
     pub color: Option<usize>,
     /// Whether depth and stencil are copied.
     pub depth: bool,
@@ -76,7 +76,7 @@ fn blit(current: &mut Current, source: FramebufferId, options: BlitOptions) -> R
         return Ok(());
     }
 
-    current.resources.clear_if_expired(&mut current.gl, source)?;
+    current.resources.clear_if_needed(&mut current.gl, source)?;
     if options.depth {
         blit_depth(current, source, from, to)?;
     }

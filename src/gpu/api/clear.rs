@@ -23,8 +23,8 @@ impl Context {
             let all_buffers =
                 color.is_some() && attachment.is_none() && depth.is_some() && stencil.is_some();
             if all_buffers && state.scissor.is_none() {
-                // This replaces the clear that a new frame is owed.
-                resources.framebuffers[target].expired = false;
+                // This makes the automatic clear at the start of a frame needless.
+                resources.framebuffers[target].needs_clear = false;
             }
             resources.bind_for_writing(&mut gl, target, u8::MAX)?;
             gl.set_plain_state(state.scissor);

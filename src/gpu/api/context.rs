@@ -46,7 +46,7 @@ impl Context {
 
     /// The context's one value of type `T`, which `make` gives the first time.
     ///
-    /// This is how everything that draws with one built-in shader compiles it once. A value that
+    /// Use it to compile a shader once, however many objects draw with it. A value that
     /// keeps a context must keep the one that `make` is given, or the context is never freed.
     pub fn shared<T: 'static>(
         &self,
@@ -87,12 +87,8 @@ impl Context {
     /// The part of the current target that draws map to.
     pub fn viewport(&self) -> Rect {
         let device = self.device();
-        device
-            .resources
-            .framebuffers
-            .get(device.current_target())
-            .map(|it| it.viewport())
-            .unwrap_or_default()
+        let target = device.resources.framebuffers.get(device.current_target());
+        target.map(|target| target.viewport()).unwrap_or_default()
     }
 
     /// Maps draws to a part of the current target, or with `None` to all of it, whatever its size.
@@ -113,16 +109,17 @@ impl Context {
         self.device().draws.merger.is_off = !on;
     }
 
-    /// Has merging compile what it needs at its first chance, and wait for the driver.
+    /// Makes draws merge from the first frame on, at the cost of waiting for the compiler.
     ///
-    /// By default it compiles a shader's variant only once that has paid for itself, and in the
-    /// background. Being eager suits a loading screen that draws the scene once, or a test.
+    /// Merged draws need a variant of their shader. By default that is compiled in the background,
+    /// and only when it would have saved as much time as compiling it takes. Being eager
+    /// suits a loading screen that draws the scene once, or a test.
     pub fn set_eager_merging(&self, eager: bool) {
         self.send_queue();
         self.device().draws.merger.is_eager = eager;
     }
 
-    /// The work done since the frame began or this was last called.
+    /// Counts of the work that was done since the frame began, or since this was last called.
     pub fn take_stats(&self) -> FrameStats {
         self.send_queue();
         let mut device = self.device();
@@ -149,7 +146,7 @@ impl Context {
         })
     }
 
-    /// Lends out `glow`, with the queue sent and the current target, viewport and state applied.
+    /// Runs raw `glow` calls, after all earlier draws and with the current target, viewport and state.
     ///
     /// Whatever `calls` binds or enables, the library's next draw is right. Finish with GL before
     /// calling the library from inside, and leave its objects alive and their sizes unchanged.
@@ -169,14 +166,13 @@ impl Context {
             gl.set_state(&state);
             gl.set_program(None);
             gl.set_vertex_array(None);
-            Ok(gl.lend())
+            Ok(gl.raw())
         })?;
         let _reset = Reset(self);
         Ok(calls(&raw))
     }
 
     /// Fails if GL has recorded an error, which is a bug here or in the program's raw calls.
-    #[cfg(any(test, window))]
     pub(crate) fn check_errors(&self) -> Result<()> {
         const CONTEXT_LOST_WEBGL: u32 = 0x9242;
         // SAFETY: the context is current.
@@ -211,7 +207,7 @@ impl Context {
 
     /// Deletes what nobody owns. If draws are queued or GL may not be called now, that waits until
     /// the queue is next sent.
-    pub(super) fn sweep(&self) {
+    pub(super) fn delete_unowned(&self) {
         if let Ok(mut device) = self.device.try_borrow_mut()
             && device.resources.unowned.count() > 0
             && device.draws.queue.is_empty()

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::gpu::backend::Gl;
 use crate::gpu::device::{Current, Device};
 use crate::gpu::draw::{
-    Circumstances, Diagnosis, Explainer, Explanation, LoggedDraw, Workbench, diagnose,
+    Circumstances, Diagnosis, Explainer, Explanation, LoggedDraw, Replay, diagnose,
 };
 
 impl Context {
@@ -32,18 +32,19 @@ impl Context {
 
     /// The explanations that have been shown since this was last called.
     pub fn take_explanations(&self) -> Vec<Explanation> {
-        self.with_explainer(|explainer, _| std::mem::take(&mut explainer.told)).unwrap_or_default()
+        self.with_explainer(|explainer, _| std::mem::take(&mut explainer.reported))
+            .unwrap_or_default()
     }
 
     pub(super) fn with_explainer<T>(
         &self,
-        work: impl FnOnce(&mut Explainer, &mut Workbench) -> T,
+        work: impl FnOnce(&mut Explainer, &mut Replay) -> T,
     ) -> Option<T> {
         let mut device = self.device();
         device.enter().ok()?;
-        let result = device.observe(|observer, bench| {
+        let result = device.observe(|observer, replay| {
             let observer: &mut dyn Any = observer;
-            Some(work(observer.downcast_mut()?, bench))
+            Some(work(observer.downcast_mut()?, replay))
         });
         result.flatten()
     }
@@ -88,7 +89,7 @@ impl Mesh {
                 "A draw cannot be explained while a query measures it.".into(),
             ));
         }
-        resources.clear_if_expired(&mut gl, target)?;
+        resources.clear_if_needed(&mut gl, target)?;
         device.record(&draw)?;
 
         let Device { connection, resources, draws, .. } = &mut *device;
@@ -100,10 +101,10 @@ impl Mesh {
         resources.programs[command.program].uniforms.changed |= command.changed;
         let mut logged = LoggedDraw::default();
         logged.fill(&draws.queue, &command, resources, &draws.inputs);
-        let mut bench =
-            Workbench { gl: &mut Gl::enter(connection)?, resources, inputs: &mut draws.inputs };
+        let mut replay =
+            Replay { gl: &mut Gl::enter(connection)?, resources, inputs: &mut draws.inputs };
         let circumstances = Circumstances { alpha_shows: false, depth_cleared: true };
-        let diagnosis = diagnose(&mut bench, &logged, circumstances);
+        let diagnosis = diagnose(&mut replay, &logged, circumstances);
         // This empties the queue, and deletes the scratch targets.
         device.enter()?;
         Ok(match diagnosis? {

@@ -22,9 +22,9 @@ pub(crate) enum Pace {
     Animating,
     /// Perhaps nothing for a long time.
     Resting,
-    /// It is on the way to a screenshot, and nobody sees it.
+    /// Frames that lead up to a screenshot, which nobody sees.
     Unseen,
-    /// It is saved.
+    /// The frame is saved to a file.
     Screenshot,
 }
 
@@ -57,30 +57,29 @@ impl FrameWatch {
 
     /// Call it once the frame has been shown.
     pub fn after_frame(&mut self, pace: Pace) {
-        let (screen, is_target_set, is_preserved) = {
-            let device = self.gl.device();
-            (device.screen.id(), device.target.is_some(), device.screen.is_preserved)
-        };
+        let screen = self.gl.device().screen.id();
+        let is_target_set = self.gl.device().target.is_some();
+        let is_preserved = self.gl.device().screen.is_preserved;
         self.frames += 1;
         self.frames_off_screen = if is_target_set { self.frames_off_screen + 1 } else { 0 };
         let long_enough = SHORT_INTERVAL * u64::from(BLANK_LOOKS);
         let has_lasted = pace == Pace::Animating && self.has_stayed_blank();
         let is_stalled = self.frames_off_screen == long_enough
-            || is_target_set && pace == Pace::Screenshot && self.frames > 1;
+            || (is_target_set && pace == Pace::Screenshot && self.frames > 1);
         let is_lasting = has_lasted || pace == Pace::Resting || self.frames >= long_enough;
         let certainty = if is_lasting { Certainty::Lasting } else { Certainty::OneFrame };
         let has_shown = self.blank.is_none() && self.next_look > self.frames + SHORT_INTERVAL;
 
-        self.gl.with_explainer(|explainer, bench| {
+        self.gl.with_explainer(|explainer, replay| {
             explainer.has_shown |= has_shown;
-            // After a resting program's frame nothing else is waiting, so it can afford to.
+            // Looking waits for the GPU, which a resting program can afford.
             let rests = pace == Pace::Resting && !explainer.has_shown;
             let must_look = has_lasted || rests || pace == Pace::Screenshot;
             if must_look && !explainer.log.draws.is_empty() {
-                explainer.has_shown |= !explainer.look_at(bench, screen, is_target_set, certainty);
+                explainer.has_shown |= !explainer.look_at(replay, screen, is_target_set, certainty);
             }
             if is_stalled {
-                explainer.look_at_stalled_screen(bench, screen);
+                explainer.look_at_stalled_screen(replay, screen);
             }
             explainer.start_frame();
             if !is_preserved {
@@ -111,7 +110,8 @@ impl FrameWatch {
         });
         let looks = self.blank.map_or(0, |(_, looks)| looks);
         let is_unsure = (1..BLANK_LOOKS).contains(&looks);
-        self.next_look = self.frames + if is_unsure { SHORT_INTERVAL } else { LONG_INTERVAL };
+        let interval = if is_unsure { SHORT_INTERVAL } else { LONG_INTERVAL };
+        self.next_look = self.frames + interval;
         // A blank screen is explained at once, and again less and less often, in case its cause changes.
         looks >= BLANK_LOOKS && (looks - BLANK_LOOKS + 1).is_power_of_two()
     }

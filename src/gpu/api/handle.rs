@@ -10,12 +10,12 @@ use crate::gpu::resource::Owned;
 pub(super) struct Handle<K> {
     // Fields drop in order: the share is given up, and then the sweep deletes what is unowned.
     owned: Owned<K>,
-    context: SweepOnDrop,
+    context: DeleteOnDrop,
 }
 
 impl<K: Copy> Handle<K> {
     pub fn new(context: &Context, owned: Owned<K>) -> Self {
-        Self { owned, context: SweepOnDrop(context.downgrade()) }
+        Self { owned, context: DeleteOnDrop(context.downgrade()) }
     }
 
     #[inline]
@@ -45,10 +45,10 @@ impl<K: fmt::Debug> fmt::Debug for Handle<K> {
 }
 
 #[derive(Clone)]
-struct SweepOnDrop(Context);
+struct DeleteOnDrop(Context);
 
-impl Drop for SweepOnDrop {
+impl Drop for DeleteOnDrop {
     fn drop(&mut self) {
-        self.0.sweep();
+        self.0.delete_unowned();
     }
 }

@@ -1,15 +1,51 @@
 //! Textures from image files and `image` values.
 
+use std::path::Path;
+
+use futures_util::future::LocalBoxFuture;
 use image::DynamicImage;
 
 use super::context::Context;
 use super::texture::Texture;
 use crate::asset::{decode_at_most, into_rgba8};
-use crate::error::{Result, fail};
+use crate::error::{Error, Result, fail};
 use crate::gpu::resource::{TextureFormat, TextureKind, TextureOptions};
+use crate::platform::{Assets, background};
 
 impl Texture {
-    /// A 2D texture from the bytes of an image file. See [`decode_image`](crate::decode_image) for the formats.
+    /// Loads a 2D texture from an image file, with the default options.
+    ///
+    /// The future borrows nothing, so it can be awaited or spawned. Its errors name the file.
+    pub fn load(
+        gl: &Context,
+        assets: &Assets,
+        path: impl AsRef<Path>,
+    ) -> LocalBoxFuture<'static, Result<Self>> {
+        Self::load_with(gl, assets, path, TextureOptions::default())
+    }
+
+    /// Like [`load`](Self::load), with options.
+    pub fn load_with(
+        gl: &Context,
+        assets: &Assets,
+        path: impl AsRef<Path>,
+        options: TextureOptions,
+    ) -> LocalBoxFuture<'static, Result<Self>> {
+        let gl = gl.clone();
+        let path = path.as_ref().to_owned();
+        let bytes = assets.load(&path);
+        Box::pin(async move {
+            let bytes = bytes.await?;
+            let max_side = gl.capabilities().max_texture_size;
+            let image = background(move || decode_at_most(&bytes, max_side)).await;
+            let texture = image.and_then(|image| Self::from_image(&gl, image, options));
+            texture.map_err(|error| Error::Texture(format!("{}: {error}", path.display())))
+        })
+    }
+
+    /// A 2D texture from the bytes of an image file.
+    ///
+    /// [`decode_image`](crate::decode_image) lists the formats.
     pub fn decode(gl: &Context, bytes: &[u8], options: TextureOptions) -> Result<Self> {
         let max_side = gl.capabilities().max_texture_size;
         Self::from_image(gl, decode_at_most(bytes, max_side)?, options)

@@ -66,14 +66,20 @@ impl Mesh {
         }
     }
 
-    /// An uploaded mesh of triangles, from each attribute's semantic, components and flat numbers.
+    /// Makes and uploads a mesh of triangles in one call.
+    ///
+    /// Each attribute is given as its semantic, its number of components, and the numbers of all
+    /// vertices one after another. Without `indices`, every three vertices are a triangle.
     #[doc(alias = "createBufferInfoFromArrays")]
     pub fn from_attributes(
         gl: &Context,
         attributes: &[(VertexSemantic, u32, &[f32])],
         indices: Option<&[u32]>,
     ) -> Result<Self> {
-        let format = attributes.iter().fold(VertexFormat::new(), |f, it| f.with_attrib(it.0, it.1));
+        let mut format = VertexFormat::new();
+        for &(semantic, components, _) in attributes {
+            format = format.with_attrib(semantic, components);
+        }
         let mut mesh = Self::new(gl, format);
         for &(semantic, _, data) in attributes {
             mesh.set_vertex_data(semantic, data)?;
@@ -85,7 +91,7 @@ impl Mesh {
         Ok(mesh)
     }
 
-    /// An uploaded mesh with every attribute that the geometry has.
+    /// Makes and uploads a mesh with every attribute that the geometry has.
     pub fn from_geometry(gl: &Context, geometry: &Geometry) -> Result<Self> {
         use VertexSemantic::{Color, Normal, Position, Tangent, Uv0};
         let mut attributes: Vec<(_, _, &[f32])> = vec![
@@ -130,9 +136,12 @@ impl Mesh {
     /// Sets all attributes at once, from `#[repr(C)]` structs or from interleaved numbers.
     pub fn set_vertices<T: Pod>(&mut self, vertices: &[T]) -> Result<()> {
         self.format.check()?;
-        let (size, stride) = (size_of::<T>(), self.format.stride());
-        let flat = size == align_of::<T>() && stride.is_multiple_of(size) && size <= 4;
-        if size != stride && !flat || size_of_val(vertices).checked_rem(stride) != Some(0) {
+        let size = size_of::<T>();
+        let stride = self.format.stride();
+        let is_plain_number = size <= 4 && size == align_of::<T>();
+        let type_fits = size == stride || (is_plain_number && stride.is_multiple_of(size));
+        let are_whole_vertices = size_of_val(vertices).checked_rem(stride) == Some(0);
+        if !type_fits || !are_whole_vertices {
             fail!(
                 Mesh,
                 "A vertex of this format takes {stride} bytes, which does not fit {} values of \
@@ -155,7 +164,7 @@ impl Mesh {
         self.set_indices(indices)
     }
 
-    /// Sets the order in which vertices are drawn. Without indices they are drawn as they stand.
+    /// Sets which vertices are drawn, and in what order. A mesh without indices draws them in turn.
     pub fn set_indices(&mut self, indices: &[u32]) -> Result<()> {
         let (largest, restarts) = scan_indices(indices);
         // WebGL restarts at the type's top value, so that can never be a vertex.
@@ -177,12 +186,14 @@ impl Mesh {
         stored
     }
 
-    /// Sets how the vertices join up.
+    /// Sets whether the vertices make points, lines or triangles.
     pub fn set_primitive(&mut self, primitive: Primitive) {
         self.primitive = primitive;
     }
 
-    /// Interleaves the attributes, checks the indices against them, and makes the mesh drawable.
+    /// Interleaves the attributes and sends them to the GPU, so that the mesh can be drawn.
+    ///
+    /// It fails if an attribute is missing, if their lengths differ, or if an index is too large.
     pub fn upload(&mut self) -> Result<()> {
         self.format.check()?;
         if let Some(staging) = &self.staging {
@@ -229,19 +240,24 @@ impl Mesh {
 
 /// The largest index, and whether any is [`Mesh::RESTART`].
 fn scan_indices(indices: &[u32]) -> (Option<u32>, bool) {
-    // Adding one wraps `RESTART` round to zero.
-    let (mut low, mut high) = (1, 0_u32);
-    // The largest is mostly near the end. Other blocks then need only a look at sign bits, which
-    // is much quicker than a maximum on a processor's oldest vector instructions.
+    const SIGN_BIT: u32 = 1 << 31;
+    // These are of each index plus one, which wraps `RESTART` round to zero.
+    let mut lowest: u32 = 1;
+    let mut highest: u32 = 0;
+    // The largest index is mostly near the end, so that comes first.
     for block in indices.rchunks(16_384) {
-        let room = |index: u32| high.wrapping_sub(1).wrapping_sub(index);
-        if block.iter().fold(0, |bits, &index| bits | index | room(index)) >> 31 != 0 {
-            for next in block.iter().map(|index| index.wrapping_add(1)) {
-                (low, high) = (low.min(next), high.max(next));
+        // An index that is a new largest, or `RESTART`, sets a sign bit here. Looking for one is much
+        // quicker than taking a maximum on a processor's oldest vector instructions.
+        let below_largest = |index: u32| highest.wrapping_sub(1).wrapping_sub(index);
+        let bits = block.iter().fold(0, |bits, &index| bits | index | below_largest(index));
+        if bits & SIGN_BIT != 0 {
+            for index in block {
+                lowest = lowest.min(index.wrapping_add(1));
+                highest = highest.max(index.wrapping_add(1));
             }
         }
     }
-    (high.checked_sub(1), low == 0)
+    (highest.checked_sub(1), lowest == 0)
 }
 
 #[cfg(test)]

@@ -7,12 +7,10 @@ mod buffer;
 mod clear;
 mod context;
 mod explain;
-#[cfg(window)]
 mod frame_watch;
 mod handle;
 mod images;
 mod mesh;
-#[cfg(window)]
 mod present;
 mod query;
 mod read;
@@ -31,11 +29,10 @@ pub use adopt::AdoptOptions;
 pub use blit::BlitOptions;
 pub use buffer::{Buffer, BufferRange};
 pub use context::Context;
-#[cfg(window)]
 pub(crate) use frame_watch::{FrameWatch, Pace};
 pub use mesh::Mesh;
 pub use query::{Query, QueryKind, QueryResult};
-#[cfg(all(window, not(target_arch = "wasm32")))]
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use read::unpremultiply;
 pub use readback::Readback;
 pub use render::DrawOptions;

@@ -20,7 +20,7 @@ impl Context {
             let from = Rect::of_size(screen.size);
             let to = letterbox(screen.size, (width, height));
             let filtering = if from == to { Filtering::Nearest } else { Filtering::Linear };
-            let is_browser = gl.caps().backend == Backend::WebGl;
+            let is_browser = gl.backend() == Backend::WebGl;
 
             gl.set_plain_state(None);
             gl.set_framebuffers(screen.resolved, None);
@@ -52,7 +52,7 @@ impl Context {
         self.device().screen.is_preserved = preserve;
     }
 
-    /// Has the screen cleared before its next use, and returns what the frame cost.
+    /// Marks the screen to be cleared before its next use, and returns what the frame cost.
     pub(crate) fn end_frame(&self) -> FrameStats {
         let stats = self.take_stats();
         // An explanation needs the frame's depth after it has been shown.
@@ -60,7 +60,7 @@ impl Context {
         if !self.device().screen.is_preserved {
             report(self.with_gl(|Current { mut gl, resources, screen, .. }| {
                 let screen = &mut resources.framebuffers[screen];
-                screen.expired = true;
+                screen.needs_clear = true;
                 if !keeps_buffers {
                     screen.invalidate(&mut gl);
                 }

@@ -73,7 +73,7 @@ pub struct Query {
 #[derive(Default)]
 struct QueryEntry {
     object: Option<glow::Query>,
-    /// Whether the GPU owes an answer.
+    /// Whether a measurement has ended and its result has yet to arrive.
     is_pending: bool,
 }
 
@@ -92,7 +92,7 @@ impl Query {
         Ok(Self { handle: Handle::new(gl, owned), kind, latest: None })
     }
 
-    /// Runs `draws`, and measures them unless the last measurement is still on its way.
+    /// Runs `draws`, and measures them unless the last result has yet to arrive.
     ///
     /// So it can be called in every frame. Two queries of one kind cannot be nested.
     pub fn measure<T>(&mut self, draws: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -122,7 +122,7 @@ impl Query {
         self.handle.context().with_gl(
             |Current { mut gl, resources, target: framebuffer, .. }| {
                 // The clear that a new frame is owed is not part of what is measured.
-                resources.clear_if_expired(&mut gl, framebuffer)?;
+                resources.clear_if_needed(&mut gl, framebuffer)?;
                 let entry: &mut QueryEntry = resources.extra(self.handle.id());
                 if gl.running_queries().iter().any(|running| running.0 == target) {
                     fail!(
@@ -180,8 +180,7 @@ impl QueryEntry {
                 QueryKind::Captured => Some(QueryResult::Captured(count())),
                 QueryKind::Timer => {
                     let nanoseconds = gl.get_query_parameter_u64(object, glow::QUERY_RESULT);
-                    let jumped =
-                        gl.caps().backend != Backend::Gl && gl.get_parameter_bool(GPU_DISJOINT);
+                    let jumped = gl.backend() != Backend::Gl && gl.get_parameter_bool(GPU_DISJOINT);
                     (!jumped).then_some(QueryResult::Elapsed(Duration::from_nanos(nanoseconds)))
                 }
             }
@@ -209,5 +208,9 @@ impl Resource for QueryEntry {
 
     fn forget(&mut self) {
         *self = Self::default();
+    }
+
+    fn exists(&self) -> bool {
+        self.object.is_some()
     }
 }

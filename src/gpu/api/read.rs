@@ -17,7 +17,7 @@ impl Context {
     #[doc(alias = "readPixels", alias = "toDataURL")]
     pub fn read_pixels(&self) -> Result<RgbaImage> {
         let image = self.with_gl(|Current { mut gl, resources, target, .. }| {
-            resources.clear_if_expired(&mut gl, target)?;
+            resources.clear_if_needed(&mut gl, target)?;
             read_image(&mut gl, &mut resources.framebuffers[target])
         })?;
         self.device().notify(Event::Read(Rect::of_size(image.dimensions()), &image));
@@ -40,7 +40,7 @@ impl Context {
     /// float formats, and `u32` or `i32` from integer ones. `T` can be one number or a whole pixel.
     pub fn read_region<T: Element>(&self, rect: Rect, attachment: usize) -> Result<Vec<T>> {
         let pixels = self.with_gl(|Current { mut gl, resources, target, .. }| {
-            resources.clear_if_expired(&mut gl, target)?;
+            resources.clear_if_needed(&mut gl, target)?;
             read_region(&mut gl, &mut resources.framebuffers[target], rect, attachment)
         })?;
         if attachment == 0 {

@@ -14,7 +14,7 @@ use crate::gpu::device::Current;
 use crate::gpu::resource::{Extra, ExtraId, FramebufferId, Resource, read_bound};
 use crate::gpu::state::Rect;
 
-/// Pixels on their way back from the GPU, from [`Context::read_region_later`].
+/// Pixels that are being read from the GPU, from [`Context::read_region_later`].
 #[derive(Debug)]
 #[doc(alias = "fenceSync", alias = "PIXEL_PACK_BUFFER", alias = "clientWaitSync")]
 pub struct Readback<T> {
@@ -50,7 +50,7 @@ impl Context {
     ) -> Result<Readback<T>> {
         let target = self.device().current_target();
         self.with_gl(|Current { mut gl, resources, .. }| {
-            resources.clear_if_expired(&mut gl, target)
+            resources.clear_if_needed(&mut gl, target)
         })?;
         self.start_readback(target, rect, attachment)
     }
@@ -148,5 +148,9 @@ impl Resource for ReadbackEntry {
 
     fn forget(&mut self) {
         *self = Self::default();
+    }
+
+    fn exists(&self) -> bool {
+        self.buffer.is_some()
     }
 }

@@ -10,12 +10,12 @@ use crate::geometry::Primitive;
 use crate::gpu::draw::{Call, Draw, Sources};
 use crate::gpu::resource::BufferId;
 
-/// The less common ways to draw a mesh. The default draws all of it, once.
+/// The options of [`Mesh::render_with`]. The default draws all of the mesh, once.
 #[derive(Clone, Debug)]
 pub struct DrawOptions<'a> {
     /// The indices to draw, or the vertices of a mesh that has none.
     pub range: Option<Range<u32>>,
-    /// Joins the vertices in another way than the mesh says.
+    /// Overrides the mesh's own primitive, for example to draw its vertices as points.
     pub primitive: Option<Primitive>,
     /// A second mesh with as many vertices, whose attributes the shader also gets.
     pub attributes: Option<&'a Mesh>,
@@ -27,7 +27,8 @@ pub struct DrawOptions<'a> {
     /// How many instances in a row share one vertex of `instances`. 1 by default.
     #[doc(alias = "vertexAttribDivisor")]
     pub divisor: u32,
-    /// Receives the outputs named by [`Shader::capture_varyings`], from its start.
+    /// The buffer for transform feedback. It receives the outputs that
+    /// [`Shader::capture_varyings`] names, from its start on.
     #[doc(alias = "beginTransformFeedback", alias = "bindTransformFeedback")]
     pub capture: Option<&'a Buffer>,
 }

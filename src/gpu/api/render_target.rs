@@ -7,7 +7,8 @@ use crate::asset::{Mipmaps, Wrap};
 use crate::error::Result;
 use crate::gpu::device::Current;
 use crate::gpu::resource::{
-    FramebufferEntry, FramebufferId, Image, Owned, TargetOptions, TextureFormat, TextureOptions,
+    AttachedImage, FramebufferEntry, FramebufferId, Owned, TargetOptions, TextureFormat,
+    TextureOptions,
 };
 
 /// Textures to draw into instead of the screen. Clones share them.
@@ -88,7 +89,7 @@ impl RenderTarget {
         for Attachment { texture, layer, level } in textures.into_iter().map(Into::into) {
             let format = texture.format();
             let texture = texture.handle.within(gl, "texture")?.clone();
-            images.push(Image { texture, format, layer, level });
+            images.push(AttachedImage { texture, format, layer, level });
         }
         let owned = gl.with_gl(|Current { mut gl, resources, .. }| {
             let framebuffer =

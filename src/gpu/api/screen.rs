@@ -7,7 +7,9 @@ use super::render_target::picture_options;
 use crate::error::{Result, fail};
 use crate::gpu::backend::{Connection, Gl};
 use crate::gpu::device::{Current, Device, Screen};
-use crate::gpu::resource::{FramebufferEntry, Image, TargetOptions, TextureEntry, TextureFormat};
+use crate::gpu::resource::{
+    AttachedImage, FramebufferEntry, TargetOptions, TextureEntry, TextureFormat,
+};
 use crate::platform::{Driver, MAY_EXPLAIN_UNASKED, explanations_on};
 
 impl Context {
@@ -54,7 +56,7 @@ impl Context {
         let format = TextureFormat::Rgba8;
         let texture = TextureEntry::new(size.into(), format, picture_options(), gl.caps())?;
         let texture = resources.add_texture(&mut gl, texture, None)?;
-        let images = vec![Image { texture, format, layer: 0, level: 0 }];
+        let images = vec![AttachedImage { texture, format, layer: 0, level: 0 }];
         let options = TargetOptions { samples, depth_buffer: true };
         let mut framebuffer =
             FramebufferEntry::new(images, options, &resources.textures, gl.caps())?;

@@ -31,7 +31,7 @@ use crate::gpu::state::Rect;
 #[doc(alias = "createTexture", alias = "Texture2D")]
 pub struct Texture {
     pub(super) handle: Handle<TextureId>,
-    /// What overrides the texture's own way of sampling.
+    /// The sampler object that overrides the texture's own options.
     pub(super) sampler: Option<SamplerId>,
     kind: TextureKind,
     format: TextureFormat,
@@ -141,7 +141,7 @@ impl Texture {
         })
     }
 
-    /// The same pixels, sampled in another way. This texture's own options stay as they are.
+    /// A second handle to the same pixels, with other options. This texture's own options stay as they are.
     ///
     /// Only the options for sampling count: filters, mipmaps, wrapping, anisotropy and `compare`.
     #[doc(alias = "createSampler", alias = "bindSampler", alias = "samplerParameteri")]
@@ -160,7 +160,7 @@ impl Texture {
         self.kind
     }
 
-    /// What a texel is made of.
+    /// How the texels are stored.
     pub fn format(&self) -> TextureFormat {
         self.format
     }

@@ -59,7 +59,7 @@ pub enum Compression {
 }
 
 /// What only the library itself needs to know about a device.
-pub struct Internals {
+pub struct InternalLimits {
     /// The most textures that one stage can sample.
     pub stage_samplers: usize,
     /// How many `vec4`s can pass between the stages.
@@ -73,15 +73,11 @@ const UNMASKED_RENDERER: u32 = 0x9246;
 impl Capabilities {
     /// # Safety
     /// The context must be current.
-    pub(super) unsafe fn query(gl: &glow::Context, backend: Backend) -> (Self, Internals) {
-        // glow enables every WebGL extension named here when it wraps the context.
-        let has = |name: &str| {
-            let mut all = gl.supported_extensions().iter();
-            all.any(|extension| extension.trim_start_matches("GL_") == name)
-        };
+    pub(super) unsafe fn query(gl: &glow::Context, backend: Backend) -> (Self, InternalLimits) {
+        let has = |name| has_extension(gl, name);
         let core_or = |name| backend == Backend::Gl || has(name);
         // SAFETY: the context is current, and each name is core or behind its extension.
-        let limit = |name| unsafe { gl.get_parameter_i32(name) }.max(1) as u32;
+        let limit = |name| unsafe { query_limit(gl, name) };
         // SAFETY: the context is current, and each name is core or behind its extension.
         let text = |name| unsafe { gl.get_parameter_string(name) };
         let mut renderer = text(glow::RENDERER);
@@ -89,40 +85,14 @@ impl Capabilities {
         if renderer == "WebKit WebGL" && has("WEBGL_debug_renderer_info") {
             renderer = text(UNMASKED_RENDERER);
         }
-        let schemes = [
-            (
-                Compression::S3tc,
-                has("EXT_texture_compression_s3tc") || has("WEBGL_compressed_texture_s3tc"),
-            ),
-            (
-                Compression::S3tcSrgb,
-                has("EXT_texture_compression_s3tc") && has("EXT_texture_sRGB")
-                    || has("EXT_texture_compression_s3tc_srgb")
-                    || has("WEBGL_compressed_texture_s3tc_srgb"),
-            ),
-            (Compression::Rgtc, core_or("EXT_texture_compression_rgtc")),
-            (
-                Compression::Bptc,
-                has("ARB_texture_compression_bptc") || has("EXT_texture_compression_bptc"),
-            ),
-            (
-                Compression::Etc2,
-                backend == Backend::Gles
-                    || has("ARB_ES3_compatibility")
-                    || has("WEBGL_compressed_texture_etc"),
-            ),
-            (
-                Compression::Astc,
-                has("KHR_texture_compression_astc_ldr") || has("WEBGL_compressed_texture_astc"),
-            ),
-        ];
-        let internals = Internals {
+        let internal_limits = InternalLimits {
             stage_samplers: limit(glow::MAX_TEXTURE_IMAGE_UNITS).min(32) as usize,
             // The least that any device has.
             max_varyings: 15,
             parallel_compile: has("KHR_parallel_shader_compile")
                 || has("ARB_parallel_shader_compile"),
         };
+        let has_anisotropy = has("EXT_texture_filter_anisotropic");
         let caps = Self {
             backend,
             renderer,
@@ -136,9 +106,10 @@ impl Capabilities {
             max_attributes: limit(glow::MAX_VERTEX_ATTRIBS).min(32),
             max_color_attachments: limit(glow::MAX_DRAW_BUFFERS).min(8),
             max_samples: limit(glow::MAX_SAMPLES),
-            max_anisotropy: match has("EXT_texture_filter_anisotropic") {
-                true => limit(glow::MAX_TEXTURE_MAX_ANISOTROPY),
-                false => 1,
+            max_anisotropy: if has_anisotropy {
+                limit(glow::MAX_TEXTURE_MAX_ANISOTROPY)
+            } else {
+                1
             },
             float_targets: core_or("EXT_color_buffer_float"),
             float32_filtering: core_or("OES_texture_float_linear"),
@@ -146,12 +117,51 @@ impl Capabilities {
             timer_queries: core_or("EXT_disjoint_timer_query")
                 || has("EXT_disjoint_timer_query_webgl2"),
             block_alignment: limit(glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT),
-            compression: schemes.map(|(scheme, has)| u8::from(has) << scheme as u8).iter().sum(),
+            compression: compression_bits(gl, backend),
         };
-        (caps, internals)
+        (caps, internal_limits)
     }
 
     pub(in crate::gpu) fn has_compression(&self, scheme: Compression) -> bool {
         self.compression >> scheme as u8 & 1 == 1
     }
+}
+
+/// Whether the device has an extension. glow enables WebGL's when it wraps the context.
+#[inline(never)]
+fn has_extension(gl: &glow::Context, name: &str) -> bool {
+    // OpenGL's names have a prefix that WebGL's lack.
+    let mut extensions = gl.supported_extensions().iter();
+    extensions.any(|extension| extension.strip_prefix("GL_").unwrap_or(extension) == name)
+}
+
+/// # Safety
+/// The context must be current, and know `name`.
+#[inline(never)]
+unsafe fn query_limit(gl: &glow::Context, name: u32) -> u32 {
+    // SAFETY: the caller vouches for the context and the name.
+    unsafe { gl.get_parameter_i32(name) }.max(1) as u32
+}
+
+/// The compression schemes that the device has, a bit each.
+fn compression_bits(gl: &glow::Context, backend: Backend) -> u8 {
+    let has = |name| has_extension(gl, name);
+    let s3tc = has("EXT_texture_compression_s3tc") || has("WEBGL_compressed_texture_s3tc");
+    let s3tc_srgb = (has("EXT_texture_compression_s3tc") && has("EXT_texture_sRGB"))
+        || has("EXT_texture_compression_s3tc_srgb")
+        || has("WEBGL_compressed_texture_s3tc_srgb");
+    let rgtc = backend == Backend::Gl || has("EXT_texture_compression_rgtc");
+    let bptc = has("ARB_texture_compression_bptc") || has("EXT_texture_compression_bptc");
+    let etc2 = backend == Backend::Gles
+        || has("ARB_ES3_compatibility")
+        || has("WEBGL_compressed_texture_etc");
+    let astc = has("KHR_texture_compression_astc_ldr") || has("WEBGL_compressed_texture_astc");
+
+    let bit = |scheme: Compression, is_supported: bool| u8::from(is_supported) << scheme as u8;
+    bit(Compression::S3tc, s3tc)
+        | bit(Compression::S3tcSrgb, s3tc_srgb)
+        | bit(Compression::Rgtc, rgtc)
+        | bit(Compression::Bptc, bptc)
+        | bit(Compression::Etc2, etc2)
+        | bit(Compression::Astc, astc)
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::capabilities::{Capabilities, Internals};
+use super::capabilities::{Capabilities, InternalLimits};
 use super::quirks::Quirks;
 use crate::error::{Result, fail};
 use crate::gpu::state::{Rect, RenderState};
@@ -27,7 +27,7 @@ pub enum Access {
 pub struct Connection {
     pub driver: Rc<Driver>,
     pub caps: Capabilities,
-    pub internals: Internals,
+    pub internal_limits: InternalLimits,
     pub quirks: Quirks,
     pub access: Access,
     /// Whether the context can be lost, so that resources must keep their data.
@@ -128,13 +128,13 @@ impl Connection {
         restart_index: Option<RestartIndex>,
     ) -> Self {
         // SAFETY: the caller vouches that the context is current.
-        let (caps, internals) = unsafe { Capabilities::query(&raw, backend) };
+        let (caps, internal_limits) = unsafe { Capabilities::query(&raw, backend) };
         Self {
             quirks: Quirks::of(backend, &caps.renderer),
             restorations: driver.restorations(),
             driver,
             caps,
-            internals,
+            internal_limits,
             access: Access::Owned,
             can_be_lost: backend == Backend::WebGl,
             bytes_uploaded: 0,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::capabilities::{Capabilities, Internals};
+use super::capabilities::{Capabilities, InternalLimits};
 use super::connection::{Bound, BoundObjects, Connection};
 use super::quirks::{Flush, Quirks};
 use crate::error::{Result, fail};
@@ -32,7 +32,7 @@ pub(super) const PIXEL_STORE: [(u32, i32); 10] = [
     (glow::PACK_SKIP_ROWS, 0),
 ];
 
-/// Proof that a context is current, and the only way to its `glow` calls.
+/// Proof that a context is current. Only through it can `glow` be called.
 ///
 /// No user code runs while one exists, so nothing can make another context current meanwhile.
 /// That is what "the context is current" stands on in the safety comments of this folder.
@@ -67,8 +67,14 @@ impl<'a> Gl<'a> {
         &self.0.caps
     }
 
-    pub fn internals(&self) -> &Internals {
-        &self.0.internals
+    /// Which kind of GL this is. A page knows without asking, and so leaves the others' code out.
+    #[inline]
+    pub fn backend(&self) -> Backend {
+        if cfg!(target_arch = "wasm32") { Backend::WebGl } else { self.0.caps.backend }
+    }
+
+    pub fn internal_limits(&self) -> &InternalLimits {
+        &self.0.internal_limits
     }
 
     pub fn quirks(&self) -> &Quirks {
@@ -83,8 +89,8 @@ impl<'a> Gl<'a> {
         self.0.driver.is_lost()
     }
 
-    /// The calls, for a program's own `unsafe` code. Call [`reset`](Self::reset) afterwards.
-    pub fn lend(&self) -> Rc<glow::Context> {
+    /// The `glow` context, for a program's own `unsafe` code. Call [`reset`](Self::reset) afterwards.
+    pub fn raw(&self) -> Rc<glow::Context> {
         self.0.raw.clone()
     }
 
@@ -97,7 +103,7 @@ impl<'a> Gl<'a> {
         self.0.bytes_uploaded += bytes as u64;
     }
 
-    /// Has a browser start on a large upload, so that our copy of it is made meanwhile.
+    /// Flushes after a large upload, so that a browser works on it while we make our copy.
     pub fn start_upload(&self, bytes: usize) {
         if bytes >= 1 << 20 && self.can_be_lost() {
             // SAFETY: the context is current.
@@ -107,7 +113,7 @@ impl<'a> Gl<'a> {
 
     /// Notes that `vertices` were drawn, and flushes a driver that would not start on them.
     #[inline]
-    pub fn pace(&mut self, vertices: u64, queue_was_full: bool) {
+    pub fn flush_if_due(&mut self, vertices: u64, queue_was_full: bool) {
         self.0.unflushed_vertices = self.0.unflushed_vertices.saturating_add(vertices);
         let flush = match self.0.quirks.flush {
             Flush::Never => false,
@@ -189,7 +195,7 @@ impl<'a> Gl<'a> {
             self.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
             self.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
             self.disable(glow::SAMPLE_COVERAGE);
-            if self.caps().backend == Backend::Gl {
+            if self.backend() == Backend::Gl {
                 self.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
             }
         }
@@ -199,7 +205,7 @@ impl<'a> Gl<'a> {
     pub fn set_depth_range(&self, near: f32, far: f32) {
         // SAFETY: the context is current, and each back end has the call that it is given.
         unsafe {
-            match self.caps().backend {
+            match self.backend() {
                 Backend::Gl => self.depth_range_f64(near.into(), far.into()),
                 _ => self.depth_range_f32(near, far),
             }
@@ -208,14 +214,14 @@ impl<'a> Gl<'a> {
 
     /// Must be on for sRGB textures, and off for a window, which may be sRGB without being asked.
     pub fn set_srgb_encoding(&self, on: bool) {
-        if self.caps().backend == Backend::Gl {
+        if self.backend() == Backend::Gl {
             self.switch(glow::FRAMEBUFFER_SRGB, on);
         }
     }
 
     /// The switches that make this back end behave as WebGL does.
     pub fn fixed_switches(&self) -> &'static [(u32, bool)] {
-        match self.caps().backend {
+        match self.backend() {
             Backend::Gl => &[
                 (glow::PROGRAM_POINT_SIZE, true),
                 (glow::TEXTURE_CUBE_MAP_SEAMLESS, true),
@@ -233,7 +239,7 @@ impl<'a> Gl<'a> {
     pub fn pixel_store_extras(&self) -> &'static [(u32, i32)] {
         const UNPACK_FLIP_Y_WEBGL: u32 = 0x9240;
         const UNPACK_PREMULTIPLY_ALPHA_WEBGL: u32 = 0x9241;
-        match self.caps().backend {
+        match self.backend() {
             Backend::WebGl => &[(UNPACK_FLIP_Y_WEBGL, 0), (UNPACK_PREMULTIPLY_ALPHA_WEBGL, 0)],
             _ => &[],
         }
@@ -300,15 +306,20 @@ impl<'a> Gl<'a> {
         }
     }
 
-    /// Has a unit sample as `sampler` says, or with `None` as its texture does.
+    /// Binds a sampler object to a unit. With `None`, the texture's own options apply.
     #[inline]
     pub fn set_sampler(&mut self, unit: u32, sampler: Option<glow::Sampler>) {
-        let in_use = &mut self.0.bound.objects.samplers;
-        if sampler.is_some() || *in_use >> unit & 1 == 1 {
-            *in_use = *in_use & !(1 << unit) | u32::from(sampler.is_some()) << unit;
-            // SAFETY: the context is current, and the object is its own.
-            unsafe { self.bind_sampler(unit, sampler) }
+        let units_with_samplers = &mut self.0.bound.objects.samplers;
+        let bit = 1 << unit;
+        if sampler.is_some() {
+            *units_with_samplers |= bit;
+        } else if *units_with_samplers & bit != 0 {
+            *units_with_samplers &= !bit;
+        } else {
+            return;
         }
+        // SAFETY: the context is current, and the object is its own.
+        unsafe { self.bind_sampler(unit, sampler) }
     }
 
     /// Binds a texture so that the next calls on `target` change it.
@@ -380,7 +391,7 @@ impl<'a> Gl<'a> {
         }
     }
 
-    /// Has `flat` varyings come from a primitive's first vertex, where WebGL's last one is slow.
+    /// Chooses the provoking vertex, from which `flat` varyings come: the first, or WebGL's last.
     ///
     /// Browsers offer the choice on Metal and Direct3D, which otherwise rewrite the indices or add
     /// a geometry shader.

@@ -22,7 +22,7 @@ pub enum LinkFailure {
 impl Gl<'_> {
     /// The GLSL that this driver takes.
     pub fn dialect(&self) -> Dialect {
-        if self.caps().backend == Backend::Gl { Dialect::Gl330 } else { Dialect::Es300 }
+        if self.backend() == Backend::Gl { Dialect::Gl330 } else { Dialect::Es300 }
     }
 }
 
@@ -66,7 +66,7 @@ impl PendingLink {
     /// Whether the driver is known to be still at work, so that `finish` would wait.
     pub fn is_busy(&self, gl: &Gl) -> bool {
         // SAFETY: the context is current, and has the extension.
-        gl.internals().parallel_compile
+        gl.internal_limits().parallel_compile
             && !unsafe { gl.get_program_completion_status(self.program) }
     }
 
@@ -80,12 +80,7 @@ impl PendingLink {
             } else if gl.is_lost() {
                 Ok(None)
             } else {
-                Err(match self.shaders.iter().find(|it| !gl.get_shader_compile_status(it.1)) {
-                    Some(&(stage, shader)) => {
-                        LinkFailure::Compile(stage, gl.get_shader_info_log(shader))
-                    }
-                    None => LinkFailure::Link(gl.get_program_info_log(self.program)),
-                })
+                Err(self.failure(gl))
             }
         };
         match result {
@@ -95,13 +90,26 @@ impl PendingLink {
         result
     }
 
+    /// The log of the first stage that did not compile, or else that of the link.
+    fn failure(&self, gl: &Gl) -> LinkFailure {
+        // SAFETY: the context is current, and the objects are its own.
+        unsafe {
+            for &(stage, shader) in &self.shaders {
+                if !gl.get_shader_compile_status(shader) {
+                    return LinkFailure::Compile(stage, gl.get_shader_info_log(shader));
+                }
+            }
+            LinkFailure::Link(gl.get_program_info_log(self.program))
+        }
+    }
+
     pub fn cancel(self, gl: &Gl) {
         self.delete_shaders(gl);
         // SAFETY: the context is current, and the object is its own.
         unsafe { gl.delete_program(self.program) }
     }
 
-    /// They go when the program does.
+    /// GL keeps attached shaders until their program is deleted.
     fn delete_shaders(&self, gl: &Gl) {
         for &(_, shader) in &self.shaders {
             // SAFETY: the context is current, and the object is its own.

@@ -45,8 +45,12 @@ impl Gl<'_> {
             }
             if let Some(blend) = switched!(blend, BLEND) {
                 let (color, alpha) = (blend.color, blend.alpha);
-                let [a, b, c, d] = [color.src, color.dst, alpha.src, alpha.dst].map(|f| f as u32);
-                self.blend_func_separate(a, b, c, d);
+                self.blend_func_separate(
+                    color.src as u32,
+                    color.dst as u32,
+                    alpha.src as u32,
+                    alpha.dst as u32,
+                );
                 self.blend_equation_separate(color.op as u32, alpha.op as u32);
                 let [r, g, b, a] = blend.constant.clamp(Vec4::ZERO, Vec4::ONE).to_array();
                 self.blend_color(r, g, b, a);
@@ -76,7 +80,7 @@ impl Gl<'_> {
         }
     }
 
-    /// The state for clears and blits: nothing stands in their way but `scissor`.
+    /// Sets the state for clears and blits: every test is off, apart from `scissor`.
     pub fn set_plain_state(&mut self, scissor: Option<Rect>) {
         self.set_state(&RenderState { scissor, ..RenderState::default() });
     }

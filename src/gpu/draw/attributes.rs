@@ -11,7 +11,7 @@ use crate::gpu::resource::{BufferEntry, BufferId, ProgramEntry, Table, shape_of}
 
 /// Where one attribute reads from.
 #[derive(Clone, Copy)]
-pub struct Pointer {
+pub struct AttribPointer {
     pub location: u32,
     pub columns: u32,
     /// Whether the shader reads integers.
@@ -28,7 +28,7 @@ pub fn match_attributes(
     program: &ProgramEntry,
     sources: &Sources,
     buffers: &Table<BufferId, BufferEntry>,
-) -> Result<(Vec<Pointer>, u32)> {
+) -> Result<(Vec<AttribPointer>, u32)> {
     let find = |wanted: &dyn Fn(VertexSemantic) -> bool| {
         sources.streams().find_map(|(buffer, divisor)| {
             let mut attribs = buffers[buffer].format.attribs().iter();
@@ -51,7 +51,7 @@ pub fn match_attributes(
                 let (scalar, columns, _) = shape_of(declared);
                 let integer = scalar != Scalar::Float;
                 let stride = buffers[buffer].format.stride();
-                pointers.push(Pointer {
+                pointers.push(AttribPointer {
                     location,
                     columns,
                     integer,
@@ -104,7 +104,7 @@ fn check_fit(declared: &glsl::Variable, attrib: Attrib) -> Result<()> {
     }
 }
 
-impl Pointer {
+impl AttribPointer {
     pub fn set(&self, gl: &Gl, buffer: Option<glow::Buffer>) {
         let Attrib { components, ty, offset, .. } = self.attrib;
         let normalized = ty != ty.stored() && ty != AttribType::F16;
@@ -129,11 +129,10 @@ impl Pointer {
                 let offset = offset as i32 + column as i32 * rows * ty.bytes() as i32;
                 gl.enable_vertex_attrib_array(at);
                 gl.vertex_attrib_divisor(at, self.divisor);
-                match self.integer {
-                    true => gl.vertex_attrib_pointer_i32(at, rows, gl_type, stride, offset),
-                    false => {
-                        gl.vertex_attrib_pointer_f32(at, rows, gl_type, normalized, stride, offset)
-                    }
+                if self.integer {
+                    gl.vertex_attrib_pointer_i32(at, rows, gl_type, stride, offset);
+                } else {
+                    gl.vertex_attrib_pointer_f32(at, rows, gl_type, normalized, stride, offset);
                 }
             }
         }

@@ -11,7 +11,7 @@ pub fn check_call(call: &Call) -> Result<()> {
     if let Some(count) = call.instances.filter(|&count| count > i32::MAX as u32) {
         fail!(Limit, "{count} instances are past GL's limit of {}.", i32::MAX);
     }
-    if call.restarts && call.corners().is_some() {
+    if call.restarts && call.vertices_per_primitive().is_some() {
         fail!(
             IndexOutOfRange,
             "Index {} is out of range: it restarts strips, fans and loops, but these are {:?}.",
@@ -47,7 +47,10 @@ pub fn check_textures(
 }
 
 pub fn check_blocks(program: &ProgramEntry, resources: &Resources) -> Result<()> {
-    for (index, block) in program.blocks.iter().enumerate().filter(|it| it.1.active.is_some()) {
+    for (index, block) in program.blocks.iter().enumerate() {
+        if block.active.is_none() {
+            continue;
+        }
         let Some(source) = &block.source else {
             let name = &program.source.blocks()[index].name;
             fail!(
@@ -71,7 +74,7 @@ pub fn check_capture(Draw { sources, call, .. }: &Draw, resources: &Resources) -
     if sources.indices.is_some() {
         fail!(Draw, "WebGL cannot capture an indexed draw; use a mesh without indices.");
     }
-    let Some(corners) = call.corners() else {
+    let Some(corners) = call.vertices_per_primitive() else {
         fail!(Draw, "WebGL cannot capture a {:?}; use Points, Lines or Triangles.", call.primitive);
     };
     let blocks = program.blocks.iter().filter_map(|block| Some(block.source.as_ref()?.buffer.id));
@@ -81,7 +84,7 @@ pub fn check_capture(Draw { sources, call, .. }: &Draw, resources: &Resources) -
             "A draw cannot capture into a buffer that it reads; use two and swap them."
         );
     }
-    let vertices = Call { count: call.count / corners * corners, ..*call }.vertices();
+    let vertices = Call { count: call.count - call.count % corners, ..*call }.vertices();
     let stride = program.captured_stride();
     let len = resources.buffers[capture].len as u64;
     // An empty buffer may have no GL object, which is refused even if nothing is written.
@@ -130,7 +133,7 @@ pub fn check_outputs(
                 fail!(
                     Draw,
                     "The shader's output `{}` is {}, which cannot be written to {:?}; integer \
-                         formats take ivec or uvec, and all others vec.",
+                     formats take ivec or uvec, and all others vec.",
                     output.name,
                     output.ty,
                     image.format

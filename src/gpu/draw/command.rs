@@ -5,7 +5,7 @@ use crate::gpu::resource::{BufferId, FramebufferId, ProgramId, UniformSet};
 use crate::gpu::state::{Rect, RenderState};
 
 slotmap::new_key_type! {
-    /// Names the joining of a program's attributes to some buffers.
+    /// Names a vertex input: a program's attributes, joined to some buffers.
     pub struct InputId;
 }
 
@@ -69,7 +69,7 @@ impl Call {
 
     /// For a list of separate primitives, how many vertices each has.
     #[inline]
-    pub fn corners(&self) -> Option<u32> {
+    pub fn vertices_per_primitive(&self) -> Option<u32> {
         match self.primitive {
             Primitive::Points => Some(1),
             Primitive::Lines => Some(2),
@@ -88,7 +88,7 @@ pub struct Draw {
 
 /// With which other draws merging pays.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Merges {
+pub enum MergeClass {
     /// It is already instanced, or captures its vertices.
     Special,
     /// It is too large, or its vertices cannot be stored.
@@ -122,7 +122,7 @@ pub struct Command {
     pub snapshot: Snapshot,
     /// What differs from the program's previous command.
     pub changed: UniformSet,
-    pub merges: Merges,
+    pub merge_class: MergeClass,
     pub stored: Option<Stored>,
     /// Where its texture is among the layers of its program's variant.
     pub layer: Option<u8>,
@@ -142,7 +142,7 @@ impl Command {
 /// A program's inputs at one moment, as places in the queue's lists.
 #[derive(Clone, Copy, Default)]
 pub struct Snapshot {
-    pub singles: u32,
+    pub non_arrays: u32,
     pub arrays: u32,
     /// Commands of one program and pass that have the same textures have the same number here.
     pub textures: u32,

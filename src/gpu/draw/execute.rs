@@ -56,7 +56,7 @@ impl<'a, 'gl> Executor<'a, 'gl> {
                 for (index, command) in batch.commands.clone().zip(commands) {
                     self.send_uploads(index)?;
                     self.draw(command)?;
-                    self.gl.pace(command.call.vertices(), false);
+                    self.gl.flush_if_due(command.call.vertices(), false);
                     vertices = vertices.saturating_add(command.call.vertices());
                 }
                 stats.issue(commands.len() - 1, why);
@@ -68,7 +68,7 @@ impl<'a, 'gl> Executor<'a, 'gl> {
                     streamed,
                 )?;
                 vertices = commands.iter().map(|command| command.call.vertices()).sum();
-                self.gl.pace(vertices, batch.end == MergeBreak::Full);
+                self.gl.flush_if_due(vertices, batch.end == MergeBreak::Full);
             }
             stats.issue(1, batch.end);
             stats.draws_requested += commands.len() as u64;
@@ -124,13 +124,14 @@ impl<'a, 'gl> Executor<'a, 'gl> {
         streamed: &StreamedBatch,
     ) -> Result<()> {
         let first = &commands[0];
-        self.mark_stale(first.program, commands.iter().fold(0, |all, it| all | it.changed));
+        let changed = commands.iter().fold(0, |all, command| all | command.changed);
+        self.mark_stale(first.program, changed);
         self.bind(first, texture_sets)?;
         let gl = &mut *self.gl;
         let values = self.queue.values(&self.resources.programs[first.program], &first.snapshot);
         let variant = self.merger.variant_mut(first.program).expect("only a variant merges draws");
         for &(own_unit, second_unit) in &variant.slot_units {
-            for (slot, unit) in (1..variant.varies.slots).zip(second_unit..) {
+            for (slot, unit) in (1..variant.features.slots).zip(second_unit..) {
                 // A slot that goes unused still needs a texture of the right kind.
                 let set = texture_sets.get(slot).unwrap_or(&texture_sets[0]);
                 let binding = self.queue.textures[*set as usize + own_unit];
@@ -251,7 +252,10 @@ impl<'a, 'gl> Executor<'a, 'gl> {
         let attributes = program.attributes.iter().zip(program.source.attributes());
         let values = &self.queue.constants[command.snapshot.constants as usize..];
         for ((attribute, declared), value) in attributes.zip(values) {
-            if let Some(first) = attribute.location.filter(|&at| at < 32 && wanted >> at & 1 == 1) {
+            if let Some(first) = attribute.location
+                && first < u32::BITS
+                && wanted & (1 << first) != 0
+            {
                 let (scalar, columns, _) = shape_of(declared);
                 for (location, &words) in (first..first + columns).zip(value) {
                     send_constant(self.gl, location, scalar, words);
@@ -332,7 +336,7 @@ fn capture(gl: &mut Gl, call: &Call, buffer: Option<glow::Buffer>) {
 fn issue(gl: &mut Gl, call: &Call) {
     let mode = mode(call.primitive);
     let (first, count) = (call.first as i32, call.count as i32);
-    let (ty, size, restart) = match call.index_type {
+    let (ty, index_bytes, restart) = match call.index_type {
         Some(IndexType::U32) => (glow::UNSIGNED_INT, 4, u32::MAX),
         _ => (glow::UNSIGNED_SHORT, 2, u16::MAX.into()),
     };
@@ -343,8 +347,10 @@ fn issue(gl: &mut Gl, call: &Call) {
         match (call.index_type, call.instances.map(|count| count as i32)) {
             (None, None) => gl.draw_arrays(mode, first, count),
             (None, Some(n)) => gl.draw_arrays_instanced(mode, first, count, n),
-            (Some(_), None) => gl.draw_elements(mode, count, ty, first * size),
-            (Some(_), Some(n)) => gl.draw_elements_instanced(mode, count, ty, first * size, n),
+            (Some(_), None) => gl.draw_elements(mode, count, ty, first * index_bytes),
+            (Some(_), Some(n)) => {
+                gl.draw_elements_instanced(mode, count, ty, first * index_bytes, n)
+            }
         }
     }
 }

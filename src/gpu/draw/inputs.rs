@@ -1,21 +1,21 @@
 //! The cache of which buffers feed which program, with a vertex array for each such pairing.
 
 use glow::HasContext;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use slotmap::{SecondaryMap, SlotMap};
 
-use super::attributes::{Pointer, match_attributes};
+use super::attributes::{AttribPointer, match_attributes};
 use super::command::{InputId, Sources, Stored};
 use super::decode::decode_component;
 use crate::error::Result;
 use crate::geometry::{Attrib, AttribType};
 use crate::gpu::backend::Gl;
-use crate::gpu::resource::{AnyId, BufferEntry, BufferId, Resource, Resources, Table};
+use crate::gpu::resource::{AnyId, BufferEntry, BufferId, ProgramId, Resource, Resources, Table};
 
 /// A program's attributes, joined to buffers.
 pub struct VertexInput {
     pub sources: Sources,
-    pub pointers: Vec<Pointer>,
+    pub pointers: Vec<AttribPointer>,
     /// The locations of the attributes that take their constant, a bit each.
     pub constants: u32,
     /// Goes up whenever the vertices that the program would see change.
@@ -42,12 +42,20 @@ pub struct VertexInputs {
     by_sources: FxHashMap<Sources, InputId>,
     /// The last input with each buffer as its vertices, which spares most draws the hash map.
     latest: SecondaryMap<BufferId, InputId>,
-    /// The inputs that each buffer and program is part of.
-    by_part: FxHashMap<AnyId, FxHashSet<InputId>>,
+    /// The inputs that each buffer and each program is part of. Deleted inputs stay listed for a
+    /// while, because finding them would make dropping many meshes take quadratic time.
+    by_buffer: SecondaryMap<BufferId, Vec<InputId>>,
+    by_program: SecondaryMap<ProgramId, Vec<InputId>>,
 }
 
-fn parts(sources: &Sources) -> impl Iterator<Item = AnyId> {
-    sources.buffers().map(AnyId::Buffer).chain([AnyId::Program(sources.program)])
+/// Adds `id` to a list of inputs. Before the list grows, the deleted ones are taken out of it.
+fn add_to_list(list: &mut Vec<InputId>, id: InputId, entries: &SlotMap<InputId, VertexInput>) {
+    if list.len() == list.capacity() {
+        list.retain(|&listed| entries.contains_key(listed));
+        // With as much room again, the cost of this is spread over that many additions.
+        list.reserve(list.len());
+    }
+    list.push(id);
 }
 
 impl VertexInputs {
@@ -88,32 +96,41 @@ impl VertexInputs {
             converted_version: 0,
         });
         self.by_sources.insert(*sources, id);
-        for part in parts(sources) {
-            self.by_part.entry(part).or_default().insert(id);
+        for buffer in sources.buffers() {
+            if let Some(list) = self.by_buffer.entry(buffer) {
+                add_to_list(list.or_default(), id, &self.entries);
+            }
+        }
+        if let Some(list) = self.by_program.entry(sources.program) {
+            add_to_list(list.or_default(), id, &self.entries);
         }
         Ok(id)
     }
 
     /// Notes that a buffer's contents change.
     pub fn touch(&mut self, buffer: BufferId) {
-        for &id in self.by_part.get(&AnyId::Buffer(buffer)).into_iter().flatten() {
-            self.outdated += usize::from(self.entries[id].touch());
+        let Some(list) = self.by_buffer.get_mut(buffer) else {
+            return;
+        };
+        list.retain(|&id| self.entries.contains_key(id));
+        for &id in &*list {
+            let was_stored = self.entries[id].touch();
+            self.outdated += usize::from(was_stored);
         }
     }
 
     /// Deletes the inputs that a resource is part of. No queued command may have them.
     pub fn remove_with(&mut self, gl: &mut Gl, part: AnyId) {
-        for id in self.by_part.remove(&part).into_iter().flatten() {
-            let Some(mut input) = self.entries.remove(id) else {
-                continue;
-            };
-            input.delete_objects(gl);
-            self.outdated += usize::from(input.stored.is_some());
-            self.by_sources.remove(&input.sources);
-            for other in parts(&input.sources) {
-                if let Some(inputs) = self.by_part.get_mut(&other) {
-                    inputs.remove(&id);
-                }
+        let list = match part {
+            AnyId::Buffer(buffer) => self.by_buffer.remove(buffer),
+            AnyId::Program(program) => self.by_program.remove(program),
+            _ => None,
+        };
+        for id in list.unwrap_or_default() {
+            if let Some(mut input) = self.entries.remove(id) {
+                input.delete_objects(gl);
+                self.outdated += usize::from(input.stored.is_some());
+                self.by_sources.remove(&input.sources);
             }
         }
     }
@@ -198,9 +215,9 @@ pub fn needs_conversion(ty: AttribType, old_signed_normalization: bool) -> bool 
 /// A new buffer with one attribute as floats, and the pointer into it.
 fn convert_to_floats(
     gl: &mut Gl,
-    pointer: Pointer,
+    pointer: AttribPointer,
     buffer: &mut BufferEntry,
-) -> Result<(Pointer, BufferEntry)> {
+) -> Result<(AttribPointer, BufferEntry)> {
     let mut bytes = vec![0; buffer.len];
     buffer.read(gl, &mut bytes)?;
     let Attrib { ty, offset, .. } = pointer.attrib;
@@ -214,5 +231,5 @@ fn convert_to_floats(
     let transfer = floats.stage_replacement(4 * words.len())?;
     floats.send(gl, transfer, bytemuck::cast_slice(&words))?;
     let attrib = Attrib { ty: AttribType::F32, offset: 0, ..pointer.attrib };
-    Ok((Pointer { attrib, stride: attrib.bytes(), ..pointer }, floats))
+    Ok((AttribPointer { attrib, stride: attrib.bytes(), ..pointer }, floats))
 }

@@ -21,8 +21,7 @@ mod queue;
 pub use attributes::match_attributes;
 pub use check::check_blend;
 pub use command::{Call, Draw, IndexType, Pass, Sources};
-#[cfg(window)]
 pub use explain::{Certainty, uniform_color};
 pub use explain::{Circumstances, Diagnosis, Explainer, Explanation, LoggedDraw, diagnose};
-pub use observer::{Event, Observer, Workbench};
+pub use observer::{Event, Observer, Replay};
 pub use path::DrawPath;

@@ -10,7 +10,7 @@ use crate::gpu::resource::{AnyId, ClearOptions, FramebufferId, Resources};
 use crate::gpu::state::Rect;
 
 /// What it takes to draw a command again.
-pub struct Workbench<'a, 'gl> {
+pub struct Replay<'a, 'gl> {
     pub gl: &'a mut Gl<'gl>,
     pub resources: &'a mut Resources,
     pub inputs: &'a mut VertexInputs,
@@ -28,9 +28,9 @@ pub enum Event<'a> {
 
 pub trait Observer: Any {
     /// The queue has been executed.
-    fn sent(&mut self, bench: &mut Workbench, queue: &Queue);
+    fn sent(&mut self, replay: &mut Replay, queue: &Queue);
 
-    fn event(&mut self, bench: &mut Workbench, target: FramebufferId, event: Event);
+    fn event(&mut self, replay: &mut Replay, target: FramebufferId, event: Event);
 
     /// Whether it still needs a resource that nobody owns. If so, `release` gives it back later.
     fn postpone_deletion(&mut self, id: AnyId) -> bool;

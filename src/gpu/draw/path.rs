@@ -1,11 +1,11 @@
 //! The stages of the draw path, joined up.
 
 use super::check::{check_call, check_capture};
-use super::command::{Command, Draw, Merges};
+use super::command::{Command, Draw, MergeClass};
 use super::execute::Executor;
 use super::inputs::{VertexInput, VertexInputs, needs_conversion};
 use super::merge::{Merger, StreamedBatch, is_storable};
-use super::observer::{Observer, Workbench};
+use super::observer::{Observer, Replay};
 use super::plan::{Plan, plan};
 use super::queue::Queue;
 use crate::error::Result;
@@ -68,7 +68,7 @@ impl DrawPath {
             call: draw.call,
             snapshot,
             changed,
-            merges: classify(draw, input, quirks),
+            merge_class: classify(draw, input, quirks),
             stored: input.stored,
             layer: None,
         });
@@ -116,7 +116,7 @@ impl DrawPath {
             }
         }
         if let Some(observer) = &mut self.observer {
-            observer.sent(&mut Workbench { gl, resources, inputs: &mut self.inputs }, &self.queue);
+            observer.sent(&mut Replay { gl, resources, inputs: &mut self.inputs }, &self.queue);
         }
         self.queue.clear();
         drawn.and(uploaded)
@@ -131,8 +131,8 @@ impl DrawPath {
     ) -> Result<()> {
         self.make_plan(gl, resources, end)?;
         let Self { queue, inputs, merger, plan, .. } = self;
-        if !plan.shortfalls.is_empty()
-            && merger.improve(gl, &plan.shortfalls, queue, inputs, resources, stats)?
+        if !plan.split_runs.is_empty()
+            && merger.improve(gl, &plan.split_runs, queue, inputs, resources, stats)?
         {
             self.make_plan(gl, resources, end)?;
         }
@@ -143,15 +143,17 @@ impl DrawPath {
         if !self.queue.textures.is_empty() {
             self.merger.assign_layers(gl, &mut self.queue, resources)?;
         }
-        let ability = |id| self.merger.ability(id, &resources.programs[id]);
-        plan(&self.queue.commands, end, ability, &mut self.plan);
+        let support = |id| self.merger.support(id, &resources.programs[id]);
+        plan(&self.queue.commands, end, support, &mut self.plan);
         Ok(())
     }
 
     /// Deletes the resources that nobody owns. The queue must be empty.
     pub fn delete_unowned(&mut self, gl: &mut Gl, resources: &mut Resources) {
         while let Some(id) = resources.unowned.pop().or_else(|| self.observer.as_mut()?.release()) {
-            if !self.observer.as_mut().is_some_and(|observer| observer.postpone_deletion(id)) {
+            let is_postponed =
+                self.observer.as_mut().is_some_and(|observer| observer.postpone_deletion(id));
+            if !is_postponed {
                 self.remove_with(gl, id);
                 resources.delete(gl, id);
             }
@@ -185,14 +187,14 @@ impl DrawPath {
 }
 
 #[inline]
-fn classify(Draw { call, .. }: &Draw, input: &VertexInput, quirks: &Quirks) -> Merges {
+fn classify(Draw { call, .. }: &Draw, input: &VertexInput, quirks: &Quirks) -> MergeClass {
     if call.instances.is_some() || call.capture.is_some() {
-        Merges::Special
+        MergeClass::Special
     } else if !input.is_storable || call.count > quirks.largest_repeated_draw {
-        Merges::Never
+        MergeClass::Never
     } else if call.count > quirks.largest_mixed_draw {
-        Merges::WhenRepeated
+        MergeClass::WhenRepeated
     } else {
-        Merges::WithAnyMesh
+        MergeClass::WithAnyMesh
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::command::{Command, Merges};
+use super::command::{Command, MergeClass};
 use crate::gpu::resource::{BINDINGS_BIT, ProgramId, UniformSet};
 use crate::gpu::stats::MergeBreak;
 
@@ -14,18 +14,18 @@ pub const MIN_MERGED: usize = 8;
 
 /// What the planner needs to know of a program.
 #[derive(Clone, Copy)]
-pub struct Ability {
+pub struct MergeSupport {
     /// The uniforms that some variant could vary.
     pub mergeable: UniformSet,
     /// Those of all uniforms that are samplers.
     pub samplers: UniformSet,
     /// What its variant varies, or why its draws go one by one.
-    pub variant: Result<Varies, MergeBreak>,
+    pub variant: Result<VariantFeatures, MergeBreak>,
 }
 
 /// What can differ between the draws of one merged call.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Varies {
+pub struct VariantFeatures {
     pub uniforms: UniformSet,
     /// How many different sets of textures.
     pub slots: usize,
@@ -33,7 +33,7 @@ pub struct Varies {
     pub is_layered: bool,
 }
 
-impl Varies {
+impl VariantFeatures {
     /// Why a command cannot be part of any merged call yet.
     #[inline]
     fn obstacle(&self, command: &Command) -> Option<MergeBreak> {
@@ -55,7 +55,7 @@ pub struct Batch {
 }
 
 /// A run that takes more than one call.
-pub struct Shortfall {
+pub struct SplitRun {
     pub commands: Range<usize>,
     pub calls: usize,
 }
@@ -66,59 +66,67 @@ pub struct Plan {
     pub batches: Vec<Batch>,
     /// The `Snapshot::textures` in each slot of each merged batch.
     pub texture_sets: Vec<u32>,
-    pub shortfalls: Vec<Shortfall>,
+    pub split_runs: Vec<SplitRun>,
 }
 
 /// Plans `commands`, the last of which is followed by `end`.
 pub fn plan(
     commands: &[Command],
     end: MergeBreak,
-    ability: impl Fn(ProgramId) -> Ability,
+    support: impl Fn(ProgramId) -> MergeSupport,
     plan: &mut Plan,
 ) {
     plan.batches.clear();
     plan.texture_sets.clear();
-    plan.shortfalls.clear();
+    plan.split_runs.clear();
     let mut start = 0;
     while let Some(first) = commands.get(start) {
-        let ability = ability(first.program);
-        let mut pairs = commands[start..].windows(2).zip(start + 1..);
-        let found =
-            pairs.find_map(|(pair, at)| Some((at, run_break(&pair[0], &pair[1], &ability)?)));
-        let (stop, why) = found.unwrap_or((commands.len(), end));
-        plan.add_run(commands, start..stop, why, &ability);
+        let support = support(first.program);
+        let mut stop = start + 1;
+        let why = loop {
+            let Some(next) = commands.get(stop) else {
+                break end;
+            };
+            if let Some(why) = run_break(&commands[stop - 1], next, &support) {
+                break why;
+            }
+            stop += 1;
+        };
+        plan.add_run(commands, start..stop, why, &support);
         start = stop;
     }
 }
 
 /// Why no variant could draw `next` in one call with the command before it.
 #[inline]
-fn run_break(previous: &Command, next: &Command, ability: &Ability) -> Option<MergeBreak> {
+fn run_break(previous: &Command, next: &Command, support: &MergeSupport) -> Option<MergeBreak> {
     if previous.pass != next.pass {
         return Some(MergeBreak::State);
     }
     if previous.program != next.program {
         return Some(MergeBreak::Shader);
     }
-    let fits = match (previous.merges, next.merges) {
-        (Merges::Special, _) | (_, Merges::Special) => return Some(MergeBreak::Special),
-        (Merges::Never, _) | (_, Merges::Never) => return Some(MergeBreak::NoGain),
-        (Merges::WithAnyMesh, Merges::WithAnyMesh) => true,
+    let fits = match (previous.merge_class, next.merge_class) {
+        (MergeClass::Special, _) | (_, MergeClass::Special) => return Some(MergeBreak::Special),
+        (MergeClass::Never, _) | (_, MergeClass::Never) => return Some(MergeBreak::NoGain),
+        (MergeClass::WithAnyMesh, MergeClass::WithAnyMesh) => true,
         _ => previous.has_geometry_of(next),
     };
     if !fits || previous.call.primitive != next.call.primitive {
         return Some(MergeBreak::Mesh);
     }
-    change_break(next.changed & !ability.mergeable, ability)
+    change_break(next.changed & !support.mergeable, support)
 }
 
 /// The reason to give for changes that a batch cannot hold.
 #[inline]
-fn change_break(changes: UniformSet, ability: &Ability) -> Option<MergeBreak> {
-    match changes {
-        0 => None,
-        _ if changes & (BINDINGS_BIT | ability.samplers) != 0 => Some(MergeBreak::Binding),
-        _ => Some(MergeBreak::Uniform),
+fn change_break(changes: UniformSet, support: &MergeSupport) -> Option<MergeBreak> {
+    if changes == 0 {
+        None
+    } else if changes & (BINDINGS_BIT | support.samplers) != 0 {
+        Some(MergeBreak::Binding)
+    } else {
+        Some(MergeBreak::Uniform)
     }
 }
 
@@ -129,19 +137,19 @@ impl Plan {
         commands: &[Command],
         run: Range<usize>,
         end: MergeBreak,
-        ability: &Ability,
+        support: &MergeSupport,
     ) {
-        let calls = match ability.variant {
+        let calls = match support.variant {
             Err(MergeBreak::Off) => return self.add_unmerged(run, MergeBreak::Off, end),
             _ if run.len() < MIN_MERGED => return self.add_unmerged(run, MergeBreak::NoGain, end),
-            Ok(varies) => self.split_run(commands, run.clone(), end, ability, varies),
+            Ok(features) => self.add_batches(commands, run.clone(), end, support, features),
             Err(why) => {
                 self.add_unmerged(run.clone(), why, end);
                 run.len()
             }
         };
         if calls > 1 {
-            self.shortfalls.push(Shortfall { commands: run, calls });
+            self.split_runs.push(SplitRun { commands: run, calls });
         }
     }
 
@@ -151,22 +159,22 @@ impl Plan {
     }
 
     /// Cuts a run wherever it needs more than the variant has, and returns how many calls it takes.
-    fn split_run(
+    fn add_batches(
         &mut self,
         commands: &[Command],
         run: Range<usize>,
         end: MergeBreak,
-        ability: &Ability,
-        varies: Varies,
+        support: &MergeSupport,
+        features: VariantFeatures,
     ) -> usize {
         let mut calls = 0;
         let mut start = run.start;
         while start < run.end {
             let first_set = self.texture_sets.len();
-            let (len, why) = self.grow_batch(&commands[start..run.end], ability, varies);
+            let (len, why) = self.grow_batch(&commands[start..run.end], support, features);
             let batch = start..start + len;
             let end = why.unwrap_or(end);
-            let obstacle = varies.obstacle(&commands[start]);
+            let obstacle = features.obstacle(&commands[start]);
             if obstacle.is_none() && len >= MIN_MERGED {
                 let texture_sets = first_set..self.texture_sets.len();
                 self.batches.push(Batch { commands: batch, unmerged: None, end, texture_sets });
@@ -185,24 +193,24 @@ impl Plan {
     fn grow_batch(
         &mut self,
         commands: &[Command],
-        ability: &Ability,
-        varies: Varies,
+        support: &MergeSupport,
+        features: VariantFeatures,
     ) -> (usize, Option<MergeBreak>) {
         let first_set = self.texture_sets.len();
         let first = &commands[0];
-        let obstacle = varies.obstacle(first);
+        let obstacle = features.obstacle(first);
         self.texture_sets.push(first.snapshot.textures);
         for (len, command) in commands.iter().enumerate().skip(1) {
-            if varies.obstacle(command) != obstacle {
-                return (len, obstacle.or(varies.obstacle(command)));
+            if features.obstacle(command) != obstacle {
+                return (len, obstacle.or(features.obstacle(command)));
             }
-            if let Some(why) = change_break(command.changed & !varies.uniforms, ability) {
+            if let Some(why) = change_break(command.changed & !features.uniforms, support) {
                 return (len, Some(why));
             }
             let sets = &self.texture_sets[first_set..];
-            let needs_slot = !varies.is_layered && command.changed & ability.samplers != 0;
+            let needs_slot = !features.is_layered && command.changed & support.samplers != 0;
             if needs_slot && !sets.contains(&command.snapshot.textures) {
-                if sets.len() >= varies.slots {
+                if sets.len() >= features.slots {
                     return (len, Some(MergeBreak::Binding));
                 }
                 self.texture_sets.push(command.snapshot.textures);

@@ -11,10 +11,10 @@ const MAP: UniformSet = 4;
 /// A uniform that no variant can vary.
 const WHOLE_STRUCT: UniformSet = 8;
 
-const READY: Ability = Ability {
+const READY: MergeSupport = MergeSupport {
     mergeable: COLOR | VIEW | MAP,
     samplers: MAP,
-    variant: Ok(Varies { uniforms: COLOR | MAP, slots: 2, is_layered: false }),
+    variant: Ok(VariantFeatures { uniforms: COLOR | MAP, slots: 2, is_layered: false }),
 };
 
 /// Draws of three meshes in turn, each with a colour of its own.
@@ -28,22 +28,25 @@ fn commands(count: u64) -> Vec<Command> {
     (0..count).map(command).collect()
 }
 
-fn planned(commands: &[Command], ability: Ability) -> Plan {
+fn planned(commands: &[Command], support: MergeSupport) -> Plan {
     let mut result = Plan::default();
-    plan(commands, Sync, |_| ability, &mut result);
+    plan(commands, Sync, |_| support, &mut result);
     result
 }
 
 /// Each batch's length, why it is not merged, and why it ends.
-fn batches(commands: &[Command], ability: Ability) -> Vec<(usize, Option<MergeBreak>, MergeBreak)> {
-    let batches = planned(commands, ability).batches.into_iter();
+fn batches(
+    commands: &[Command],
+    support: MergeSupport,
+) -> Vec<(usize, Option<MergeBreak>, MergeBreak)> {
+    let batches = planned(commands, support).batches.into_iter();
     batches.map(|batch| (batch.commands.len(), batch.unmerged, batch.end)).collect()
 }
 
 #[test]
 fn different_meshes_and_uniforms_are_one_batch() {
     assert_eq!(batches(&commands(20), READY), [(20, None, Sync)]);
-    assert!(planned(&commands(20), READY).shortfalls.is_empty());
+    assert!(planned(&commands(20), READY).split_runs.is_empty());
     assert_eq!(batches(&[], READY), []);
 }
 
@@ -69,9 +72,9 @@ fn each_batch_says_why_it_ended() {
 
 #[test]
 fn a_draw_that_cannot_merge_keeps_its_place() {
-    for (merges, why) in [(Merges::Special, Special), (Merges::Never, NoGain)] {
+    for (merge_class, why) in [(MergeClass::Special, Special), (MergeClass::Never, NoGain)] {
         let mut commands = commands(21);
-        commands[10].merges = merges;
+        commands[10].merge_class = merge_class;
         let wanted = [(10, None, why), (1, Some(NoGain), why), (10, None, Sync)];
         assert_eq!(batches(&commands, READY), wanted);
     }
@@ -81,7 +84,7 @@ fn a_draw_that_cannot_merge_keeps_its_place() {
 fn a_larger_mesh_merges_only_with_itself() {
     let mut commands = commands(20);
     for (index, command) in (0..).zip(&mut commands) {
-        command.merges = Merges::WhenRepeated;
+        command.merge_class = MergeClass::WhenRepeated;
         command.input = KeyData::from_ffi(index / 10).into();
     }
     assert_eq!(batches(&commands, READY), [(10, None, Mesh), (10, None, Sync)]);
@@ -106,9 +109,9 @@ fn layers_take_any_number_of_textures_but_none_that_has_no_layer() {
         command.snapshot.textures = index.into();
         command.layer = (index != 10).then_some(index);
     }
-    let variant = Ok(Varies { uniforms: MAP, slots: 1, is_layered: true });
+    let variant = Ok(VariantFeatures { uniforms: MAP, slots: 1, is_layered: true });
     let wanted = [(10, None, Binding), (1, Some(Binding), Binding), (10, None, Sync)];
-    assert_eq!(batches(&commands, Ability { variant, ..READY }), wanted);
+    assert_eq!(batches(&commands, MergeSupport { variant, ..READY }), wanted);
 }
 
 #[test]
@@ -121,8 +124,8 @@ fn meshes_that_are_not_stored_yet_go_one_by_one() {
 #[test]
 fn only_a_long_run_counts_as_a_shortfall() {
     let calls = |count, why| -> Vec<_> {
-        let plan = planned(&commands(count), Ability { variant: Err(why), ..READY });
-        plan.shortfalls.iter().map(|shortfall| shortfall.calls).collect()
+        let plan = planned(&commands(count), MergeSupport { variant: Err(why), ..READY });
+        plan.split_runs.iter().map(|run| run.calls).collect()
     };
     assert_eq!(calls(20, Pending), [20]);
     assert_eq!(calls(7, Pending), [0; 0]);

@@ -18,7 +18,7 @@ use crate::gpu::resource::{
 pub const MAX_COMMANDS: usize = 1024;
 
 /// The queue is also full at 1 MiB of values and streamed bytes, and at this many vertices.
-const MAX_LOAD_WORDS: usize = 1 << 18;
+const MAX_PENDING_WORDS: usize = 1 << 18;
 const MAX_VERTICES: u64 = 1 << 18;
 
 /// Draws that cannot merge gain nothing by waiting, so it is also full at this many runs.
@@ -58,7 +58,7 @@ pub struct Queue {
     generation: u64,
     /// Whether a uniform block's contents have changed since the last command.
     block_written: bool,
-    load_words: usize,
+    pending_words: usize,
     vertices: u64,
     /// How often the program or the pass has changed.
     runs: usize,
@@ -81,7 +81,7 @@ impl Queue {
     #[inline]
     pub fn is_full(&self) -> bool {
         self.commands.len() >= MAX_COMMANDS
-            || self.load_words >= MAX_LOAD_WORDS
+            || self.pending_words >= MAX_PENDING_WORDS
             || self.vertices >= MAX_VERTICES
             || self.runs >= MAX_RUNS
     }
@@ -97,12 +97,12 @@ impl Queue {
         self.streamed.clear();
         self.texture_sets.clear();
         self.generation += 1;
-        self.load_words = 0;
+        self.pending_words = 0;
         self.vertices = 0;
         self.runs = 0;
     }
 
-    /// Makes `pass` that of the commands that follow. One that is set back is not a new one.
+    /// Sets the pass of the commands that follow. If it equals the last one, that one goes on.
     pub fn set_pass(&mut self, pass: Pass) {
         if self.passes.last() != Some(&pass) {
             self.passes.push(pass);
@@ -132,19 +132,20 @@ impl Queue {
         if stale & BINDINGS_BIT != 0 {
             self.copy_bindings(program, resources, &mut snapshot)?;
         }
-        let (singles, arrays) = program.uniforms.words.split_at(program.uniforms.arrays_start);
-        if stale & program.bits.singles != 0 {
-            snapshot.singles = self.copy_words(singles);
+        let (non_arrays, arrays) = program.uniforms.words.split_at(program.uniforms.arrays_start);
+        if stale & program.bits.non_arrays != 0 {
+            snapshot.non_arrays = self.copy_words(non_arrays);
         }
         if stale & program.bits.arrays != 0 {
             snapshot.arrays = self.copy_words(arrays);
         }
         // A merged draw may need all the words, whether they changed or not.
-        self.load_words += program.uniforms.words.len().min(MAX_LOAD_WORDS / 128);
+        self.pending_words += program.uniforms.words.len().min(MAX_PENDING_WORDS / 128);
         let latest = Latest { generation: self.generation, pass, snapshot };
-        match self.latest.get_mut(id) {
-            Some(old) => *old = latest,
-            None => _ = self.latest.insert(id, latest),
+        if let Some(old) = self.latest.get_mut(id) {
+            *old = latest;
+        } else {
+            self.latest.insert(id, latest);
         }
         Ok((snapshot, changed))
     }
@@ -159,7 +160,7 @@ impl Queue {
     fn copy_words(&mut self, words: &[u32]) -> u32 {
         let start = self.words.len();
         self.words.extend_from_slice(words);
-        self.load_words = self.load_words.max(self.words.len());
+        self.pending_words = self.pending_words.max(self.words.len());
         start as u32
     }
 
@@ -224,12 +225,12 @@ impl Queue {
         self.commands.push(command);
     }
 
-    /// Has a change to a buffer sent after the commands so far, and before all later ones.
+    /// Queues a change to a buffer, after the commands so far and before all later ones.
     pub fn stream(&mut self, buffer: BufferId, is_block: bool, transfer: Transfer, bytes: &[u8]) {
         let start = self.streamed.len();
         self.streamed.extend_from_slice(bytes);
         let bytes = start..self.streamed.len();
-        self.load_words += bytes.len() / 4 + size_of::<Upload>() / 4;
+        self.pending_words += bytes.len() / 4 + size_of::<Upload>() / 4;
         self.uploads.push(Upload { before: self.commands.len(), buffer, transfer, bytes });
         self.block_written |= is_block;
     }
@@ -238,10 +239,10 @@ impl Queue {
     pub fn copy_one(&mut self, other: &Self, command: &Command, program: &ProgramEntry) {
         self.clear();
         let Snapshot { textures, blocks, constants, outputs, .. } = command.snapshot;
-        let Values { singles, arrays, arrays_start } = other.values(program, &command.snapshot);
+        let Values { non_arrays, arrays, arrays_start } = other.values(program, &command.snapshot);
         let arrays_len = program.uniforms.words.len() - arrays_start;
         // A part that the program does not read was never copied, and may be short.
-        self.words.extend(singles.iter().take(arrays_start));
+        self.words.extend(non_arrays.iter().take(arrays_start));
         self.words.resize(arrays_start, 0);
         self.words.extend(arrays.iter().take(arrays_len));
         self.passes.push(other.passes[command.pass as usize]);
@@ -257,7 +258,7 @@ impl Queue {
     #[inline]
     pub fn values(&self, program: &ProgramEntry, snapshot: &Snapshot) -> Values<'_> {
         Values {
-            singles: &self.words[snapshot.singles as usize..],
+            non_arrays: &self.words[snapshot.non_arrays as usize..],
             arrays: &self.words[snapshot.arrays as usize..],
             arrays_start: program.uniforms.arrays_start,
         }

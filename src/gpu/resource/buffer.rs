@@ -79,7 +79,7 @@ impl BufferEntry {
 
     /// Updates the copy after `bytes` were written at `offset`.
     pub fn keep(&mut self, offset: usize, bytes: &[u8], can_be_lost: bool) {
-        let needs_copy = can_be_lost || self.len <= ALWAYS_KEPT_BYTES && !self.exposed;
+        let needs_copy = can_be_lost || (self.len <= ALWAYS_KEPT_BYTES && !self.exposed);
         match &mut self.copy {
             Some(copy) if copy.len() == self.len => {
                 copy[offset..][..bytes.len()].copy_from_slice(bytes)
@@ -95,7 +95,7 @@ impl BufferEntry {
     pub fn keep_owned(&mut self, bytes: Vec<u8>, can_be_lost: bool) {
         // Most meshes never change. One that has will again, and needs its other attributes then.
         let wanted = self.replacements > 1 || self.len <= ALWAYS_KEPT_BYTES;
-        self.copy = (can_be_lost || wanted && !self.exposed).then_some(bytes);
+        self.copy = (can_be_lost || (wanted && !self.exposed)).then_some(bytes);
     }
 
     /// The contents, if they are in main memory too.
@@ -237,5 +237,9 @@ impl Resource for BufferEntry {
 
     fn forget(&mut self) {
         self.object = None;
+    }
+
+    fn exists(&self) -> bool {
+        self.object.is_some()
     }
 }

@@ -12,7 +12,9 @@ mod table;
 mod texture;
 
 pub use buffer::{BufferEntry, Transfer, read_bound};
-pub use framebuffer::{ClearOptions, FramebufferEntry, Image, TargetOptions, select_read_buffer};
+pub use framebuffer::{
+    AttachedImage, ClearOptions, FramebufferEntry, TargetOptions, select_read_buffer,
+};
 pub use ownership::{AnyId, BufferId, ExtraId, FramebufferId, Owned, ProgramId, TextureId};
 #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
 pub use program::Watch;

@@ -1,4 +1,4 @@
-//! Sampler objects: a way to sample a texture that is not the texture's own.
+//! Sampler objects, which override a texture's own options for sampling.
 
 use glow::HasContext;
 
@@ -41,5 +41,9 @@ impl Resource for SamplerEntry {
 
     fn forget(&mut self) {
         self.object = None;
+    }
+
+    fn exists(&self) -> bool {
+        self.object.is_some()
     }
 }

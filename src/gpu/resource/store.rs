@@ -24,6 +24,8 @@ pub struct Resources {
     pub framebuffers: Table<FramebufferId, FramebufferEntry>,
     pub extras: Table<ExtraId, Box<dyn Extra>>,
     pub unowned: Unowned,
+    /// Whether something other than a program failed to come back when a lost context did.
+    pub is_incomplete: bool,
     /// The render target that was drawn to last. If it is multisampled, its textures lag behind.
     last_written: Option<FramebufferId>,
 }
@@ -119,31 +121,22 @@ impl Resources {
         self.programs.forget_objects();
         self.framebuffers.forget_objects();
         self.extras.forget_objects();
-        let data = self.restore_missing(gl);
+        let mut outcome = self.restore_missing(gl);
         // A shader that fails has a mistake in it, so only a draw with it tries it again.
-        let programs = self.programs.restore(gl, &());
-        data.and(programs)
+        self.programs.restore(gl, &(), &mut outcome);
+        outcome
     }
 
-    /// Whether all but programs came back when the context did.
-    pub fn is_complete(&self) -> bool {
-        self.buffers.is_complete()
-            && self.textures.is_complete()
-            && self.samplers.is_complete()
-            && self.framebuffers.is_complete()
-            && self.extras.is_complete()
-    }
-
-    /// Tries again whatever `is_complete` misses.
+    /// Makes whatever a restored context lacks, apart from programs, and gives the first error.
     pub fn restore_missing(&mut self, gl: &mut Gl) -> Result<()> {
-        let outcomes = [
-            self.buffers.restore(gl, &()),
-            self.textures.restore(gl, &()),
-            self.samplers.restore(gl, &()),
-            self.framebuffers.restore(gl, &self.textures),
-            self.extras.restore(gl, &()),
-        ];
-        outcomes.into_iter().collect()
+        let mut outcome = Ok(());
+        self.buffers.restore(gl, &(), &mut outcome);
+        self.textures.restore(gl, &(), &mut outcome);
+        self.samplers.restore(gl, &(), &mut outcome);
+        self.framebuffers.restore(gl, &self.textures, &mut outcome);
+        self.extras.restore(gl, &(), &mut outcome);
+        self.is_incomplete = outcome.is_err();
+        outcome
     }
 
     /// Brings the textures of the target that was drawn to last up to date, unless it is `next`.
@@ -156,7 +149,7 @@ impl Resources {
     /// Binds a framebuffer to be changed, in the colour attachments whose bits are in `outputs`.
     pub fn bind_for_writing(&mut self, gl: &mut Gl, id: FramebufferId, outputs: u8) -> Result<()> {
         self.leave_target(gl, id);
-        self.clear_if_expired(gl, id)?;
+        self.clear_if_needed(gl, id)?;
         let framebuffer = &mut self.framebuffers[id];
         // Nothing can sample the screen, so it is resolved only to be shown or read.
         self.last_written = (!framebuffer.is_screen).then_some(id);
@@ -167,10 +160,11 @@ impl Resources {
         Ok(())
     }
 
-    /// WebGL clears the canvas once it has been shown. That waits until now, so that a program's
-    /// own clear can replace it, and so that a frame without draws shows the picture again.
-    pub fn clear_if_expired(&mut self, gl: &mut Gl, id: FramebufferId) -> Result<()> {
-        if std::mem::take(&mut self.framebuffers[id].expired) {
+    /// Clears a screen that has been shown, as WebGL clears its canvas. This is put off until the
+    /// screen is next used, so that a program's own clear can replace it, and so that a frame
+    /// without draws shows the picture again.
+    pub fn clear_if_needed(&mut self, gl: &mut Gl, id: FramebufferId) -> Result<()> {
+        if std::mem::take(&mut self.framebuffers[id].needs_clear) {
             self.bind_for_writing(gl, id, u8::MAX)?;
             gl.set_plain_state(None);
             self.framebuffers[id].clear(gl, ClearOptions::all(Vec4::ZERO));

@@ -21,6 +21,9 @@ pub trait Resource {
 
     /// Forgets the GL objects of a context that is gone.
     fn forget(&mut self);
+
+    /// Whether it has its GL objects.
+    fn exists(&self) -> bool;
 }
 
 /// A resource of a kind that few programs use, so that the others need not carry its code.
@@ -40,18 +43,20 @@ impl Resource for Box<dyn Extra> {
     fn forget(&mut self) {
         (**self).forget();
     }
+
+    fn exists(&self) -> bool {
+        (**self).exists()
+    }
 }
 
 /// All resources of one kind.
 pub struct Table<K: Key, R> {
     entries: SlotMap<K, R>,
-    /// Those that a restored context still lacks.
-    missing: Vec<K>,
 }
 
 impl<K: Key, R> Default for Table<K, R> {
     fn default() -> Self {
-        Self { entries: SlotMap::with_key(), missing: Vec::new() }
+        Self { entries: SlotMap::with_key() }
     }
 }
 
@@ -72,13 +77,28 @@ impl<K: Key, R> DerefMut for Table<K, R> {
 }
 
 /// Makes a resource's objects, or none of them.
-fn create<R: Resource>(resource: &mut R, gl: &mut Gl, parts: &R::Parts) -> Result<()> {
+fn create<P>(resource: &mut dyn Resource<Parts = P>, gl: &mut Gl, parts: &P) -> Result<()> {
     let created = resource.create(gl, parts);
     if created.is_err() {
         resource.delete(gl);
         gl.forget_objects();
     }
     created
+}
+
+/// Makes a resource's objects unless it has them. `outcome` keeps the first error.
+fn create_if_missing<P>(
+    resource: &mut dyn Resource<Parts = P>,
+    gl: &mut Gl,
+    parts: &P,
+    outcome: &mut Result<()>,
+) {
+    if !resource.exists() {
+        let created = create(resource, gl, parts);
+        if outcome.is_ok() {
+            *outcome = created;
+        }
+    }
 }
 
 impl<K: Key, R: Resource> Table<K, R> {
@@ -100,24 +120,13 @@ impl<K: Key, R: Resource> Table<K, R> {
     /// Notes that the context has been replaced by an empty one.
     pub fn forget_objects(&mut self) {
         self.entries.values_mut().for_each(R::forget);
-        self.missing = self.entries.keys().collect();
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.missing.is_empty()
     }
 
     /// Makes what is missing. One that fails stays missing and does not stop the rest.
-    pub fn restore(&mut self, gl: &mut Gl, parts: &R::Parts) -> Result<()> {
-        let mut outcome = Ok(());
-        for id in std::mem::take(&mut self.missing) {
-            if let Some(resource) = self.entries.get_mut(id)
-                && let Err(error) = create(resource, gl, parts)
-            {
-                self.missing.push(id);
-                outcome = outcome.and(Err(error));
-            }
+    /// `outcome` keeps the first error.
+    pub fn restore(&mut self, gl: &mut Gl, parts: &R::Parts, outcome: &mut Result<()>) {
+        for resource in self.entries.values_mut() {
+            create_if_missing(resource, gl, parts, outcome);
         }
-        outcome
     }
 }

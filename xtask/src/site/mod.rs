@@ -55,8 +55,7 @@ pub fn build_small(example: &Example) -> Result<PathBuf> {
 /// Writes `folder/index.html`, a page with nothing but the module `wasm`, as `name.js`.
 pub fn write_page(wasm: &Path, name: &str, folder: &Path) -> Result<()> {
     write_bindings(wasm, name, folder)?;
-    let page = html::fill(include_str!("../../site/bare.html"), &[("name", &html::escape(name))]);
-    Ok(fs::write(folder.join("index.html"), page)?)
+    Ok(fs::write(folder.join("index.html"), html::bare_page(name))?)
 }
 
 /// Writes `name.js` and `name_bg.wasm`, unless they were already made from this very module.

@@ -1,5 +1,7 @@
 //! A shader, and setting its inputs.
 
+use futures_util::future::LocalBoxFuture;
+
 use super::value::{Collected, Kind, UniformValue};
 use crate::error::{Result, fail};
 use crate::geometry::VertexSemantic;
@@ -13,7 +15,7 @@ use crate::platform::Assets;
 
 /// A vertex and a fragment shader, linked, with the values of their uniforms.
 ///
-/// The sources are GLSL ES 1.00, GLSL ES 3.00 or `#version 330 core`, as a tutorial has them.
+/// The sources can be GLSL ES 1.00, GLSL ES 3.00 or desktop GLSL, as they stand in a tutorial.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -37,7 +39,7 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// Compiles and links two sources.
+    /// Compiles and links a vertex and a fragment shader. An error quotes the line at fault.
     #[doc(alias = "compileShader", alias = "linkProgram")]
     #[track_caller]
     pub fn new(gl: &Context, vertex: &str, fragment: &str) -> Result<Self> {
@@ -51,7 +53,20 @@ impl Shader {
     /// Loads two files, and those that they `#include`.
     ///
     /// With the `hot-reload` feature, on the desktop, the shader follows changes to the files.
-    pub async fn load(gl: &Context, assets: &Assets, vertex: &str, fragment: &str) -> Result<Self> {
+    /// The future borrows nothing, so it can be awaited or spawned.
+    pub fn load(
+        gl: &Context,
+        assets: &Assets,
+        vertex: &str,
+        fragment: &str,
+    ) -> LocalBoxFuture<'static, Result<Self>> {
+        let gl = gl.clone();
+        let assets = assets.clone();
+        let [vertex, fragment] = [vertex, fragment].map(String::from);
+        Box::pin(async move { Self::read(&gl, &assets, &vertex, &fragment).await })
+    }
+
+    async fn read(gl: &Context, assets: &Assets, vertex: &str, fragment: &str) -> Result<Self> {
         let read = async |path: &str| assets.load_at_most(path, Source::MAX_FILE_BYTES).await;
         let sources = [Source::load(vertex, read).await?, Source::load(fragment, read).await?];
         let shader = Self::from_sources(gl, &sources)?;
@@ -78,7 +93,9 @@ impl Shader {
         work(&mut self.handle.context().device().resources.programs[self.handle.id()])
     }
 
-    /// Feeds an attribute from this semantic. Usual names, such as `a_position`, need no call.
+    /// Makes the attribute `name` read the mesh's data for `semantic`.
+    ///
+    /// Usual names, such as `a_position`, are mapped without this call.
     #[doc(alias = "mapAttributeSemantic", alias = "getAttribLocation")]
     pub fn map_attribute_semantic(&mut self, semantic: VertexSemantic, name: &str) -> Result<()> {
         let index = self.with_program(|program| program.find_attribute(name))?;

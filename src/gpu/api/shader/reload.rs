@@ -8,7 +8,6 @@ use crate::gpu::resource::{ProgramEntry, ProgramId, Resource, Watch};
 
 impl Context {
     /// Whether the frame loop should draw again.
-    #[cfg(window)]
     pub(crate) fn poll_reloads(&self) -> bool {
         self.reload_shaders().unwrap_or_else(|error| {
             crate::platform::warn(&format!("The shader was not reloaded. {error}"));
@@ -21,12 +20,12 @@ impl Context {
     /// `run` calls this by itself and prints the errors. After an error the shader is as it was,
     /// and is tried again at its next save.
     pub fn reload_shaders(&self) -> Result<bool> {
-        let edited: Vec<_> = {
-            let device = self.device();
-            let edited =
-                |program: &ProgramEntry| program.watch.as_ref().is_some_and(Watch::changed);
-            device.resources.programs.iter().filter(|it| edited(it.1)).map(|it| it.0).collect()
-        };
+        let mut edited = Vec::new();
+        for (id, program) in self.device().resources.programs.iter() {
+            if program.watch.as_ref().is_some_and(Watch::changed) {
+                edited.push(id);
+            }
+        }
         for &id in &edited {
             reload(&mut self.device(), id)?;
         }

@@ -10,7 +10,7 @@ fn a_refused_variant_leaves_the_draws_unmerged_and_is_not_asked_for_again() -> R
     let gl = Context::headless(1, 1)?;
     gl.set_eager_merging(true);
     // Taken at its word, this makes the variant need 40 varyings, which no driver has.
-    gl.device().connection.internals.max_varyings = 1000;
+    gl.device().connection.internal_limits.max_varyings = 1000;
     let mut declarations = String::new();
     let mut sum = String::from("mat4(0)");
     for index in 0..10 {

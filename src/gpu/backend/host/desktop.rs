@@ -80,7 +80,7 @@ pub(super) fn constant_attribute(gl: &Gl, location: u32) -> [f32; 4] {
             gl.get_parameter_i32(glow::CONTEXT_PROFILE_MASK) as u32
                 == glow::CONTEXT_CORE_PROFILE_BIT
         };
-        if location > 0 || gl.caps().backend != Backend::Gl || core() {
+        if location > 0 || gl.backend() != Backend::Gl || core() {
             gl.get_vertex_attrib_parameter_f32_slice(
                 location,
                 glow::CURRENT_VERTEX_ATTRIB,

@@ -204,7 +204,7 @@ impl HostState {
                 undo!(self, stencil_op_separate(face, o[0], o[1], o[2]));
             }
 
-            if gl.caps().backend == Backend::Gl {
+            if gl.backend() == Backend::Gl {
                 // Some drivers give the front's and the back's, and some only one.
                 let mode = floats(POLYGON_MODE, 2)[0] as u32;
                 undo!(self, polygon_mode(FRONT_AND_BACK, mode));

@@ -58,6 +58,11 @@ impl Positions {
         values().fold(f32::INFINITY, f32::min)..=values().fold(f32::NEG_INFINITY, f32::max)
     }
 
+    /// The range of one axis after the perspective division, for what is in front of the camera.
+    pub fn range_in_front(&self, axis: usize) -> RangeInclusive<f32> {
+        self.range(|position| if position.w > 0.0 { position[axis] / position.w } else { f32::NAN })
+    }
+
     pub fn any_in_view(&self) -> bool {
         self.drawn().any(|position| position.w > 0.0 && outcode(position) == 0)
     }
@@ -123,7 +128,9 @@ impl Positions {
                 *edges.entry((from.min(to), from.max(to))).or_insert(0) += 1;
             }
         }
-        // A few edges may be split where two copies of a corner round differently.
-        edges.len() >= 6 && 50 * edges.values().filter(|&&uses| uses % 2 == 1).count() < edges.len()
+        let open_edges = edges.values().filter(|&&uses| uses % 2 == 1).count();
+        // A tetrahedron has six edges. One in fifty may be open, since two copies of a corner can
+        // round differently.
+        edges.len() >= 6 && 50 * open_edges < edges.len()
     }
 }

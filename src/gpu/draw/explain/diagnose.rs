@@ -11,7 +11,7 @@ use super::probe::{Canvas, Positions, Probe, Scratch};
 use super::uniforms::{float_uniforms, name_not_finite, name_shader, name_zero_matrix};
 use crate::error::Result;
 use crate::glsl::Stage;
-use crate::gpu::draw::observer::Workbench;
+use crate::gpu::draw::observer::Replay;
 use crate::gpu::resource::ProgramEntry;
 use crate::gpu::state::{Rect, RenderState};
 
@@ -25,7 +25,7 @@ pub struct Circumstances {
 }
 
 pub enum Diagnosis {
-    /// Nothing stands in its way, or it cannot be measured.
+    /// Nothing keeps it from showing, or it cannot be measured.
     Shows,
     /// It would change no pixel of the picture.
     Lost(Explanation),
@@ -36,12 +36,12 @@ pub enum Diagnosis {
 }
 
 pub fn diagnose(
-    bench: &mut Workbench,
+    replay: &mut Replay,
     draw: &LoggedDraw,
     circumstances: Circumstances,
 ) -> Result<Diagnosis> {
-    let shader = name_shader(&bench.resources.programs[draw.command().program]);
-    let mut examination = Examination { probe: Probe::new(bench, draw), draw, circumstances };
+    let shader = name_shader(&replay.resources.programs[draw.command().program]);
+    let mut examination = Examination { probe: Probe::new(replay, draw), draw, circumstances };
     Ok(match examination.run()? {
         Diagnosis::Shows => Diagnosis::Shows,
         Diagnosis::Lost(why) => Diagnosis::Lost(why.and(&shader)),
@@ -65,7 +65,7 @@ fn span(range: RangeInclusive<f32>) -> String {
 
 impl Examination<'_, '_, '_> {
     fn program(&self) -> &ProgramEntry {
-        &self.probe.bench.resources.programs[self.draw.command().program]
+        &self.probe.replay.resources.programs[self.draw.command().program]
     }
 
     fn run(&mut self) -> Result<Diagnosis> {
@@ -77,7 +77,7 @@ impl Examination<'_, '_, '_> {
             return Ok(Diagnosis::Lost(why));
         }
         let draw = self.draw;
-        let target = &self.probe.bench.resources.framebuffers[draw.pass().target];
+        let target = &self.probe.replay.resources.framebuffers[draw.pass().target];
         let Some(format) = color_format(target) else {
             return Ok(Diagnosis::Shows);
         };
@@ -103,33 +103,34 @@ impl Examination<'_, '_, '_> {
     }
 
     fn is_multisampled(&self) -> bool {
-        self.probe.bench.resources.framebuffers[self.draw.pass().target].samples > 1
+        self.probe.replay.resources.framebuffers[self.draw.pass().target].samples > 1
     }
 
     /// The causes that need no measuring.
     fn before_vertices(&self) -> Option<Explanation> {
         let draw = self.draw;
         let call = draw.command().call;
-        Some(if call.vertices() == 0 {
+        if call.vertices() == 0 {
             let what = if call.count == 0 { "vertices" } else { "instances" };
-            explanation!(
+            return Some(explanation!(
                 "no-area",
                 "There are no {what} in {draw}. Check the mesh's data and `DrawOptions`."
-            )
-        } else if draw.pass().state.rasterizer_discard {
-            explanation!(
+            ));
+        }
+        if draw.pass().state.rasterizer_discard {
+            return Some(explanation!(
                 "rasterizer-discard",
                 "`RenderState::rasterizer_discard` is on for {draw}, so it makes no pixels. Switch it \
                  off after capturing vertices."
-            )
-        } else if !self.program().source.mentions(Stage::Vertex, "gl_Position") {
-            explanation!(
+            ));
+        }
+        if !self.program().source.mentions(Stage::Vertex, "gl_Position") {
+            return Some(explanation!(
                 "no-position",
                 "The vertex shader of {draw} never writes `gl_Position`. Assign it in `main`."
-            )
-        } else {
-            return None;
-        })
+            ));
+        }
+        None
     }
 
     /// Why no primitive reaches the view, if that is certain.
@@ -137,10 +138,11 @@ impl Examination<'_, '_, '_> {
         let draw = self.draw;
         let primitive = draw.command().call.primitive;
         let clipping = positions.clipping(primitive);
-        let count = positions.drawn().count();
-        Some(if clipping.surviving() > 0 {
+        if clipping.surviving() > 0 {
             return None;
-        } else if clipping.total == 0 {
+        }
+        let count = positions.drawn().count();
+        let why = if clipping.total == 0 {
             explanation!(
                 "no-area",
                 "The {count} vertices of {draw} are too few for {primitive:?}. Check the mesh's data and its primitive."
@@ -168,7 +170,8 @@ impl Examination<'_, '_, '_> {
             self.behind_camera(positions)
         } else {
             self.outside_view(positions)
-        })
+        };
+        Some(why)
     }
 
     fn behind_camera(&self, positions: &Positions) -> Explanation {
@@ -183,9 +186,10 @@ impl Examination<'_, '_, '_> {
     }
 
     fn outside_depth_range(&self, positions: &Positions, is_too_far: bool) -> Explanation {
-        let (place, remedy) = match is_too_far {
-            true => ("beyond the far plane", "Raise `far`"),
-            false => ("before the near plane", "Move the camera back or lower `near`"),
+        let (place, remedy) = if is_too_far {
+            ("beyond the far plane", "Raise `far`")
+        } else {
+            ("before the near plane", "Move the camera back or lower `near`")
         };
         explanation!(
             "near-far",
@@ -198,9 +202,7 @@ impl Examination<'_, '_, '_> {
     }
 
     fn outside_view(&self, positions: &Positions) -> Explanation {
-        let in_front = |axis: usize| {
-            span(positions.range(|it| if it.w > 0.0 { it[axis] / it.w } else { f32::NAN }))
-        };
+        let in_front = |axis: usize| span(positions.range_in_front(axis));
         explanation!(
             "outside-view",
             "All of {} lies beside the view (x/w {} and y/w {}, where -1 to 1 shows). Check where the \
@@ -231,21 +233,22 @@ impl Examination<'_, '_, '_> {
         let draw = self.draw;
         let viewport = draw.pass().viewport;
         let RenderState { cull, front_face, scissor, .. } = draw.pass().state;
-        let open = RenderState { front_face, ..RenderState::default() };
-        let fragments = self.fragments(scratch, viewport, RenderState { cull, scissor, ..open })?;
+        let plain = RenderState { front_face, ..RenderState::default() };
+        let fragments =
+            self.fragments(scratch, viewport, RenderState { cull, scissor, ..plain })?;
         if !fragments.is_empty() {
             return Ok(Ok(fragments));
         }
 
-        let unculled = self.fragments(scratch, viewport, RenderState { scissor, ..open })?.len();
+        let unculled = self.fragments(scratch, viewport, RenderState { scissor, ..plain })?.len();
         if let Some(face) = cull.filter(|_| unculled > 0) {
             let surrounds =
                 positions.is_some_and(|it| it.drawn().any(|position| position.w <= 0.0));
-            let remedy = match surrounds {
-                true => "It surrounds the camera: move the camera out, or cull the other side.",
-                false => {
-                    "Reverse the order of its corners or `RenderState::front_face`; a mirroring matrix also reverses it."
-                }
+            let remedy = if surrounds {
+                "It surrounds the camera: move the camera out, or cull the other side."
+            } else {
+                "Reverse the order of its corners or `RenderState::front_face`; a mirroring matrix \
+                 also reverses it."
             };
             return Ok(Err(explanation!(
                 "culled",
@@ -253,7 +256,7 @@ impl Examination<'_, '_, '_> {
                  {unculled} pixels. {remedy}"
             )));
         }
-        let unscissored = self.fragments(scratch, viewport, open)?.len();
+        let unscissored = self.fragments(scratch, viewport, plain)?.len();
         if let Some(rect) = scissor.filter(|_| unscissored > 0) {
             return Ok(Err(explanation!(
                 "scissor",
@@ -261,10 +264,10 @@ impl Examination<'_, '_, '_> {
                  pixels from the bottom left; set `RenderState::scissor` to `None` when done with it."
             )));
         }
-        let size @ (width, height) =
-            self.probe.bench.resources.framebuffers[draw.pass().target].size;
+        let size = self.probe.replay.resources.framebuffers[draw.pass().target].size;
+        let (width, height) = size;
         if viewport != Rect::of_size(size)
-            && !self.fragments(scratch, Rect::of_size(size), open)?.is_empty()
+            && !self.fragments(scratch, Rect::of_size(size), plain)?.is_empty()
         {
             return Ok(Err(explanation!(
                 "viewport",
@@ -275,7 +278,8 @@ impl Examination<'_, '_, '_> {
         if self.program().source.mentions(Stage::Fragment, "discard") {
             let edits = self.program().source.without_discard();
             let keeping = Some(self.probe.link(edits, &[])?);
-            let count = self.probe.changes(scratch, Canvas::Marker, viewport, open, keeping)?.len();
+            let count =
+                self.probe.changes(scratch, Canvas::Marker, viewport, plain, keeping)?.len();
             if count > 0 {
                 return Ok(Err(explanation!(
                     "discarded",
@@ -330,7 +334,7 @@ impl Examination<'_, '_, '_> {
         let count = fragments.len();
         let unmasked = RenderState { color_write: [true; 4], ..state };
         let masks_all = state.color_write[..3] == [false; 3];
-        if masks_all || state != unmasked && self.shows(scratch, unmasked)? {
+        if masks_all || (state != unmasked && self.shows(scratch, unmasked)?) {
             return Ok(Diagnosis::Lost(explanation!(
                 "color-mask",
                 "`RenderState::color_write` is {:?}, which keeps the {count} fragments of {draw} from \
@@ -392,7 +396,7 @@ impl Examination<'_, '_, '_> {
         Ok(!places.is_empty() && self.shows(scratch, state)?)
     }
 
-    /// Puts a draw that would show to the stencil test, and then to the depth test.
+    /// Whether a draw that would otherwise show fails the stencil test, or else the depth test.
     fn tested(
         &mut self,
         scratch: &Scratch,
@@ -419,8 +423,7 @@ impl Examination<'_, '_, '_> {
         if self.shows(scratch, state)? {
             return Ok(Diagnosis::Shows);
         }
-        let depths =
-            positions.map(|it| it.range(|it| if it.w > 0.0 { it.z / it.w } else { f32::NAN }));
+        let depths = positions.map(|positions| positions.range_in_front(2));
         if depths.clone().is_some_and(|depths| *depths.start() > 1.0 - 1e-6) {
             return Ok(Diagnosis::Hidden(explanation!(
                 "near-far",
@@ -429,11 +432,11 @@ impl Examination<'_, '_, '_> {
                  is meant to lie there needs `Compare::LessEqual`."
             )));
         }
-        let remedy = match self.circumstances.depth_cleared {
-            true => {
-                "Check the comparison and the depth that is cleared to; a second pass over the same surface needs `LessEqual`."
-            }
-            false => "The depth buffer has not been cleared for it; `clear` does that.",
+        let remedy = if self.circumstances.depth_cleared {
+            "Check the comparison and the depth that is cleared to; a second pass over the same \
+             surface needs `LessEqual`."
+        } else {
+            "The depth buffer has not been cleared for it; `clear` does that."
         };
         let depths = depths.map_or(String::new(), |depths| format!(" (z/w {})", span(depths)));
         Ok(Diagnosis::Hidden(explanation!(

@@ -99,7 +99,7 @@ pub struct TargetHistory {
     pub blit_source: Option<FramebufferId>,
 }
 
-/// For each program and pass it keeps the frame's first draw and its latest.
+/// The log of one frame. For each program and pass it keeps the frame's first draw and its latest.
 #[derive(Default)]
 pub struct Log {
     /// In the order in which they were drawn.
@@ -153,8 +153,12 @@ impl Log {
         let is_alike =
             |draw: &LoggedDraw| draw.command().program == command.program && draw.pass() == pass;
         let mut alike = self.draws.iter().enumerate().filter(|(_, draw)| is_alike(draw));
-        let replaced =
-            alike.nth(1).map(|(at, _)| at).or((self.draws.len() == MAX_DRAWS).then_some(0));
+        let replaced = match alike.nth(1) {
+            // The first of its kind stays, and this takes the place of the latest.
+            Some((latest, _)) => Some(latest),
+            None if self.draws.len() == MAX_DRAWS => Some(0),
+            None => None,
+        };
         let mut draw = match replaced {
             Some(at) => self.draws.remove(at),
             None => self.spare.pop().unwrap_or_default(),

@@ -15,10 +15,8 @@ mod uniforms;
 mod warnings;
 
 pub use diagnose::{Circumstances, Diagnosis, diagnose};
-#[cfg(window)]
 pub use explainer::Certainty;
 pub use explainer::Explainer;
 pub use explanation::Explanation;
 pub use log::LoggedDraw;
-#[cfg(window)]
 pub use picture::uniform_color;

@@ -12,11 +12,12 @@ use crate::gpu::backend::Filtering;
 use crate::gpu::draw::command::{Call, IndexType, Pass};
 use crate::gpu::draw::execute::Executor;
 use crate::gpu::draw::merge::Merger;
-use crate::gpu::draw::observer::Workbench;
+use crate::gpu::draw::observer::Replay;
 use crate::gpu::draw::queue::Queue;
 use crate::gpu::resource::{
-    AnyId, BufferEntry, ClearOptions, FramebufferEntry, FramebufferId, Image, Linked, Owned,
-    TargetOptions, TextureEntry, TextureFormat, TextureOptions, UniformSet, select_read_buffer,
+    AnyId, AttachedImage, BufferEntry, ClearOptions, FramebufferEntry, FramebufferId, Linked,
+    Owned, TargetOptions, TextureEntry, TextureFormat, TextureOptions, UniformSet,
+    select_read_buffer,
 };
 use crate::gpu::state::{Rect, RenderState};
 
@@ -27,7 +28,7 @@ const MAX_CAPTURED: u32 = 1 << 22;
 const MARKER: Vec4 = Vec4::new(0.213, 0.431, 0.647, 0.869);
 
 pub struct Probe<'a, 'b, 'gl> {
-    pub bench: &'a mut Workbench<'b, 'gl>,
+    pub replay: &'a mut Replay<'b, 'gl>,
     pub draw: &'a LoggedDraw,
     /// The copy of the draw that is changed and executed.
     pub queue: Queue,
@@ -56,26 +57,26 @@ pub struct Positions {
 }
 
 impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
-    pub fn new(bench: &'a mut Workbench<'b, 'gl>, draw: &'a LoggedDraw) -> Self {
+    pub fn new(replay: &'a mut Replay<'b, 'gl>, draw: &'a LoggedDraw) -> Self {
         let mut queue = Queue::default();
         queue.copy_one(
             &draw.queue,
             draw.command(),
-            &bench.resources.programs[draw.command().program],
+            &replay.resources.programs[draw.command().program],
         );
-        Self { bench, draw, queue }
+        Self { replay, draw, queue }
     }
 
     /// Runs the vertex stage alone. Gives `None` for a draw with too many vertices.
     pub fn positions(&mut self) -> Result<Option<Positions>> {
         let command = *self.draw.command();
-        let vertex_count = self.bench.inputs.entries[command.input].vertex_count;
+        let vertex_count = self.replay.inputs.entries[command.input].vertex_count;
         let instances = command.call.instances.unwrap_or(1);
         let total = vertex_count.saturating_mul(instances);
         if total == 0 || total > MAX_CAPTURED {
             return Ok(None);
         }
-        let Workbench { gl, resources, .. } = &mut *self.bench;
+        let Replay { gl, resources, .. } = &mut *self.replay;
         let mut captured = vec![Vec4::ZERO; total as usize];
         let id = resources.buffers.insert(BufferEntry::default());
         let buffer = resources.unowned.claim(id, AnyId::Buffer);
@@ -95,7 +96,7 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
         let pass = Pass { target: scratch.framebuffer.id, viewport: Rect::new(0, 0, 1, 1), state };
         let linked = self.link(Edits::default(), &["gl_Position"])?;
         self.execute(pass, call, Some(linked))?;
-        let Workbench { gl, resources, .. } = &mut *self.bench;
+        let Replay { gl, resources, .. } = &mut *self.replay;
         resources.buffers[id].read(gl, bytemuck::cast_slice_mut(&mut captured))?;
 
         let instances = captured.chunks(vertex_count as usize).map(<[_]>::to_vec).collect();
@@ -103,7 +104,7 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
     }
 
     fn order(&mut self) -> Result<Vec<Option<usize>>> {
-        let Workbench { gl, resources, inputs } = &mut *self.bench;
+        let Replay { gl, resources, inputs } = &mut *self.replay;
         let Call { first, count, index_type, .. } = self.draw.command().call;
         let range = first as usize..(first + count) as usize;
         let Some(indices) = inputs.entries[self.draw.command().input].sources.indices else {
@@ -124,7 +125,7 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
 
     /// A target with the size, the colour format and the depth format of the draw's.
     pub fn scratch(&mut self, format: TextureFormat) -> Result<Scratch> {
-        let target = &self.bench.resources.framebuffers[self.draw.pass().target];
+        let target = &self.replay.resources.framebuffers[self.draw.pass().target];
         self.scratch_of(target.size, format, target.depth_format)
     }
 
@@ -134,12 +135,12 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
         format: TextureFormat,
         depth: Option<TextureFormat>,
     ) -> Result<Scratch> {
-        let Workbench { gl, resources, .. } = &mut *self.bench;
+        let Replay { gl, resources, .. } = &mut *self.replay;
         let mut images = Vec::new();
         for format in [format].into_iter().chain(depth) {
             let options = TextureOptions { mipmaps: Mipmaps::Off, ..TextureOptions::default() };
             let texture = TextureEntry::new(size.into(), format, options, gl.caps())?;
-            images.push(Image {
+            images.push(AttachedImage {
                 texture: resources.add_texture(gl, texture, None)?,
                 format,
                 layer: 0,
@@ -162,7 +163,7 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
         program: Option<Linked>,
     ) -> Result<Vec<(Vec4, Vec4)>> {
         let id = scratch.framebuffer.id;
-        let Workbench { gl, resources, .. } = &mut *self.bench;
+        let Replay { gl, resources, .. } = &mut *self.replay;
         let target = self.draw.pass().target;
         resources.framebuffers[target].resolve(gl);
         resources.bind_for_writing(gl, id, 1)?;
@@ -189,25 +190,25 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
 
         let call = Call { capture: None, ..self.draw.command().call };
         self.execute(Pass { target: id, viewport, state }, call, program)?;
-        let Workbench { gl, resources, .. } = &mut *self.bench;
+        let Replay { gl, resources, .. } = &mut *self.replay;
         let after = Picture::read(gl, &mut resources.framebuffers[id], scratch.format)?;
         Ok(after.changes_from(&before).collect())
     }
 
     /// The draw's program with changes to its fragment stage.
     pub fn link(&mut self, fragment: Edits, captured: &[&str]) -> Result<Linked> {
-        let Workbench { gl, resources, .. } = &mut *self.bench;
+        let Replay { gl, resources, .. } = &mut *self.replay;
         let program = &resources.programs[self.draw.command().program];
         let link = program.start_link(gl, [Edits::default(), fragment], captured, true)?;
         let Some(Ok(Some(object))) = link.map(|link| link.finish(gl)) else {
             fail!(Context, "The GL driver refused the shader that measures the draw.");
         };
-        Ok(program.adopt_variant(gl, object))
+        Ok(program.prepare_variant(gl, object))
     }
 
     /// Draws with the draw's own GL program or with `other`, which is then deleted.
     fn execute(&mut self, pass: Pass, call: Call, other: Option<Linked>) -> Result<()> {
-        let Workbench { gl, resources, inputs } = &mut *self.bench;
+        let Replay { gl, resources, inputs } = &mut *self.replay;
         self.queue.passes[0] = pass;
         let command = &mut self.queue.commands[0];
         command.call = call;

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::geometry::Primitive;
 use crate::glsl::Stage;
 use crate::gpu::draw::command::Call;
-use crate::gpu::draw::observer::Workbench;
+use crate::gpu::draw::observer::Replay;
 use crate::gpu::resource::ProgramEntry;
 
 pub fn triangle_count(call: &Call) -> Option<Explanation> {
@@ -70,8 +70,8 @@ pub fn may_lack_depth_test(draw: &LoggedDraw, program: &ProgramEntry) -> bool {
 }
 
 /// Measures a draw for which `may_lack_depth_test` holds.
-pub fn no_depth_test(bench: &mut Workbench, draw: &LoggedDraw) -> Result<Option<Explanation>> {
-    let Some(positions) = Probe::new(bench, draw).positions()? else {
+pub fn no_depth_test(replay: &mut Replay, draw: &LoggedDraw) -> Result<Option<Explanation>> {
+    let Some(positions) = Probe::new(replay, draw).positions()? else {
         return Ok(None);
     };
     let distances = positions.range(|position| position.w);

@@ -1,5 +1,6 @@
-//! Copies of like textures as the layers of one array texture, which a variant samples without a
-//! branch. Some drivers run both sides of every branch that samples.
+//! Copies of textures of one size and format, as the layers of one array texture.
+//!
+//! A variant samples them without a branch. Some drivers run both sides of every branch that samples.
 
 use glow::HasContext;
 
@@ -23,13 +24,13 @@ const MAX_BYTES: usize = 16 << 20;
 
 /// What textures must have in common to share an array.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Likeness {
+pub struct LayerFormat {
     size: (u32, u32),
     format: TextureFormat,
     options: TextureOptions,
 }
 
-impl Likeness {
+impl LayerFormat {
     /// `None` for a texture that is large, cannot be copied, or can change unseen.
     pub fn of(binding: TextureBinding, resources: &Resources) -> Option<Self> {
         let (texture, sampler) = binding?;
@@ -46,19 +47,19 @@ impl Likeness {
 }
 
 pub struct Layers {
-    likeness: Likeness,
+    layer_format: LayerFormat,
     array: TextureEntry,
     /// The texture in each layer, with the version that was copied.
     contents: Vec<(TextureId, u64)>,
 }
 
 impl Layers {
-    pub fn new(gl: &mut Gl, likeness: Likeness) -> Result<Self> {
-        Self::with_capacity(gl, likeness, FIRST_LAYERS)
+    pub fn new(gl: &mut Gl, layer_format: LayerFormat) -> Result<Self> {
+        Self::with_capacity(gl, layer_format, FIRST_LAYERS)
     }
 
-    fn with_capacity(gl: &mut Gl, likeness: Likeness, layers: usize) -> Result<Self> {
-        let Likeness { size: (width, height), format, options } = likeness;
+    fn with_capacity(gl: &mut Gl, layer_format: LayerFormat, layers: usize) -> Result<Self> {
+        let LayerFormat { size: (width, height), format, options } = layer_format;
         let layers = layers as u32;
         let mut array = TextureEntry::new(
             TextureKind::Array { width, height, layers },
@@ -72,7 +73,7 @@ impl Layers {
         if created.is_err() {
             array.delete(gl);
         }
-        created.map(|()| Self { likeness, array, contents: Vec::new() })
+        created.map(|()| Self { layer_format, array, contents: Vec::new() })
     }
 
     pub fn object(&self) -> Option<glow::Texture> {
@@ -88,7 +89,7 @@ impl Layers {
         resources: &mut Resources,
     ) -> Result<Option<u8>> {
         let Some((id, _)) =
-            binding.filter(|_| Likeness::of(binding, resources) == Some(self.likeness))
+            binding.filter(|_| LayerFormat::of(binding, resources) == Some(self.layer_format))
         else {
             return Ok(None);
         };
@@ -113,11 +114,11 @@ impl Layers {
     /// Doubles an array that is full of living textures, unless it is at its limit.
     fn grow(&mut self, gl: &mut Gl, resources: &mut Resources) -> Result<bool> {
         let layers = 2 * self.contents.len();
-        let (width, height) = self.likeness.size;
+        let (width, height) = self.layer_format.size;
         if layers > MAX_LAYERS || layers * 4 * width as usize * height as usize > MAX_BYTES {
             return Ok(false);
         }
-        let larger = Self::with_capacity(gl, self.likeness, layers)?;
+        let larger = Self::with_capacity(gl, self.layer_format, layers)?;
         let Self { mut array, contents, .. } = std::mem::replace(self, larger);
         array.delete(gl);
         gl.forget_objects();
@@ -131,18 +132,19 @@ impl Layers {
 
     fn copy(&self, gl: &mut Gl, texture: &mut TextureEntry, layer: i32) -> Result<()> {
         let mut levels = 1;
-        if self.likeness.options.mipmaps != Mipmaps::Off {
+        if self.layer_format.options.mipmaps != Mipmaps::Off {
             texture.update_mipmaps(gl)?;
             levels = texture.kind.levels();
         }
-        let (end, point) = (glow::READ_FRAMEBUFFER, glow::COLOR_ATTACHMENT0);
+        let framebuffer = glow::READ_FRAMEBUFFER;
+        let point = glow::COLOR_ATTACHMENT0;
         let target = glow::TEXTURE_2D_ARRAY;
         gl.set_spare_framebuffers()?;
         gl.edit_texture(target, self.array.object);
         gl.set_srgb_encoding(false);
         for level in 0..levels {
             let [width, height, _] = texture.kind.extent(level).map(|side| side as i32);
-            texture.kind.attach(gl, end, point, texture.object, 0, level);
+            texture.kind.attach(gl, framebuffer, point, texture.object, 0, level);
             // SAFETY: the context is current, and both textures have this level at this size.
             unsafe {
                 gl.copy_tex_sub_image_3d(target, level as i32, 0, 0, layer, 0, 0, width, height)
@@ -150,7 +152,7 @@ impl Layers {
         }
         gl.set_srgb_encoding(true);
         // An attached texture could not be freed.
-        texture.kind.attach(gl, end, point, None, 0, 0);
+        texture.kind.attach(gl, framebuffer, point, None, 0, 0);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use slotmap::SecondaryMap;
 
 use super::demand::Demand;
-use super::layers::{Layers, Likeness};
+use super::layers::{LayerFormat, Layers};
 use super::storage::Storage;
 use super::stream::{Stream, StreamedBatch};
 use super::variant::{PendingVariant, Variant};
@@ -11,20 +11,20 @@ use crate::error::Result;
 use crate::gpu::backend::Gl;
 use crate::gpu::draw::command::Command;
 use crate::gpu::draw::inputs::{VertexInput, VertexInputs};
-use crate::gpu::draw::plan::{Ability, MIN_MERGED, Plan, Shortfall};
+use crate::gpu::draw::plan::{MIN_MERGED, MergeSupport, Plan, SplitRun};
 use crate::gpu::draw::queue::Queue;
 use crate::gpu::resource::{ProgramEntry, ProgramId, Resources};
 use crate::gpu::stats::{FrameStats, MergeBreak};
 
-/// A queue with fewer spare calls earns no variant: the saving would never be noticed, but the
+/// A queue with fewer avoidable calls earns no variant: the saving would never be noticed, but the
 /// wait for the compiler might.
-const MIN_SPARE_CALLS: usize = 32;
+const MIN_AVOIDABLE_CALLS: usize = 32;
 
 /// The most variants that one program ever asks the driver for.
 const MAX_ATTEMPTS: u32 = 4;
 
 /// A source of this many tokens takes twice as long to compile as a tiny one.
-const TOKENS_PER_COMPILE: usize = 1500;
+const TOKENS_PER_COMPILE: u64 = 1500;
 
 /// How many draws of unchanged vertices earn them a place in the storage. Reading them back from
 /// the GPU takes more, and only so many are read for one queue.
@@ -52,24 +52,24 @@ pub struct Merger {
 struct ProgramState {
     variant: Option<Variant>,
     pending: Option<PendingVariant>,
-    /// What the pending variant's layers are to be like.
-    pending_likeness: Option<Likeness>,
+    /// The format of the pending variant's layers, if it has any.
+    pending_layer_format: Option<LayerFormat>,
     attempts: u32,
     demand: Demand,
 }
 
 impl Merger {
     #[inline]
-    pub fn ability(&self, id: ProgramId, program: &ProgramEntry) -> Ability {
+    pub fn support(&self, id: ProgramId, program: &ProgramEntry) -> MergeSupport {
         let variant = match self.programs.get(id) {
             _ if self.is_off => Err(MergeBreak::Off),
-            Some(ProgramState { variant: Some(variant), .. }) => Ok(variant.varies),
+            Some(ProgramState { variant: Some(variant), .. }) => Ok(variant.features),
             Some(ProgramState { pending: None, attempts: MAX_ATTEMPTS, .. }) => {
                 Err(MergeBreak::NoVariant)
             }
             _ => Err(MergeBreak::Pending),
         };
-        Ability { mergeable: program.bits.mergeable, samplers: program.bits.samplers, variant }
+        MergeSupport { mergeable: program.bits.mergeable, samplers: program.bits.samplers, variant }
     }
 
     #[inline]
@@ -77,23 +77,23 @@ impl Merger {
         self.programs.get_mut(id)?.variant.as_mut()
     }
 
-    /// Compiles and stores what the plan's shortfalls have earned. Returns whether a new plan
+    /// Compiles and stores what the plan's split runs have earned. Returns whether a new plan
     /// could do better.
     pub fn improve(
         &mut self,
         gl: &mut Gl,
-        shortfalls: &[Shortfall],
+        split_runs: &[SplitRun],
         queue: &mut Queue,
         inputs: &mut VertexInputs,
         resources: &mut Resources,
         stats: &mut FrameStats,
     ) -> Result<bool> {
         let mut improved = self.clear_storage_if_due(queue, inputs);
-        let spare_calls: usize = shortfalls.iter().map(|shortfall| shortfall.calls - 1).sum();
-        let is_worthwhile = self.is_eager || spare_calls >= MIN_SPARE_CALLS;
+        let avoidable_calls: usize = split_runs.iter().map(|run| run.calls - 1).sum();
+        let is_worthwhile = self.is_eager || avoidable_calls >= MIN_AVOIDABLE_CALLS;
         // GL does not hold the latest bytes of a buffer whose upload waits in the queue.
         let mut read_backs = if queue.uploads.is_empty() { MAX_READ_BACKS } else { 0 };
-        for Shortfall { commands, calls } in shortfalls {
+        for SplitRun { commands, calls } in split_runs {
             let run = &queue.commands[commands.clone()];
             let id = run[0].program;
             let Some(entry) = self.programs.entry(id) else {
@@ -101,29 +101,27 @@ impl Merger {
             };
             let state = entry.or_default();
             // Meshes that are drawn only once would never be stored.
-            let lasts = self.is_eager || inputs.entries[run[0].input].uses >= USES_TO_STORE;
-            if is_worthwhile && lasts && state.attempts < MAX_ATTEMPTS {
+            let is_reused = self.is_eager || inputs.entries[run[0].input].uses >= USES_TO_STORE;
+            if is_worthwhile && is_reused && state.attempts < MAX_ATTEMPTS {
                 state.demand.add_run(run, *calls, queue, resources);
             }
             improved |= state.advance(gl, &resources.programs[id], self.is_eager, stats)?;
-            if state.variant.is_some() {
-                for command in queue.commands[commands.clone()]
-                    .iter_mut()
-                    .filter(|command| command.stored.is_none())
-                {
-                    let input = &mut inputs.entries[command.input];
-                    if input.version == command.input_version {
-                        self.store(gl, input, resources, &mut read_backs)?;
-                        command.stored = input.stored;
-                        improved |= command.stored.is_some();
-                    }
+            if state.variant.is_none() {
+                continue;
+            }
+            for command in &mut queue.commands[commands.clone()] {
+                let input = &mut inputs.entries[command.input];
+                if command.stored.is_none() && input.version == command.input_version {
+                    self.store(gl, input, resources, &mut read_backs)?;
+                    command.stored = input.stored;
+                    improved |= command.stored.is_some();
                 }
             }
         }
         Ok(improved)
     }
 
-    /// Finds each command of a layered variant the layer with its texture.
+    /// Gives each command of a layered variant the layer that holds its texture.
     pub fn assign_layers(
         &mut self,
         gl: &mut Gl,
@@ -187,10 +185,9 @@ impl Merger {
         let program = &resources.programs[input.sources.program];
         let constants_changed =
             input.constants != 0 && input.constants_version != program.constants_version;
-        if input.uses < needed_uses && !self.is_eager
-            || must_read && *read_backs == 0
-            || constants_changed
-        {
+        let is_earned = self.is_eager || input.uses >= needed_uses;
+        let can_get_bytes = !must_read || *read_backs > 0;
+        if !is_earned || !can_get_bytes || constants_changed {
             return Ok(());
         }
         if must_read {
@@ -271,17 +268,16 @@ impl ProgramState {
         is_eager: bool,
         stats: &mut FrameStats,
     ) -> Result<bool> {
-        let size = TOKENS_PER_COMPILE + program.source.tokens();
-        let cost = gl.quirks().calls_per_compile as usize / 16 * size / (TOKENS_PER_COMPILE / 16);
-        let is_earned = self.demand.spare_calls >= if is_eager { 1 } else { cost };
+        let cost = if is_eager { 1 } else { compile_cost(gl, program) };
+        let is_earned = self.demand.avoidable_calls as u64 >= cost;
         if is_earned && self.pending.is_none() {
-            let present = self.variant.as_ref().map(|variant| variant.varies);
+            let present = self.variant.as_ref().map(|variant| variant.features);
             let wanted = self.demand.variant(program, present.unwrap_or_default(), gl);
             self.demand.clear();
-            if let Some(wanted) = wanted.filter(|wanted| Some(wanted.varies) != present) {
+            if let Some(wanted) = wanted.filter(|wanted| Some(wanted.features) != present) {
                 self.attempts += 1;
-                self.pending = PendingVariant::start(gl, program, wanted.varies)?;
-                self.pending_likeness = wanted.likeness;
+                self.pending = PendingVariant::start(gl, program, wanted.features)?;
+                self.pending_layer_format = wanted.layer_format;
             }
         }
 
@@ -296,9 +292,9 @@ impl ProgramState {
             return Ok(true);
         };
         stats.programs_linked += 1;
-        if let Some(likeness) = self.pending_likeness {
+        if let Some(layer_format) = self.pending_layer_format {
             // Without its array, no texture has a layer, and so the next variant will branch.
-            variant.layers = Layers::new(gl, likeness).ok();
+            variant.layers = Layers::new(gl, layer_format).ok();
         }
         if let Some(old) = self.variant.replace(variant) {
             old.delete(gl);
@@ -314,4 +310,10 @@ impl ProgramState {
             pending.cancel(gl);
         }
     }
+}
+
+/// How many draw calls take as long as compiling a variant of this program.
+fn compile_cost(gl: &Gl, program: &ProgramEntry) -> u64 {
+    let tokens = TOKENS_PER_COMPILE + program.source.tokens() as u64;
+    u64::from(gl.quirks().calls_per_compile) * tokens / TOKENS_PER_COMPILE
 }

@@ -1,4 +1,8 @@
-//! What merged draws need: a variant of each program, stored meshes, and streamed rows and indices.
+//! Merged draws, by vertex pulling.
+//!
+//! Small meshes are copied into one texture, the `storage`. Each draw's uniforms become a *row* of
+//! another, in the `stream`. A `variant` of the user's shader fetches both, so one list of indices
+//! can draw many meshes. `merger` decides when all that pays, from the counts in `demand`.
 
 mod demand;
 mod layers;

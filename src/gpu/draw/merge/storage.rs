@@ -105,7 +105,8 @@ impl Storage {
 
 fn vertex_words(program: &ProgramEntry) -> usize {
     let attributes = program.attributes.iter().zip(program.source.attributes());
-    attributes.filter(|it| it.0.location.is_some()).map(|(_, declared)| declared.ty.words()).sum()
+    let read = attributes.filter(|(attribute, _)| attribute.location.is_some());
+    read.map(|(_, declared)| declared.ty.words()).sum()
 }
 
 /// Packs the attributes that the program reads, in the order and with the types that it declares.

@@ -18,10 +18,11 @@ pub struct Stream {
     rows: Vec<u32>,
     indices: Vec<u32>,
     row_textures: [WordTexture; ROW_TEXTURES],
-    turn: usize,
+    current_texture: usize,
     vertex_array: Option<glow::VertexArray>,
-    /// The indices, and the numbers of the instances.
-    buffers: [Option<glow::Buffer>; 2],
+    index_buffer: Option<glow::Buffer>,
+    /// Holds 0, 1, 2 and so on, which tell the instances of a repeated mesh apart.
+    instance_buffer: Option<glow::Buffer>,
 }
 
 /// How to draw one merged batch from the stream.
@@ -73,7 +74,7 @@ impl Stream {
         let listed = if instanced { &commands[..1] } else { commands };
         let index_bits =
             listed.iter().filter_map(|it| Some(it.stored?.index_bits)).max().unwrap_or(0);
-        let corners = first.call.corners();
+        let corners = first.call.vertices_per_primitive();
         let start = self.indices.len();
         for (draw, command) in (0..).zip(listed) {
             let high_bits: u32 = draw << index_bits;
@@ -105,8 +106,8 @@ impl Stream {
     }
 
     pub fn upload(&mut self, gl: &mut Gl) -> Result<()> {
-        self.turn = (self.turn + 1) % ROW_TEXTURES;
-        self.row_textures[self.turn].upload(gl, &self.rows, 0)?;
+        self.current_texture = (self.current_texture + 1) % ROW_TEXTURES;
+        self.row_textures[self.current_texture].upload(gl, &self.rows, 0)?;
         if self.vertex_array.is_none() {
             self.create_vertex_array(gl)?;
         }
@@ -122,13 +123,15 @@ impl Stream {
         let numbers: Vec<f32> = (0..MAX_COMMANDS).map(|number| number as f32).collect();
         // SAFETY: the context is current, and there is a number for every instance of a batch.
         unsafe {
-            for buffer in self.buffers.iter_mut().filter(|buffer| buffer.is_none()) {
-                *buffer = gl.created(gl.create_buffer())?;
+            for buffer in [&mut self.index_buffer, &mut self.instance_buffer] {
+                if buffer.is_none() {
+                    *buffer = gl.created(gl.create_buffer())?;
+                }
             }
             self.vertex_array = gl.created(gl.create_vertex_array())?;
             gl.set_vertex_array(self.vertex_array);
-            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, self.buffers[0]);
-            gl.bind_buffer(glow::ARRAY_BUFFER, self.buffers[1]);
+            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, self.index_buffer);
+            gl.bind_buffer(glow::ARRAY_BUFFER, self.instance_buffer);
             let bytes = bytemuck::cast_slice(&numbers);
             gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STATIC_DRAW);
             gl.enable_vertex_attrib_array(0);
@@ -141,7 +144,7 @@ impl Stream {
     /// Binds the indices, and the rows to a texture unit.
     pub fn bind(&self, gl: &mut Gl, unit: u32) {
         gl.set_vertex_array(self.vertex_array);
-        gl.set_texture(unit, glow::TEXTURE_2D, self.row_textures[self.turn].object);
+        gl.set_texture(unit, glow::TEXTURE_2D, self.row_textures[self.current_texture].object);
         gl.set_sampler(unit, None);
     }
 
@@ -149,7 +152,9 @@ impl Stream {
         self.row_textures.iter_mut().for_each(|texture| texture.delete(gl));
         // SAFETY: the context is current, and the objects are its own.
         unsafe {
-            for buffer in self.buffers.iter_mut().filter_map(Option::take) {
+            for buffer in
+                [self.index_buffer.take(), self.instance_buffer.take()].into_iter().flatten()
+            {
                 gl.delete_buffer(buffer);
             }
             if let Some(vertex_array) = self.vertex_array.take() {

@@ -9,13 +9,13 @@ use super::layers::Layers;
 use crate::error::Result;
 use crate::glsl::{MergeRequest, MergedProgram, Stage};
 use crate::gpu::backend::{Gl, PendingLink};
-use crate::gpu::draw::plan::Varies;
+use crate::gpu::draw::plan::VariantFeatures;
 use crate::gpu::resource::{Linked, ProgramEntry, Values};
 
 /// A variant that the driver is still compiling.
 pub struct PendingVariant {
     link: PendingLink,
-    varies: Varies,
+    features: VariantFeatures,
     layout: MergedProgram,
     /// How often the driver has said that it is not done.
     polls: u32,
@@ -23,7 +23,7 @@ pub struct PendingVariant {
 
 pub struct Variant {
     pub linked: Linked,
-    pub varies: Varies,
+    pub features: VariantFeatures,
     /// What makes up a row.
     copies: Vec<RowCopy>,
     header: usize,
@@ -49,22 +49,26 @@ struct RowCopy {
 
 impl PendingVariant {
     /// Gives `None` while the context is lost.
-    pub fn start(gl: &Gl, program: &ProgramEntry, varies: Varies) -> Result<Option<Self>> {
+    pub fn start(
+        gl: &Gl,
+        program: &ProgramEntry,
+        features: VariantFeatures,
+    ) -> Result<Option<Self>> {
         let families: Vec<_> =
-            bits(varies.uniforms).map(|bit| program.bits.families[bit]).collect();
+            bits(features.uniforms).map(|bit| program.bits.families[bit]).collect();
         let is_read = |&index: &usize| program.attributes[index].location.is_some();
         let attributes: Vec<_> = (0..program.attributes.len()).filter(is_read).collect();
         let request = MergeRequest {
             families: &families,
-            slots: varies.slots,
-            is_layered: varies.is_layered,
+            slots: features.slots,
+            is_layered: features.is_layered,
             attributes: &attributes,
-            max_varyings: gl.internals().max_varyings,
+            max_varyings: gl.internal_limits().max_varyings,
         };
         let mut layout =
             MergedProgram::new(&program.source, &program.usage, &request, gl.dialect());
         let link = program.start_link(gl, std::mem::take(&mut layout.edits), &[], false)?;
-        Ok(link.map(|link| Self { link, varies, layout, polls: 0 }))
+        Ok(link.map(|link| Self { link, features, layout, polls: 0 }))
     }
 
     /// Whether `finish` would have to wait.
@@ -77,9 +81,9 @@ impl PendingVariant {
 
     /// Gives `None` if the driver refused it.
     pub fn finish(self, gl: &mut Gl, program: &ProgramEntry) -> Option<Variant> {
-        let Self { link, varies, layout, .. } = self;
+        let Self { link, features, layout, .. } = self;
         let object = link.finish(gl).ok()??;
-        let linked = program.adopt_variant(gl, object);
+        let linked = program.prepare_variant(gl, object);
         // SAFETY: the context is current, and the program is linked.
         let locate = |name: &str| unsafe { gl.get_uniform_location(object, name) };
         // SAFETY: the context is current, and the program is in use.
@@ -89,22 +93,22 @@ impl PendingVariant {
 
         let mut next_unit = program.units.len();
         let mut slot_units = Vec::new();
-        for bit in bits(varies.uniforms & program.bits.samplers) {
+        for bit in bits(features.uniforms & program.bits.samplers) {
             let family = program.bits.families[bit];
             let uniform = program.usage.families[family].members[0];
             let own_unit = program.units.iter().position(|unit| unit.uniform == uniform)?;
-            let units = [own_unit].into_iter().chain(next_unit..).take(varies.slots);
+            let units = [own_unit].into_iter().chain(next_unit..).take(features.slots);
             for (slot, unit) in units.enumerate() {
                 set_unit(&MergedProgram::slot_name(family, slot), unit);
             }
             slot_units.push((own_unit, next_unit));
-            next_unit += varies.slots - 1;
+            next_unit += features.slots - 1;
         }
         set_unit(MergedProgram::ROWS, next_unit);
         set_unit(MergedProgram::VERTICES, next_unit + 1);
         Some(Variant {
             linked,
-            varies,
+            features,
             copies: row_copies(program, &layout),
             header: layout.header,
             row_words: 4 * layout.row_texels,

@@ -7,6 +7,9 @@ use crate::glsl::TEXTURE_WIDTH;
 use crate::gpu::backend::Gl;
 
 const ROW_WORDS: usize = 4 * TEXTURE_WIDTH;
+const TARGET: u32 = glow::TEXTURE_2D;
+const FORMAT: u32 = glow::RGBA_INTEGER;
+const TYPE: u32 = glow::UNSIGNED_INT;
 
 #[derive(Default)]
 pub struct WordTexture {
@@ -17,25 +20,24 @@ pub struct WordTexture {
 impl WordTexture {
     /// Makes the texture hold `words`, of which it already holds the first `held`.
     pub fn upload(&mut self, gl: &mut Gl, words: &[u32], mut held: usize) -> Result<()> {
-        let target = glow::TEXTURE_2D;
-        let (format, ty) = (glow::RGBA_INTEGER, glow::UNSIGNED_INT);
         let width = TEXTURE_WIDTH as i32;
         if self.object.is_none() {
             // SAFETY: the context is current.
             self.object = gl.created(unsafe { gl.create_texture() })?;
         }
-        gl.edit_texture(target, self.object);
+        gl.edit_texture(TARGET, self.object);
         let rows = words.len().div_ceil(ROW_WORDS).max(1);
         if rows > self.rows {
             self.rows = rows.next_power_of_two();
             held = 0;
-            let (internal, height) = (glow::RGBA32UI as i32, self.rows as i32);
+            let internal = glow::RGBA32UI as i32;
+            let height = self.rows as i32;
             let nothing = PixelUnpackData::Slice(None);
             // SAFETY: the context is current, and the texture is bound.
             unsafe {
-                gl.tex_parameter_i32(target, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
-                gl.tex_parameter_i32(target, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
-                gl.tex_image_2d(target, 0, internal, width, height, 0, format, ty, nothing);
+                gl.tex_parameter_i32(TARGET, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
+                gl.tex_parameter_i32(TARGET, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
+                gl.tex_image_2d(TARGET, 0, internal, width, height, 0, FORMAT, TYPE, nothing);
             }
         }
 
@@ -44,16 +46,8 @@ impl WordTexture {
         gl.count_upload(size_of_val(new));
         let whole_rows = new.len() / ROW_WORDS;
         let (body, tail) = new.split_at(whole_rows * ROW_WORDS);
-        let parts =
-            [(first_row, TEXTURE_WIDTH, body), (first_row + whole_rows, tail.len() / 4, tail)];
-        for (y, width, words) in parts.into_iter().filter(|part| part.2.len() >= 4) {
-            let height = (words.len() / 4 / width) as i32;
-            let data = PixelUnpackData::Slice(Some(bytemuck::cast_slice(words)));
-            // SAFETY: the context is current, and the slice has four words for each texel.
-            unsafe {
-                gl.tex_sub_image_2d(target, 0, 0, y as i32, width as i32, height, format, ty, data)
-            };
-        }
+        write_rows(gl, first_row, TEXTURE_WIDTH, body);
+        write_rows(gl, first_row + whole_rows, tail.len() / 4, tail);
         Ok(())
     }
 
@@ -63,4 +57,16 @@ impl WordTexture {
             unsafe { gl.delete_texture(object) }
         }
     }
+}
+
+/// Writes `words` into the bound texture from row `y` on, as rows of `width` texels.
+fn write_rows(gl: &Gl, y: usize, width: usize, words: &[u32]) {
+    let texels = words.len() / 4;
+    if texels == 0 {
+        return;
+    }
+    let [y, width, height] = [y, width, texels / width].map(|number| number as i32);
+    let data = PixelUnpackData::Slice(Some(bytemuck::cast_slice(words)));
+    // SAFETY: the context is current, and the slice has four words for each texel.
+    unsafe { gl.tex_sub_image_2d(TARGET, 0, 0, y, width, height, FORMAT, TYPE, data) };
 }

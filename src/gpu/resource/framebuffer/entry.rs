@@ -16,7 +16,7 @@ type Textures = Table<TextureId, TextureEntry>;
 
 /// One layer and level of a texture.
 #[derive(Clone)]
-pub struct Image {
+pub struct AttachedImage {
     pub texture: Owned<TextureId>,
     pub format: TextureFormat,
     pub layer: u32,
@@ -28,14 +28,14 @@ pub struct FramebufferEntry {
     pub viewport: Option<Rect>,
     /// The texture that the user listed first.
     pub first: Owned<TextureId>,
-    pub colors: Vec<Image>,
-    pub depth: Option<Image>,
+    pub colors: Vec<AttachedImage>,
+    pub depth: Option<AttachedImage>,
     /// The format of the depth texture or buffer.
     pub depth_format: Option<TextureFormat>,
     pub samples: u32,
     pub is_screen: bool,
     /// Whether the picture has been presented, so that its next use starts by clearing it.
-    pub expired: bool,
+    pub needs_clear: bool,
     /// The framebuffer that holds the textures.
     pub resolved: Option<glow::Framebuffer>,
     /// The one that is drawn to. Without multisampling it is the same one.
@@ -49,15 +49,19 @@ pub struct FramebufferEntry {
 
 impl FramebufferEntry {
     pub fn new(
-        images: Vec<Image>,
+        images: Vec<AttachedImage>,
         options: TargetOptions,
         textures: &Textures,
         caps: &Capabilities,
     ) -> Result<Self> {
         let size = check_images(&images, options.samples, textures, caps)?;
         let first = images[0].texture.clone();
-        let (mut depths, colors): (Vec<_>, Vec<_>) =
-            images.into_iter().partition(|image| image.format.class() == Class::Depth);
+        let mut colors = Vec::new();
+        let mut depths = Vec::new();
+        for image in images {
+            let list = if image.format.class() == Class::Depth { &mut depths } else { &mut colors };
+            list.push(image);
+        }
         if depths.len() > 1 {
             fail!(Target, "A render target has one depth texture, not {}.", depths.len());
         }
@@ -76,7 +80,7 @@ impl FramebufferEntry {
             depth,
             samples: options.samples.max(1),
             is_screen: false,
-            expired: false,
+            needs_clear: false,
             resolved: None,
             drawn: None,
             renderbuffers: Vec::new(),
@@ -89,7 +93,7 @@ impl FramebufferEntry {
         self.viewport.unwrap_or(Rect::of_size(self.size))
     }
 
-    pub fn images(&self) -> impl Iterator<Item = &Image> {
+    pub fn images(&self) -> impl Iterator<Item = &AttachedImage> {
         self.colors.iter().chain(&self.depth)
     }
 
@@ -138,10 +142,9 @@ impl FramebufferEntry {
     }
 
     /// Tells a tiled GPU that it need not store the renderbuffers. A clear must come next.
-    #[cfg(window)]
     pub fn invalidate(&self, gl: &mut Gl) {
         // GL 3.3 lacks the call.
-        if self.unresolved || gl.caps().backend == crate::platform::Backend::Gl {
+        if self.unresolved || gl.backend() == crate::platform::Backend::Gl {
             return;
         }
         let points = [glow::DEPTH_STENCIL_ATTACHMENT, glow::COLOR_ATTACHMENT0];
@@ -304,11 +307,15 @@ impl Resource for FramebufferEntry {
         self.unresolved = false;
         self.renderbuffers.clear();
     }
+
+    fn exists(&self) -> bool {
+        self.resolved.is_some()
+    }
 }
 
 /// The size of a target made of these images, if WebGL would accept them.
 fn check_images(
-    images: &[Image],
+    images: &[AttachedImage],
     samples: u32,
     textures: &Textures,
     caps: &Capabilities,
@@ -317,7 +324,7 @@ fn check_images(
         fail!(Limit, "{samples} samples are past this device's {}.", caps.max_samples);
     }
     let mut size = None;
-    for (index, &Image { ref texture, format, layer, level }) in images.iter().enumerate() {
+    for (index, &AttachedImage { ref texture, format, layer, level }) in images.iter().enumerate() {
         let entry = &textures[texture.id];
         entry.check_level(level)?;
         let [width, height, layers] = entry.kind.extent(level);
@@ -330,7 +337,8 @@ fn check_images(
         if samples > 1 && format.shader_scalar() != Scalar::Float {
             fail!(Target, "{format:?} cannot be multisampled; set `samples` to 1.");
         }
-        let same = |it: &Image| (it.texture.id, it.layer, it.level) == (texture.id, layer, level);
+        let same =
+            |it: &AttachedImage| (it.texture.id, it.layer, it.level) == (texture.id, layer, level);
         if images[..index].iter().any(same) {
             fail!(Target, "The render target lists one texture twice; each output needs its own.");
         }
@@ -339,7 +347,7 @@ fn check_images(
             fail!(
                 Target,
                 "A render target's textures must be of one size, but the first is {} × {} and \
-                     another {width} × {height}.",
+                 another {width} × {height}.",
                 first.0,
                 first.1
             );

@@ -8,7 +8,8 @@ use glam::Vec4;
 pub struct TargetOptions {
     /// Adds a depth and stencil buffer unless a depth texture is given. On by default.
     pub depth_buffer: bool,
-    /// Samples per pixel. Above 1, the textures get the smoothed picture when the target is left.
+    /// Samples per pixel, 1 by default. With more, edges are smoothed, and the textures get the
+    /// picture when another target is set.
     pub samples: u32,
 }
 
@@ -22,13 +23,13 @@ impl Default for TargetOptions {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[doc(alias = "clearBufferfv", alias = "clearDepth", alias = "clearStencil")]
 pub struct ClearOptions {
-    /// For every colour texture. Integer formats take it rounded towards zero.
+    /// The colour for every colour texture. Integer formats take it rounded towards zero.
     pub color: Option<Vec4>,
     /// Limits `color` to the colour texture with this index.
     pub attachment: Option<usize>,
-    /// From 0, the near plane, to 1, the far one.
+    /// The value for the depth buffer, from 0 at the near plane to 1 at the far one.
     pub depth: Option<f32>,
-    /// For the stencil buffer.
+    /// The value for the stencil buffer.
     pub stencil: Option<u8>,
 }
 

@@ -36,7 +36,7 @@ pub struct ProgramEntry {
     /// What each texture unit is for.
     pub units: Vec<Unit>,
     /// Which bits of a `UniformSet` stand for what.
-    pub bits: Bits,
+    pub bits: UniformBits,
     /// Whether the uniforms that must be set have been.
     pub is_ready: bool,
     #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
@@ -87,10 +87,10 @@ pub struct Unit {
 
 /// The meaning of each bit that a family has been given.
 #[derive(Default)]
-pub struct Bits {
+pub struct UniformBits {
     /// The index into `usage.families` for each bit, lowest first.
     pub families: Vec<usize>,
-    pub singles: UniformSet,
+    pub non_arrays: UniformSet,
     pub arrays: UniformSet,
     pub samplers: UniformSet,
     /// Those that can differ between the draws of a merged batch.
@@ -121,7 +121,7 @@ impl ProgramEntry {
             captured: Vec::new(),
             linked: None,
             units: Vec::new(),
-            bits: Bits::default(),
+            bits: UniformBits::default(),
             is_ready: false,
             #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]
             watch: None,
@@ -141,16 +141,19 @@ impl ProgramEntry {
             edits[Stage::Vertex as usize].setup.push_str("gl_PointSize = 1.0;");
         }
         let source = |stage| self.source.translate(stage, gl.dialect(), &edits[stage as usize]);
-        let attributes =
-            self.source.attributes().iter().zip(&self.attributes).filter(|_| same_locations);
-        let locations: Vec<_> = attributes
-            .filter_map(|(declared, it)| Some((&*declared.gl_name, it.location?)))
-            .collect();
+        let mut locations = Vec::new();
+        if same_locations {
+            for (declared, attribute) in self.source.attributes().iter().zip(&self.attributes) {
+                if let Some(location) = attribute.location {
+                    locations.push((&*declared.gl_name, location));
+                }
+            }
+        }
         PendingLink::start(gl, &source, captured, &locations)
     }
 
-    /// Takes a variant of this program into use. Its samplers and blocks are bound as this one's.
-    pub fn adopt_variant(&self, gl: &mut Gl, object: glow::Program) -> Linked {
+    /// Readies a variant of this program for drawing, with the same units and binding points.
+    pub fn prepare_variant(&self, gl: &mut Gl, object: glow::Program) -> Linked {
         self.bind_inputs(gl, object, locate(gl, object, &self.source))
     }
 
@@ -190,16 +193,19 @@ impl ProgramEntry {
         active: impl Fn(usize) -> bool,
     ) -> Vec<Unit> {
         let mut units = Vec::new();
-        let declared = self.source.uniforms().iter().enumerate();
-        for (uniform, declared) in declared.filter(|it| it.1.ty.is_sampler() && active(it.0)) {
-            // A driver may drop the end of an array that is never read.
-            let is_read = |&(element, _): &(usize, usize)| {
+        for (uniform, declared) in self.source.uniforms().iter().enumerate() {
+            if !declared.ty.is_sampler() || !active(uniform) {
+                continue;
+            }
+            for (element, slot) in self.uniforms.list[uniform].range.clone().enumerate() {
+                // A driver may drop the end of an array that is never read.
                 let name = format!("{}[{element}]", declared.gl_name);
                 // SAFETY: the context is current, and the program is linked.
-                element == 0 || unsafe { gl.get_uniform_location(object, &name) }.is_some()
-            };
-            let slots = self.uniforms.list[uniform].range.clone().enumerate().take_while(is_read);
-            units.extend(slots.map(|(_, slot)| Unit { uniform, slot }));
+                if element > 0 && unsafe { gl.get_uniform_location(object, &name) }.is_none() {
+                    break;
+                }
+                units.push(Unit { uniform, slot });
+            }
         }
         units
     }
@@ -219,7 +225,7 @@ impl ProgramEntry {
 
     /// Gives a bit to each family that has an active member.
     fn assign_bits(&mut self, active: impl Fn(usize) -> bool) {
-        self.bits = Bits::default();
+        self.bits = UniformBits::default();
         for (index, family) in self.usage.families.iter().enumerate() {
             let mut bit = 0;
             if family.members.iter().any(|&member| active(member)) {
@@ -231,7 +237,7 @@ impl ProgramEntry {
             }
             match family.ty {
                 Type::Sampler { .. } => self.bits.samplers |= bit,
-                _ if family.dimensions.is_empty() => self.bits.singles |= bit,
+                _ if family.dimensions.is_empty() => self.bits.non_arrays |= bit,
                 _ => self.bits.arrays |= bit,
             }
             for &member in &family.members {
@@ -271,7 +277,8 @@ impl Resource for ProgramEntry {
             ("samplers", units.len(), gl.caps().max_samplers),
             ("uniform blocks", block_sizes.iter().flatten().count(), gl.caps().max_uniform_blocks),
         ];
-        if let Some((what, count, limit)) = limits.into_iter().find(|it| it.1 > it.2 as usize) {
+        let exceeded = limits.into_iter().find(|&(_, count, limit)| count > limit as usize);
+        if let Some((what, count, limit)) = exceeded {
             // SAFETY: the context is current, and the object is its own.
             unsafe { gl.delete_program(object) };
             fail!(Limit, "The shader has {count} {what}, and this device's limit is {limit}.");
@@ -301,5 +308,9 @@ impl Resource for ProgramEntry {
 
     fn forget(&mut self) {
         self.linked = None;
+    }
+
+    fn exists(&self) -> bool {
+        self.linked.is_some()
     }
 }

@@ -1,49 +1,65 @@
 //! Carrying a shader's settings over to its edited version.
 
 use super::entry::ProgramEntry;
+use super::uniform::Uniform;
+use super::uniforms::Uniforms;
 use crate::error::{Result, fail};
-use crate::glsl::{self, Type};
 
 impl ProgramEntry {
-    /// Takes over all that the user has set on the shader before its edit.
+    /// Takes over all that the user had set on the shader before it was edited.
     pub fn inherit(&mut self, old: &Self) -> Result<()> {
-        for (place, was) in old.uniforms.list.iter().enumerate().filter(|it| it.1.is_set) {
+        for (index, uniform) in old.uniforms.list.iter().enumerate() {
             // A value that only an initialiser gave is the edit's to change.
-            let initial = old.source.uniforms().get(place).and_then(|it| it.initial.as_deref());
-            if initial.is_some_and(|initial| *initial == old.uniforms.words[was.range.clone()]) {
-                continue;
+            if uniform.is_set && !old.holds_initial_value(index) {
+                self.inherit_uniform(uniform, &old.uniforms)?;
             }
-            let index = self.uniforms.find(&was.name).map(|found| found.0);
+        }
+        for (attribute, declared) in old.attributes.iter().zip(old.source.attributes()) {
+            let mut attributes = self.source.attributes().iter();
+            if let Some(index) = attributes.position(|new| new.name == declared.name) {
+                self.attributes[index] = attribute.clone();
+            }
+        }
+        for (block, declared) in old.blocks.iter().zip(old.source.blocks()) {
+            let mut blocks = self.source.blocks().iter();
+            if let Some(index) = blocks.position(|new| new.name == declared.name) {
+                self.blocks[index] = block.clone();
+            }
+        }
+        Ok(())
+    }
+
+    fn holds_initial_value(&self, uniform: usize) -> bool {
+        let declared = self.source.uniforms().get(uniform);
+        let initial = declared.and_then(|declared| declared.initial.as_deref());
+        let range = self.uniforms.list[uniform].range.clone();
+        initial.is_some_and(|initial| *initial == self.uniforms.words[range])
+    }
+
+    /// Copies the value of `old`, which is one of `old_uniforms`.
+    fn inherit_uniform(&mut self, old: &Uniform, old_uniforms: &Uniforms) -> Result<()> {
+        let index = match self.uniforms.find(&old.name) {
+            Some((index, _)) => index,
             // The program goes on setting a uniform that the edit removed, so it stays, unused.
-            let index = index.map_or_else(|| self.uniforms.add_unused(was), Ok)?;
-            let now = &mut self.uniforms.list[index];
-            if now.ty != was.ty || now.range.len() < was.range.len() {
-                let (name, from, to) = (&was.name, was.declared(), now.declared());
-                fail!(
-                    Shader,
-                    "The edit makes `{name}` {to}, but the running program sets it as {from}."
-                );
-            }
-            now.is_set = true;
-            let place = now.range.start..now.range.start + was.range.len();
-            if let Type::Data { .. } = was.ty {
-                self.uniforms.words[place].copy_from_slice(&old.uniforms.words[was.range.clone()]);
-            } else {
-                let textures = &old.uniforms.textures[was.range.clone()];
-                self.uniforms.textures[place].clone_from_slice(textures);
-            }
+            None => self.uniforms.add_unused(old)?,
+        };
+        let new = &mut self.uniforms.list[index];
+        if new.ty != old.ty || new.range.len() < old.range.len() {
+            fail!(
+                Shader,
+                "The edit makes `{}` {}, but the running program sets it as {}.",
+                old.name,
+                new.declared(),
+                old.declared()
+            );
         }
-        for (was, declared) in old.attributes.iter().zip(old.source.attributes()) {
-            let same = |it: &glsl::Variable| it.name == declared.name;
-            if let Some(index) = self.source.attributes().iter().position(same) {
-                self.attributes[index] = was.clone();
-            }
-        }
-        for (was, declared) in old.blocks.iter().zip(old.source.blocks()) {
-            if let Some(index) = self.source.blocks().iter().position(|it| it.name == declared.name)
-            {
-                self.blocks[index] = was.clone();
-            }
+        new.is_set = true;
+        let from = old.range.clone();
+        let to = new.range.start..new.range.start + from.len();
+        if old.ty.is_sampler() {
+            self.uniforms.textures[to].clone_from_slice(&old_uniforms.textures[from]);
+        } else {
+            self.uniforms.words[to].copy_from_slice(&old_uniforms.words[from]);
         }
         Ok(())
     }

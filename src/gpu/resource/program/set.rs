@@ -17,9 +17,10 @@ impl ProgramEntry {
     }
 
     pub fn find_attribute(&self, name: &str) -> Result<usize> {
-        let names = self.source.attributes().iter().map(|attribute| &*attribute.name);
-        let index = names.clone().position(|declared| declared == name);
-        index.ok_or_else(|| Error::UnknownAttribute(unknown_name("attribute", name, names)))
+        let attributes = self.source.attributes();
+        let declared: Vec<&str> = attributes.iter().map(|attribute| &*attribute.name).collect();
+        let index = declared.iter().position(|&declared| declared == name);
+        index.ok_or_else(|| Error::UnknownAttribute(unknown_name("attribute", name, &declared)))
     }
 
     /// `buffer_len` is the length of the source's whole buffer.
@@ -84,13 +85,15 @@ impl ProgramEntry {
 
     /// Links the program again, to capture these outputs. On an error, nothing has changed.
     pub fn link_capturing(&mut self, gl: &mut Gl, names: &[&str]) -> Result<()> {
-        let declared = self.source.varyings().iter().map(|varying| &*varying.name);
-        let find = |name: &&str| {
-            let index = declared.clone().position(|declared| declared == *name);
-            index
-                .ok_or_else(|| Error::Shader(unknown_name("vertex output", name, declared.clone())))
-        };
-        let captured = names.iter().map(find).collect::<Result<_>>()?;
+        let varyings = self.source.varyings();
+        let declared: Vec<&str> = varyings.iter().map(|varying| &*varying.name).collect();
+        let mut captured = Vec::new();
+        for name in names {
+            let Some(index) = declared.iter().position(|declared| declared == name) else {
+                return Err(Error::Shader(unknown_name("vertex output", name, &declared)));
+            };
+            captured.push(index);
+        }
         let before = std::mem::replace(&mut self.captured, captured);
         // Captured vertices are mostly points.
         self.writes_point_size = true;
@@ -106,15 +109,16 @@ impl ProgramEntry {
         let mut unset = Vec::new();
         for family in &self.usage.families {
             let members = family.members.iter().map(|&index| &self.uniforms.list[index]);
-            let is_vital = !matches!(family.ty, Type::Data { columns: 1, .. });
+            // Zero is a fair value for a number or a vector, but never for a matrix or a sampler.
+            let is_required = !matches!(family.ty, Type::Data { columns: 1, .. });
             let partly_set = members.clone().any(|uniform| uniform.is_set);
             // An array of lights is often filled only as far as it is used.
-            if partly_set && !is_vital {
+            if partly_set && !is_required {
                 continue;
             }
             for uniform in members.filter(|uniform| uniform.bit != 0 && !uniform.is_set) {
                 let (name, ty) = (&uniform.name, uniform.ty);
-                if is_vital && family.always_read && !partly_set {
+                if is_required && family.always_read && !partly_set {
                     fail!(
                         UnsetUniform,
                         "Uniform `{name}`, a {ty}, was never set; call `set_uniform` first."

@@ -51,20 +51,22 @@ impl Uniform {
         let advice = match (self.ty, given) {
             (
                 Type::Data { scalar, columns, rows },
-                Type::Data { scalar: from, columns: c, rows: r },
+                Type::Data { scalar: given_scalar, columns: given_columns, rows: given_rows },
             ) => {
-                let flat = (c, r) == (1, 1);
-                // WebGL code sets a bool from an integer, and an int from a bool.
-                let converts = scalar == from
-                    || [scalar, from].contains(&Scalar::Bool)
-                        && ![scalar, from].contains(&Scalar::Float);
-                match converts {
-                    true if (c, r) == (columns, rows) => return Ok(()),
-                    true if flat && words.is_multiple_of(self.width()) => return Ok(()),
-                    false if scalar == Scalar::Float => "; use `f32` numbers, such as 1.0",
-                    false if scalar == Scalar::Uint => "; use `u32` numbers",
-                    false if scalar == Scalar::Int => "; use `i32` numbers",
-                    _ => "",
+                if converts(given_scalar, scalar) {
+                    let has_same_shape = given_columns == columns && given_rows == rows;
+                    let is_flat = given_columns == 1 && given_rows == 1;
+                    if has_same_shape || (is_flat && words.is_multiple_of(self.width())) {
+                        return Ok(());
+                    }
+                    ""
+                } else {
+                    match scalar {
+                        Scalar::Float => "; use `f32` numbers, such as 1.0",
+                        Scalar::Uint => "; use `u32` numbers",
+                        Scalar::Int => "; use `i32` numbers",
+                        Scalar::Bool => "",
+                    }
                 }
             }
             _ => "; pass the `&Texture` itself, and the library picks the unit",
@@ -94,8 +96,8 @@ impl Uniform {
         Ok(())
     }
 
-    /// Refuses to compare with a plain sampler, and not to with a shadow sampler. A texture's
-    /// options can change until it is drawn with, so this is checked only then.
+    /// A shadow sampler needs a texture that compares, and any other sampler one that does not.
+    /// A texture's options can change until it is drawn with, so this is checked only then.
     pub fn check_comparison(&self, compares: bool) -> Result<()> {
         match (matches!(self.ty, Type::Sampler { shadow: true, .. }), compares) {
             (true, false) => Err(self.mistyped(
@@ -130,5 +132,16 @@ impl Uniform {
     #[cold]
     fn overrun(&self, first: usize, count: usize) -> Error {
         self.mistyped(&format!("{} of them, starting at index {first}", count / self.width()))
+    }
+}
+
+/// Whether numbers of one type can set a uniform of another.
+fn converts(given: Scalar, declared: Scalar) -> bool {
+    match (given, declared) {
+        // WebGL code sets a bool from an integer, and an integer from a bool.
+        (Scalar::Int | Scalar::Uint, Scalar::Bool) | (Scalar::Bool, Scalar::Int | Scalar::Uint) => {
+            true
+        }
+        _ => given == declared,
     }
 }

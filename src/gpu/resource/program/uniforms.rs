@@ -40,7 +40,7 @@ pub struct Uniforms {
 #[derive(Clone, Copy)]
 pub struct Values<'a> {
     /// Starts with the words before `arrays_start`.
-    pub singles: &'a [u32],
+    pub non_arrays: &'a [u32],
     /// Starts with the rest.
     pub arrays: &'a [u32],
     pub arrays_start: usize,
@@ -52,7 +52,7 @@ impl<'a> Values<'a> {
     pub fn get(self, range: Range<usize>) -> &'a [u32] {
         match range.start.checked_sub(self.arrays_start) {
             Some(start) => &self.arrays[start..start + range.len()],
-            None => &self.singles[range],
+            None => &self.non_arrays[range],
         }
     }
 }
@@ -171,34 +171,37 @@ impl Uniforms {
 
     #[cold]
     pub fn unknown(&self, name: &str, blocks: &[glsl::Block]) -> Error {
-        let is_member = |it: &&Uniform| {
-            it.name.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']))
+        let is_member = |uniform: &&Uniform| {
+            uniform.name.strip_prefix(name).is_some_and(|rest| rest.starts_with(['.', '[']))
         };
-        Error::UnknownUniform(match self.list.iter().find(is_member) {
-            _ if blocks.iter().any(|block| block.name == name) => {
-                format!("`{name}` is a uniform block; pass it a `&Buffer`.")
+        let message = if blocks.iter().any(|block| block.name == name) {
+            format!("`{name}` is a uniform block; pass it a `&Buffer`.")
+        } else if let Some(member) = self.list.iter().find(is_member) {
+            format!("`{name}` is a struct; set its members, such as `{}`.", member.name)
+        } else {
+            let mut declared: Vec<&str> = self.list.iter().map(|uniform| &*uniform.name).collect();
+            for block in blocks {
+                declared.push(&block.name);
             }
-            Some(member) => {
-                format!("`{name}` is a struct; set its members, such as `{}`.", member.name)
-            }
-            None => {
-                let names = self.list.iter().map(|uniform| &*uniform.name);
-                unknown_name("uniform", name, names.chain(blocks.iter().map(|block| &*block.name)))
-            }
-        })
+            unknown_name("uniform", name, &declared)
+        };
+        Error::UnknownUniform(message)
     }
 }
 
 /// Says that a name is not declared, and which one may have been meant.
-pub fn unknown_name<'a>(what: &str, name: &str, declared: impl Iterator<Item = &'a str>) -> String {
+pub fn unknown_name(what: &str, name: &str, declared: &[&str]) -> String {
+    const MAX_LISTED: usize = 12;
+    // The edit distance takes time in proportion to the name's length.
     let name: String = name.chars().take(256).collect();
-    let distance =
-        |other: &str| strsim::osa_distance(&name.to_ascii_lowercase(), &other.to_ascii_lowercase());
-    let declared: Vec<_> = declared.collect();
+    let lowercase = name.to_ascii_lowercase();
+    let distance = |other: &str| strsim::osa_distance(&lowercase, &other.to_ascii_lowercase());
     let hint = match declared.iter().min_by_key(|other| distance(other)) {
         None => "it declares none.".into(),
         Some(near) if distance(near) <= near.len() / 2 => format!("did you mean `{near}`?"),
-        Some(_) if declared.len() <= 12 => format!("it declares `{}`.", declared.join("`, `")),
+        Some(_) if declared.len() <= MAX_LISTED => {
+            format!("it declares `{}`.", declared.join("`, `"))
+        }
         Some(near) => format!("the nearest is `{near}`."),
     };
     format!("Shader has no {what} `{name}`; {hint}")

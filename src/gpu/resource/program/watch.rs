@@ -10,16 +10,25 @@ use crate::platform::{Assets, block_on};
 pub struct Watch {
     assets: Assets,
     stages: [String; 2],
-    /// Every file that the last load asked for, even in vain, and how it stood then.
-    files: Vec<(PathBuf, Stamp)>,
+    /// Every file that the last load asked for, even if it was missing.
+    files: Vec<WatchedFile>,
 }
 
-/// The length too, since two quick saves can share a time.
-type Stamp = Option<(SystemTime, u64)>;
+/// A file as it stood at one moment.
+#[derive(PartialEq)]
+struct WatchedFile {
+    path: PathBuf,
+    modified: Option<SystemTime>,
+    /// Two quick saves can share a time, but seldom a length too.
+    len: Option<u64>,
+}
 
-fn stamped(path: PathBuf) -> (PathBuf, Stamp) {
-    let stamp = path.metadata().ok().and_then(|it| Some((it.modified().ok()?, it.len())));
-    (path, stamp)
+impl WatchedFile {
+    fn now(path: PathBuf) -> Self {
+        let metadata = path.metadata().ok();
+        let modified = metadata.as_ref().and_then(|metadata| metadata.modified().ok());
+        Self { path, modified, len: metadata.map(|metadata| metadata.len()) }
+    }
 }
 
 impl Watch {
@@ -28,19 +37,20 @@ impl Watch {
         Self {
             assets: assets.clone(),
             stages: stages.map(String::from),
-            files: files.map(|path| stamped(assets.resolve(path))).collect(),
+            files: files.map(|path| WatchedFile::now(assets.resolve(path))).collect(),
         }
     }
 
     pub fn changed(&self) -> bool {
-        self.files.iter().any(|file| stamped(file.0.clone()) != *file)
+        self.files.iter().any(|file| WatchedFile::now(file.path.clone()) != *file)
     }
 
     pub fn load(&mut self) -> Result<glsl::Program> {
-        self.files = self.stages.iter().map(|path| stamped(self.assets.resolve(path))).collect();
+        self.files =
+            self.stages.iter().map(|path| WatchedFile::now(self.assets.resolve(path))).collect();
         let [vertex, fragment] = self.stages.each_ref().map(|stage| {
             block_on(Source::load(stage, async |path: &str| {
-                self.files.push(stamped(self.assets.resolve(path)));
+                self.files.push(WatchedFile::now(self.assets.resolve(path)));
                 self.assets.load_at_most(path, Source::MAX_FILE_BYTES).await
             }))
         });

@@ -27,7 +27,7 @@ pub struct TextureEntry {
     copies: Vec<Option<Vec<u32>>>,
 }
 
-/// How the smaller levels stand to level 0. They are updated when next sampled, so that many
+/// Whether the smaller levels match level 0. They are updated when next sampled, so that many
 /// writes cost one update.
 enum MipmapState {
     Fresh,
@@ -246,18 +246,21 @@ impl TextureEntry {
         unsafe {
             if matches!(self.kind, TextureKind::D3 { .. } | TextureKind::Array { .. }) {
                 let data = PixelUnpackData::Slice(pixels);
-                return match allocate {
-                    true => gl.tex_image_3d(target, level, internal, w, h, d, 0, format, ty, data),
-                    false => gl.tex_sub_image_3d(target, level, x, y, z, w, h, d, format, ty, data),
-                };
+                if allocate {
+                    gl.tex_image_3d(target, level, internal, w, h, d, 0, format, ty, data);
+                } else {
+                    gl.tex_sub_image_3d(target, level, x, y, z, w, h, d, format, ty, data);
+                }
+                return;
             }
             for layer in 0..d as usize {
                 let target = self.kind.image_target(z as u32 + layer as u32);
                 let data = pixels.map(|pixels| &pixels[layer * layer_bytes..][..layer_bytes]);
                 let data = PixelUnpackData::Slice(data);
-                match allocate {
-                    true => gl.tex_image_2d(target, level, internal, w, h, 0, format, ty, data),
-                    false => gl.tex_sub_image_2d(target, level, x, y, w, h, format, ty, data),
+                if allocate {
+                    gl.tex_image_2d(target, level, internal, w, h, 0, format, ty, data);
+                } else {
+                    gl.tex_sub_image_2d(target, level, x, y, w, h, format, ty, data);
                 }
             }
         }
@@ -292,6 +295,7 @@ impl TextureEntry {
         gl.check_allocation(self.level_bytes(0))
     }
 
+    /// Copies pixels into main memory, if the context can be lost.
     fn keep(&mut self, gl: &Gl, region: Region, pixels: &[u8]) -> Result<()> {
         if !gl.can_be_lost() {
             return Ok(());
@@ -355,5 +359,9 @@ impl Resource for TextureEntry {
 
     fn forget(&mut self) {
         self.object = None;
+    }
+
+    fn exists(&self) -> bool {
+        self.object.is_some()
     }
 }

@@ -29,7 +29,7 @@ pub(in crate::gpu) struct Layout {
 macro_rules! formats {
     ($($(#[$doc:meta])* $name:ident: $class:ident $internal:ident $transfer:ident $ty:ident,
         $channels:literal $scalar:ident;)+) => {
-        /// What a texel is made of.
+        /// How the texels of a texture are stored.
         ///
         /// Pixels are given as `u8` for the 8-bit formats, as `f32` for all float formats, and as
         /// the matching integer for `Ui` and `I`, which need a `usampler` or an `isampler`.
@@ -183,14 +183,14 @@ impl TextureFormat {
         }
     }
 
-    /// Desktop GL lacks these three and WebGL2 cannot swizzle, so they are spread out to RGBA.
-    pub(super) fn is_spread(self) -> bool {
+    /// Desktop GL lacks these three and WebGL2 cannot swizzle, so they are expanded to RGBA.
+    pub(super) fn is_expanded(self) -> bool {
         matches!(self, Self::Luminance | Self::Alpha | Self::LuminanceAlpha)
     }
 
     /// The size of a texel as it is handed to GL.
     pub(super) fn transfer_bytes(self) -> usize {
-        if self.is_spread() { 4 } else { self.layout().channels * self.layout().scalar.bytes() }
+        if self.is_expanded() { 4 } else { self.layout().channels * self.layout().scalar.bytes() }
     }
 
     /// Four bytes of a new texture: zero, or the far plane for depth, as in a browser.
@@ -207,7 +207,7 @@ impl TextureFormat {
     pub(in crate::gpu) fn not_drawable(self, caps: &Capabilities) -> Option<&'static str> {
         match self.class() {
             _ if self.compression().is_some() => Some("it is compressed; use Rgba8"),
-            _ if self.is_spread() => Some("WebGL allows it only for sampling; use R8 or Rgba8"),
+            _ if self.is_expanded() => Some("WebGL allows it only for sampling; use R8 or Rgba8"),
             Class::Float16 | Class::Float32 if self.layout().channels == 3 => {
                 Some("WebGL allows it only for sampling; use the RGBA format")
             }

@@ -55,11 +55,11 @@ impl TextureKind {
         }
     }
 
-    /// Attaches a layer and level of a texture of this kind to the framebuffer bound to `end`.
+    /// Attaches a layer and level of a texture of this kind to the framebuffer that is bound to `target`.
     pub(in crate::gpu) fn attach(
         self,
         gl: &Gl,
-        end: u32,
+        target: u32,
         point: u32,
         texture: Option<glow::Texture>,
         layer: u32,
@@ -69,9 +69,9 @@ impl TextureKind {
         // SAFETY: the context is current, and GL checks the layer and the level.
         unsafe {
             if let Self::D2 { .. } | Self::Cube { .. } = self {
-                gl.framebuffer_texture_2d(end, point, self.image_target(layer), texture, level);
+                gl.framebuffer_texture_2d(target, point, self.image_target(layer), texture, level);
             } else {
-                gl.framebuffer_texture_layer(end, point, texture, level, layer as i32);
+                gl.framebuffer_texture_layer(target, point, texture, level, layer as i32);
             }
         }
     }

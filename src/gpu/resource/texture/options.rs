@@ -6,7 +6,7 @@ use crate::error::{Result, fail};
 use crate::gpu::backend::Capabilities;
 use crate::gpu::state::Compare;
 
-/// How a texture is uploaded and sampled. With the defaults, every texture samples.
+/// How a texture is uploaded and sampled. The defaults work for every format and size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "texParameteri", alias = "pixelStorei")]
 pub struct TextureOptions {
@@ -16,17 +16,17 @@ pub struct TextureOptions {
     pub premultiply_alpha: bool,
     /// Stores an image as [`TextureFormat::Srgba8`], so that shaders read linear light.
     pub srgb: bool,
-    /// For a texture that is drawn smaller than it is.
+    /// The filter for where the texture is drawn smaller than it is.
     pub min_filter: Filter,
-    /// For a texture that is drawn larger than it is.
+    /// The filter for where the texture is drawn larger than it is.
     pub mag_filter: Filter,
-    /// Smaller copies for distant surfaces.
+    /// Whether distant surfaces are sampled from smaller copies of the texture.
     pub mipmaps: Mipmaps,
-    /// Along u, v and w. Repeats by default.
+    /// What coordinates outside 0 to 1 sample, along u, v and w. By default the texture repeats.
     pub wrap: [Wrap; 3],
     /// Sharpens slanted surfaces, from 1 (off) up to what the device has.
     pub anisotropy: u32,
-    /// Makes a depth texture one for a shadow sampler, which compares instead of reading.
+    /// Lets a shadow sampler read a depth texture. It gets the result of this comparison.
     pub compare: Option<Compare>,
 }
 
@@ -69,22 +69,23 @@ impl TextureOptions {
         }
         let filters_everywhere =
             matches!(class, Class::Normalized | Class::Float16) || self.compare.is_some();
-        let filters_here = filters_everywhere || class == Class::Float32 && caps.float32_filtering;
+        let filters_here =
+            filters_everywhere || (class == Class::Float32 && caps.float32_filtering);
         for filter in [&mut self.min_filter, &mut self.mag_filter] {
             if *filter == Filter::Auto {
                 *filter = if filters_everywhere { Filter::Linear } else { Filter::Nearest };
             }
             if *filter == Filter::Linear && !filters_here {
-                let other_way = match class {
+                let alternative = match class {
                     Class::Float32 => " on this device; use a 16-bit float format, or",
                     Class::Depth => " without `compare`; set that, or",
                     _ => ";",
                 };
-                fail!(Texture, "{format:?} cannot be filtered{other_way} use `Filter::Nearest`.");
+                fail!(Texture, "{format:?} cannot be filtered{alternative} use `Filter::Nearest`.");
             }
         }
         let makes_mipmaps = class == Class::Normalized
-            || class != Class::Depth && filters_here && format.not_drawable(caps).is_none();
+            || (class != Class::Depth && filters_here && format.not_drawable(caps).is_none());
         if self.mipmaps != Mipmaps::Off && !makes_mipmaps {
             fail!(Texture, "This device cannot make mipmaps of {format:?}; use `Mipmaps::Off`.");
         }

@@ -7,7 +7,7 @@ use super::options::TextureOptions;
 use crate::error::{Result, fail};
 use crate::geometry::Element;
 
-/// Checks that `pixels` fill `extent`, then spreads, premultiplies and flips them as needed.
+/// Checks that `pixels` fill `extent`, then expands, premultiplies and flips them as needed.
 pub fn unpack<'a, T: Element>(
     pixels: &'a [T],
     extent: [u32; 3],
@@ -40,8 +40,8 @@ pub fn unpack<'a, T: Element>(
         );
     }
 
-    if format.is_spread() {
-        let rgba = spread(bytemuck::cast_slice(&values), format);
+    if format.is_expanded() {
+        let rgba = expand_to_rgba(bytemuck::cast_slice(&values), format);
         values = Cow::Owned(bytemuck::cast_vec(rgba));
     }
     if options.premultiply_alpha && format.transfer_bytes() == 4 {
@@ -58,7 +58,7 @@ pub fn unpack<'a, T: Element>(
     Ok(values)
 }
 
-fn spread(bytes: &[u8], format: TextureFormat) -> Vec<u8> {
+fn expand_to_rgba(bytes: &[u8], format: TextureFormat) -> Vec<u8> {
     let texels: Vec<[u8; 4]> = match format {
         TextureFormat::Luminance => bytes.iter().map(|&l| [l, l, l, u8::MAX]).collect(),
         TextureFormat::Alpha => bytes.iter().map(|&a| [0, 0, 0, a]).collect(),
