@@ -54,8 +54,7 @@ impl Example {
     fn from_target(target: &Value) -> Result<Self> {
         let features: Option<Vec<String>> =
             serde_json::from_value(target["required-features"].clone())?;
-        let mut features = features.unwrap_or_default();
-        features.retain(|feature| feature != "window");
+        let features = features.unwrap_or_default();
         Ok(Self {
             name: target["name"].as_str().context("an example has no name")?.into(),
             source: fs::read_to_string(target["src_path"].as_str().context("no source")?)?,

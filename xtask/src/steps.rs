@@ -1,7 +1,7 @@
 //! The steps of `cargo xtask test`.
 //!
 //! Building takes most of the time, so each target has one set of features, and together the
-//! targets cover all of them, the default ones and none.
+//! targets cover all of them, the default ones and none. `features` only checks each one alone.
 
 use std::process::Command;
 use std::time::Instant;
@@ -37,6 +37,7 @@ const STEPS: &[Step] = &[
         clippy_for("x86_64-pc-windows-msvc", "--no-default-features")?;
         clippy_for("aarch64-apple-darwin", "")
     }),
+    ("features", check_each_feature),
     ("msrv", check_oldest_rust),
     ("build", || run(&mut Platform::Desktop.suite("test --no-run")?)),
     ("gl", || test(Platform::Desktop.suite("test --no-fail-fast")?.env("MINI3D_BACKEND", "gl"))),
@@ -128,6 +129,26 @@ fn clippy(arguments: &str) -> Result<()> {
 fn clippy_for(target: &str, arguments: &str) -> Result<()> {
     setup::target(target)?;
     clippy(&format!("--target {target} {arguments}"))
+}
+
+/// Checks that the library compiles, without warnings, with no feature and with each one alone.
+fn check_each_feature() -> Result<()> {
+    let package = cargo::library_package()?;
+    let features = package["features"].as_object().context("Cargo.toml has no features")?;
+    let check = "check --lib --profile xtask --no-default-features";
+    build_without_warnings(&mut cargo(check))?;
+    let readme = fs::read_to_string(root().join("README.md"))?;
+    for feature in features.keys().filter(|feature| *feature != "default") {
+        ensure!(readme.contains(&format!("`{feature}`")), "the README does not name `{feature}`");
+        build_without_warnings(&mut cargo(&format!("{check} --features {feature}")))?;
+    }
+    // Only these have code of their own for the browser.
+    for feature in ["", "adopt", "egui", "models", "window"] {
+        build_without_warnings(
+            &mut Platform::Web.cargo(&format!("{check} --features={feature}"))?,
+        )?;
+    }
+    Ok(())
 }
 
 /// Checks the library and the examples with the Rust version that Cargo.toml and the README name.

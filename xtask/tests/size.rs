@@ -33,7 +33,7 @@ fn the_published_colour_cube_is_small_carries_no_decoder_and_runs() -> Result<()
         size += gzip.finish()?.len();
     }
     println!("color_cube: {size} bytes gzipped");
-    assert!(size <= 250_000, "color_cube is {size} bytes gzipped");
+    assert!(size < 200_000, "color_cube is {size} bytes gzipped");
 
     assert_eq!(count_decoders(&module), 0);
     assert_eq!(count_decoders(&fs::read(built("textured_lit", Platform::Web)?)?), 3);
