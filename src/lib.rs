@@ -33,16 +33,37 @@
 //!
 //! Searching these pages for a WebGL name, such as `drawElements`, finds its counterpart.
 //!
-//! Options are plain structs. A new field is not a breaking change, so end each literal with
-//! `..Default::default()`.
+//! # Conventions
 //!
-//! | Cargo feature | Default | Adds |
+//! - **Options** are plain structs, which may gain fields in later versions. End each literal with
+//!   `..Default::default()`.
+//! - **Loading.** `load` reads a file from [`Assets`], and `load_with` also takes options. Await
+//!   either one, give it to [`App::spawn`], or outside [`run`] give it to [`block_on`]. `decode`
+//!   takes the bytes of a file. What a loader repaired is listed in `warnings`.
+//! - **Drawing.** Models, terrain, point clouds and overlays are drawn by `render(&camera, ..)`.
+//!   That draws into the current target, and leaves the [`RenderState`] as it was. Models and
+//!   terrain also have `render_with` for your own shader, `render_wireframe` and `thumbnail`.
+//! - **Placing.** A [`Model`] can be drawn many times, so each call takes a transform. A
+//!   [`Terrain`] or a [`PointCloud`] has a `transform` field.
+//! - **Lighting.** A model or a terrain is lit by its `light` field, or by the [`Light`] that a
+//!   [`DrawList`] is drawn with.
+//! - **Picking.** `hit(ray)` gives the `distance`, `point` and `normal` of the nearest surface.
+//! - **Units.** Angles are in radians, and times in seconds. The colours of lights, materials and
+//!   tints are linear. All other colours are sRGB, like the one that is given to `clear`.
+//!
+//! # Cargo features
+//!
+//! | Feature | Default | Adds |
 //! |---|---|---|
-//! | `window` | on | [`run`], and on the desktop winit. |
+//! | `window` | on | [`run`]. `x11` or `wayland` in its place has only that display system on Linux. |
+//! | `models` | on | [`Model`], [`Light`], and OBJ, STL and PLY files. |
+//! | `terrain` | on | [`Terrain`] and [`HeightMap`]. It includes `models`. |
+//! | `text` | on | [`Overlay::text`] and [`Overlay::rect`]. |
+//! | `adopt` | on | [`Context::adopt`]. |
+//! | `png`, `jpeg`, `tga`, `bmp`, `gif` | on | Those image formats. |
+//! | `hdr`, `tiff`, `webp` | off | Those image formats. |
+//! | `gltf` | off | glTF models. `draco`, `meshopt` and `ktx2` add their kinds of compression. |
 //! | `egui` | off | `Gui`, for sliders and text fields, and `Canvas`. It needs Rust 1.95. |
-//! | `gltf` | off | glTF models. |
-//! | `draco`, `meshopt`, `ktx2` | off | glTF with compressed meshes or textures. |
-//! | `hdr`, `tiff`, `webp` | off | Images in those formats. |
 //! | `hot-reload` | off | Shaders from [`Shader::load`] follow their files, on the desktop. |
 
 #![deny(unsafe_code)]

@@ -323,3 +323,33 @@ fn mipmaps_after_a_small_write_are_those_of_a_new_texture() {
         assert!(channels.all(|(patched, fresh)| patched.abs_diff(fresh) <= allowed), "{width}");
     }
 }
+
+/// In the browser, the test runner serves the package's folder.
+async fn load_the_wall() {
+    let gl = context(1, 1);
+    let assets = Assets::default();
+    let path = "examples/assets/wall.jpg";
+    let options = TextureOptions { srgb: true, ..Default::default() };
+    let loaded = Texture::load_with(&gl, &assets, path, options).await.unwrap();
+    let bytes = include_bytes!("../../examples/assets/wall.jpg");
+    let decoded = Texture::decode(&gl, bytes, options).unwrap();
+    assert_eq!(loaded.size(), decoded.size());
+    assert_eq!(loaded.format(), Srgba8);
+    let texel = |texture| sample(&gl, "sampler2D", texture, "texelFetch(t, ivec2(9, 5), 0)");
+    assert_eq!(texel(&loaded), texel(&decoded));
+
+    assert_error(Texture::load(&gl, &assets, "absent.png").await, "absent.png");
+    assert_error(Texture::load(&gl, &assets, "Cargo.toml").await, "Cargo.toml: ");
+}
+
+#[cfg(target_arch = "wasm32")]
+#[test]
+async fn a_fetched_texture_equals_a_decoded_one_and_errors_name_the_file() {
+    load_the_wall().await;
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+fn a_loaded_texture_equals_a_decoded_one_and_errors_name_the_file() {
+    block_on(load_the_wall());
+}
