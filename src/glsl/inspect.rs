@@ -1,49 +1,70 @@
-//! Questions about a program's code, for explaining why it draws nothing.
+//! Simple questions about a program's code. Most serve to explain why it draws nothing.
 
-use super::interner::t;
+use super::interner::sym;
 use super::output::Edits;
-use super::piece::{Piece, Role};
+use super::program::Program;
+use super::stage::Stage;
 use super::usage::Usage;
-use super::{Program, Stage};
 
 impl Program {
     /// The names of the two stages' files.
     pub(crate) fn file_names(&self) -> [&str; 2] {
-        self.units.each_ref().map(|unit| &*unit.source.files[0].name)
+        [self.stage(Stage::Vertex).source.name(), self.stage(Stage::Fragment).source.name()]
+    }
+
+    /// The number of output tokens in both stages, as a measure of the program's size.
+    pub(crate) fn tokens(&self) -> usize {
+        self.stages.iter().map(|stage| stage.tokens.len()).sum()
+    }
+
+    /// Whether a stage's own code has this keyword or built-in name.
+    pub(crate) fn mentions(&self, stage: Stage, word: &str) -> bool {
+        let Some(symbol) = self.interner.get(word) else {
+            return false;
+        };
+        self.stage(stage).tokens.iter().any(|token| token.is_verbatim(symbol))
     }
 
     /// Whether the fragment stage uses any of its colour outputs.
     pub(crate) fn writes_color(&self) -> bool {
-        let pieces = &self.stage(Stage::Fragment).pieces;
-        // What follows the mark is generated, and zeroes every output.
-        let own = pieces.split(|piece| piece.atom == t!("@setup")).next().unwrap_or_default();
-        self.outputs().iter().any(|output| {
-            // A name after a type is being declared, perhaps as a local that hides the output.
-            let uses = |pair: &[Piece]| {
-                let is_declaration = self.interner.ty(pair[0].atom).is_some();
-                self.interner.text(pair[1].atom) == output.name && !is_declaration
-            };
-            output.name.starts_with("gl_") || own.windows(2).any(uses)
-        })
+        // A built-in output is listed only if the shader uses it.
+        self.outputs().iter().any(|it| it.name.starts_with("gl_") || self.uses_output(&it.name))
     }
 
-    /// The changes that take every `discard` out of the fragment stage.
-    pub(crate) fn without_discard(&self) -> Edits {
-        let pieces = self.stage(Stage::Fragment).pieces.iter().enumerate();
-        let discards = pieces.filter(|(_, it)| it.atom == t!("discard") && it.role == Role::Code);
-        Edits {
-            replacements: discards.map(|(at, _)| (at, String::new())).collect(),
-            ..Edits::default()
+    fn uses_output(&self, name: &str) -> bool {
+        let mut follows_type = false;
+        for token in &self.stage(Stage::Fragment).tokens {
+            // The rest is the generated `main`, which zeroes every output.
+            if token.symbol == sym!("@setup") {
+                break;
+            }
+            // A name after a type is being declared, perhaps as a local that shadows the output.
+            if !follows_type && self.interner.text(token.symbol) == name {
+                return true;
+            }
+            follows_type = self.interner.basic_type(token.symbol).is_some();
         }
+        false
     }
 
-    /// Whether the vertex stage has a family to the left of a `*`, as a matrix for column vectors.
+    /// The edits that remove every `discard` from the fragment stage.
+    pub(crate) fn without_discard(&self) -> Edits {
+        let mut edits = Edits::default();
+        for (index, token) in self.stage(Stage::Fragment).tokens.iter().enumerate() {
+            if token.is_verbatim(sym!("discard")) {
+                edits.remove(index);
+            }
+        }
+        edits
+    }
+
+    /// Whether the vertex stage has a uniform of this family to the left of a `*`, which is where
+    /// a matrix for column vectors goes.
     pub(crate) fn is_left_factor(&self, usage: &Usage, family: usize) -> bool {
-        let pieces = &self.stage(Stage::Vertex).pieces;
-        let mut reads = usage.reads[Stage::Vertex as usize].iter();
-        reads.any(|read| {
-            let next = pieces.get(read.path.last().unwrap_or(&read.name) + 1);
-            read.family == family && next.is_some_and(|piece| piece.atom == t!("*"))
+        let tokens = &self.stage(Stage::Vertex).tokens;
+        usage.reads[Stage::Vertex as usize].iter().any(|read| {
+            let is_multiplied = tokens.get(read.end).is_some_and(|next| next.symbol == sym!("*"));
+            read.family == family && is_multiplied
         })
     }
 }

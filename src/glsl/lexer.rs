@@ -1,80 +1,90 @@
-//! Text to tokens.
+//! The lexer, which cuts text into tokens and drops comments and white space.
 
-use super::fault::{Parsed, Place, reject};
-use super::interner::{Atom, Interner, Kind, t};
-
-#[derive(Clone, Copy)]
-pub struct Token {
-    pub atom: Atom,
-    pub place: Place,
-    /// It was met within the macro of its own name, and is never expanded again.
-    pub spent: bool,
-}
-
-impl Token {
-    pub fn new(atom: Atom, place: Place) -> Self {
-        Self { atom, place, spent: false }
-    }
-}
+use super::diagnostic::{Line, ParseResult, bail};
+use super::interner::{Interner, TokenKind, sym};
+use super::token::Token;
 
 /// Appends the tokens of a file whose lines end in a plain LF.
 ///
-/// A directive stands between `@directive` and `@line-end`, and the bracket that opens a macro's
-/// parameters is `@parameters`. Nothing else is left of lines and spaces.
-pub fn lex(text: &str, file: usize, interner: &mut Interner, tokens: &mut Vec<Token>) -> Parsed {
-    let text = join_lines(text);
-    let (mut rest, mut place) = (&text[..], Place::first_line(file));
-    let (mut line_start, mut spaced) = (tokens.len(), false);
+/// White space matters only in directives, so it is replaced there by markers. A directive stands
+/// between `@directive` and `@line-end`. The `(` of `#define NAME(`, which differs from that of
+/// `#define NAME (`, becomes `@parameters`.
+pub fn lex(
+    text: &str,
+    file: usize,
+    interner: &mut Interner,
+    tokens: &mut Vec<Token>,
+) -> ParseResult {
+    let text = splice_lines(text);
+    let mut rest = text.as_str();
+    let mut line = Line::first_of(file);
+    let mut line_start = tokens.len();
+    let mut follows_space = false;
     while let Some(first) = rest.chars().next() {
-        let (bytes, line) = (rest.as_bytes(), &tokens[line_start..]);
-        let in_directive = line.first().is_some_and(|token| token.atom == t!("@directive"));
-        let (len, atom) = match bytes {
-            [b'\n', ..] => (1, in_directive.then_some(t!("@line-end"))),
-            [b'/', b'/', ..] => (bytes.iter().take_while(|&&b| b != b'\n').count(), None),
+        let bytes = rest.as_bytes();
+        let on_this_line = &tokens[line_start..];
+        let in_directive = on_this_line.first().is_some_and(|it| it.symbol == sym!("@directive"));
+        let (len, symbol) = match bytes {
+            [b'\n', ..] => (1, in_directive.then_some(sym!("@line-end"))),
+            [b'/', b'/', ..] => (bytes.iter().take_while(|&&byte| byte != b'\n').count(), None),
             [b'/', b'*', inside @ ..] => match inside.windows(2).position(|two| two == b"*/") {
-                Some(end) => (end + 4, None),
-                None => reject!(place, "this comment has no `*/`"),
+                Some(inside_len) => (inside_len + "/**/".len(), None),
+                None => bail!(line, "this comment has no `*/`"),
             },
             _ if is_space(first) => (first.len_utf8(), None),
-            [b'#', ..] if line.is_empty() => (1, Some(t!("@directive"))),
-            [b'(', ..]
-                if in_directive && !spaced && line.len() == 3 && line[1].atom == t!("define") =>
-            {
-                (1, Some(t!("@parameters")))
+            [b'#', ..] if on_this_line.is_empty() => (1, Some(sym!("@directive"))),
+            [b'(', ..] if in_directive && !follows_space && ends_in_macro_name(on_this_line) => {
+                (1, Some(sym!("@parameters")))
             }
             _ => {
                 let len = token_len(rest).max(first.len_utf8());
                 (len, Some(interner.intern(rest.split_at(len).0)))
             }
         };
-        if let Some(atom) = atom {
-            tokens.push(Token::new(atom, place));
+        if let Some(symbol) = symbol {
+            tokens.push(Token::new(symbol, line));
         }
         if first == '\n' {
             line_start = tokens.len();
         }
-        bytes.iter().take(len).filter(|&&b| b == b'\n').for_each(|_| place.advance());
-        (rest, spaced) = (rest.split_at(len).1, atom.is_none());
+        for &byte in bytes.iter().take(len) {
+            if byte == b'\n' {
+                line.advance();
+            }
+        }
+        follows_space = symbol.is_none();
+        rest = rest.split_at(len).1;
     }
     Ok(())
 }
 
-/// Joins each line that ends in a backslash to the next. Empty lines after them keep the count.
-fn join_lines(text: &str) -> String {
-    let (mut joined, mut owed) = (String::with_capacity(text.len() + 2), 0);
-    for line in text.split('\n').chain([""]) {
-        let continued = line.strip_suffix('\\');
-        joined.push_str(continued.unwrap_or(line));
-        owed += 1;
-        while continued.is_none() && owed > 0 {
-            joined.push('\n');
-            owed -= 1;
-        }
-    }
-    joined
+/// Whether a directive's tokens so far are `#define NAME`.
+fn ends_in_macro_name(directive: &[Token]) -> bool {
+    matches!(directive, [_hash, Token { symbol: sym!("define"), .. }, _name])
 }
 
-/// Code copied from a web page brings no-break, zero-width and full-width spaces along.
+/// Joins each line that ends in a backslash to the next. The line breaks that this removes are
+/// added after the joined line, so that later lines keep their numbers.
+fn splice_lines(text: &str) -> String {
+    let mut spliced = String::with_capacity(text.len() + 2);
+    let mut removed_breaks = 0;
+    // The extra line ends the last one, even if that has a backslash.
+    for line in text.split('\n').chain([""]) {
+        let continued = line.strip_suffix('\\');
+        spliced.push_str(continued.unwrap_or(line));
+        removed_breaks += 1;
+        if continued.is_none() {
+            for _ in 0..removed_breaks {
+                spliced.push('\n');
+            }
+            removed_breaks = 0;
+        }
+    }
+    spliced
+}
+
+/// Besides GLSL's own white space, this accepts the no-break, zero-width and full-width spaces that
+/// come along when code is copied from a web page.
 fn is_space(c: char) -> bool {
     matches!(
         c,
@@ -86,26 +96,33 @@ pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
+/// The length in bytes of the token that `text` starts with.
 fn token_len(text: &str) -> usize {
     let bytes = text.as_bytes();
-    match (Kind::of(text), bytes) {
-        (Kind::Word, _) => bytes.iter().take_while(|&&b| is_word_byte(b)).count(),
-        (Kind::Number, _) => {
-            let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
-            let continues = |pair: &&[u8]| match **pair {
-                [b'e' | b'E', b'+' | b'-'] => !is_hex,
-                _ => is_word_byte(pair[1]) || pair[1] == b'.',
-            };
-            1 + bytes.windows(2).take_while(continues).count()
-        }
-        (_, [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..]) => 3,
-        (_, [a, b'=', ..]) if b"+-*/%<>=!&|^".contains(a) => 2,
-        (_, [a, b, ..]) if a == b && b"+-<>&|^#".contains(a) => 2,
-        // An include's path.
-        (_, [b'"', inside @ ..]) => match inside.iter().position(|&b| b == b'"' || b == b'\n') {
-            Some(end) if inside[end] == b'"' => end + 2,
+    match TokenKind::of(text) {
+        TokenKind::Word => bytes.iter().take_while(|&&byte| is_word_byte(byte)).count(),
+        TokenKind::Number => number_len(bytes),
+        TokenKind::Punctuator | TokenKind::Invalid => match bytes {
+            [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] => 3,
+            [first, b'=', ..] if b"+-*/%<>=!&|^".contains(first) => 2,
+            [first, second, ..] if first == second && b"+-<>&|^#".contains(first) => 2,
+            // The path of an `#include`.
+            [b'"', inside @ ..] => match inside.iter().position(|&it| it == b'"' || it == b'\n') {
+                Some(inside_len) if inside[inside_len] == b'"' => inside_len + 2,
+                _ => 1,
+            },
             _ => 1,
         },
-        _ => 1,
     }
+}
+
+/// As in C's preprocessor, a number takes in every letter, digit and point that follows, and the
+/// sign of an exponent. Whether it is well formed is checked later.
+fn number_len(bytes: &[u8]) -> usize {
+    let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
+    let continues = |pair: &&[u8]| match **pair {
+        [b'e' | b'E', b'+' | b'-'] => !is_hex,
+        _ => is_word_byte(pair[1]) || pair[1] == b'.',
+    };
+    1 + bytes.windows(2).take_while(continues).count()
 }

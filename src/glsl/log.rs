@@ -1,57 +1,75 @@
-//! Drivers' logs, retold with the user's files, lines and names.
+//! Turns a driver's info log into an error with the user's files, lines and names.
 
-use super::fault::Place;
+use super::diagnostic::Line;
 use super::names;
-use super::piece::{self, Role};
-use super::preprocess::Version;
-use super::program::Program;
+use super::preprocess::Language;
+use super::program::{Program, TranslatedStage};
+use super::source::trim_terminators;
 use super::stage::{Dialect, Stage};
+use super::token::{self, Role};
 use crate::Error;
 
 /// Later errors mostly follow from the first ones.
-const SHOWN: usize = 8;
+const MAX_ERRORS: usize = 8;
 
-const HELD_TO_ES: &str = "Whatever its `#version`, a shader can count only on the functions and features of GLSL ES 3.00.";
+const VERSION_HINT: &str = "Whatever its `#version`, a shader can count only on the functions and \
+    features of GLSL ES 3.00.";
 
 impl Program {
     /// The error for a stage that the driver did not compile.
     pub(crate) fn compile_error(&self, stage: Stage, dialect: Dialect, log: &str) -> Error {
-        let unit = self.stage(stage);
-        let (mut text, mut shown, mut last) = (String::new(), 0, None);
+        let stage = self.stage(stage);
+        let mut text = String::new();
+        let mut errors = 0;
+        let mut previous_number = None;
         for (number, message) in log.split('\n').filter_map(parse_error) {
-            // One mistake often brings several errors on its line.
-            if shown == SHOWN || last.replace(number) == Some(number) {
+            // One mistake often causes several errors on its line.
+            if previous_number == Some(number) {
                 continue;
             }
-            let line = piece::lines(&unit.pieces).nth(number.wrapping_sub(2));
-            let place = line.map_or(Place::default(), |line| line[0].place);
-            let message = names::restore(message, unit.source.line(place).unwrap_or_default());
-            push_line(&mut text, &unit.source.describe(place, &message));
-            shown += 1;
+            previous_number = Some(number);
+            let line = source_line(stage, number);
+            let message = names::demangle(message, stage.source.text_of(line).unwrap_or_default());
+            push_line(&mut text, &stage.source.describe(line, &message));
+            errors += 1;
+            if errors == MAX_ERRORS {
+                break;
+            }
         }
-        if text.is_empty() {
-            text = format!("{} does not compile: {}", unit.source.files[0].name, retell(log));
+        if errors == 0 {
+            text = format!("{} does not compile: {}", stage.source.name(), demangle_log(log));
         }
-        if unit.is_newer || (unit.version == Version::Desktop && dialect == Dialect::Es300) {
-            push_line(&mut text, HELD_TO_ES);
+        let is_desktop_on_es =
+            stage.version.language == Language::Desktop && dialect == Dialect::Es300;
+        if stage.version.is_newer || is_desktop_on_es {
+            push_line(&mut text, VERSION_HINT);
         }
         Error::Shader(text)
     }
 
     /// The error for a program that the driver did not link. Such a log has no line numbers, so
-    /// this quotes where each stage declares the first name that it mentions.
+    /// this quotes where each stage declares the first name that the log mentions.
     pub(crate) fn link_error(&self, log: &str) -> Error {
-        let [vertex, fragment] = self.units.each_ref().map(|unit| &unit.source.files[0].name);
-        let mut text = format!("{vertex} and {fragment} do not link: {}", retell(log));
-        let name = names::words(log).iter().find_map(|word| word.strip_prefix(names::PREFIX));
-        for unit in &self.units {
-            let mut pieces = unit.pieces.iter().filter(|piece| piece.role == Role::Name);
-            if let Some(first) = pieces.find(|piece| Some(self.interner.text(piece.atom)) == name) {
-                push_line(&mut text, &unit.source.describe(first.place, "declared here"));
+        let [vertex, fragment] = self.file_names();
+        let mut text = format!("{vertex} and {fragment} do not link: {}", demangle_log(log));
+        let words = names::split_words(log);
+        let name = words.iter().find_map(|word| word.strip_prefix(names::PREFIX));
+        let name = name.and_then(|name| self.interner.get(name));
+        for stage in &self.stages {
+            let mut names = stage.tokens.iter().filter(|token| token.role == Role::Name);
+            if let Some(declaration) = names.find(|token| Some(token.symbol) == name) {
+                push_line(&mut text, &stage.source.describe(declaration.line, "declared here"));
             }
         }
         Error::Shader(text)
     }
+}
+
+/// The source line that line `number` of the translation was made from.
+fn source_line(stage: &TranslatedStage, number: usize) -> Line {
+    // Drivers count from 1, and line 1 is the `#version`.
+    let tokens = number.checked_sub(2).and_then(|index| token::lines(&stage.tokens).nth(index));
+    tokens.map_or(Line::NONE, |tokens| tokens[0].line)
 }
 
 fn push_line(text: &mut String, line: &str) {
@@ -61,15 +79,15 @@ fn push_line(text: &mut String, line: &str) {
     text.push_str(line);
 }
 
-/// A log that names no lines.
-fn retell(log: &str) -> String {
-    match log.trim_end_matches(['\0', '\x1a']).trim_ascii() {
+/// A whole log with the user's names, for when it has no line numbers to go by.
+fn demangle_log(log: &str) -> String {
+    match trim_terminators(log).trim_ascii() {
         "" => "the driver gave no reason".into(),
-        log => names::restore(log, ""),
+        log => names::demangle(log, ""),
     }
 }
 
-/// The line number and the text of an error, in any of these forms:
+/// The line number and the message of an error, in any of these forms:
 ///
 /// ```text
 /// 0:12(5): error: text                 Mesa
@@ -79,23 +97,32 @@ fn retell(log: &str) -> String {
 /// 0:12: L0002: text                    Mali
 /// ```
 fn parse_error(line: &str) -> Option<(usize, &str)> {
-    let line = line.trim_end_matches(['\0', '\x1a']).trim_ascii();
+    let line = trim_terminators(line).trim_ascii();
     let line = line.strip_prefix("ERROR: ").unwrap_or(line);
-    let rest = line.strip_prefix("0:").or(line.strip_prefix("0("))?;
-    let (number, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-    let mut text = rest.split_once(':')?.1.trim_ascii();
-    text = text.strip_prefix("preprocessor ").unwrap_or(text);
-    if let Some(coded) = text.strip_prefix("error") {
-        let code = coded.bytes().position(|b| b == b':' || b == b')');
-        text = coded.split_at(code.map_or(0, |end| end + 1)).1.trim_ascii();
-    } else if text.starts_with("warning") {
+    let line = line.strip_prefix("0:").or(line.strip_prefix("0("))?;
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let number = line.get(..digits)?.parse().ok()?;
+
+    let mut message = after_first(line, b":")?;
+    message = message.strip_prefix("preprocessor ").unwrap_or(message);
+    if message.starts_with("warning") {
         return None;
     }
-    // Mesa lists them in further errors.
-    Some((number.parse().ok()?, text.strip_suffix("; candidates are:").unwrap_or(text)))
+    if let Some(rest) = message.strip_prefix("error") {
+        // This skips the vendor's error code.
+        message = after_first(rest, b":)").unwrap_or(rest.trim_ascii());
+    }
+    // Mesa lists the candidates in further errors on the same line, which are not shown.
+    Some((number, message.strip_suffix("; candidates are:").unwrap_or(message)))
 }
 
-/// The drivers that cannot be run here, by the form of their logs.
+/// The text after the first of any of the `separators`, trimmed.
+fn after_first<'a>(text: &'a str, separators: &[u8]) -> Option<&'a str> {
+    let index = text.bytes().position(|byte| separators.contains(&byte))?;
+    Some(text.get(index + 1..)?.trim_ascii())
+}
+
+/// These use each vendor's log format, since most of their drivers cannot run in the tests.
 #[cfg(test)]
 mod tests {
     use super::*;

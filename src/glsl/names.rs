@@ -1,17 +1,13 @@
-//! What the driver calls the user's names and WebGL's.
+//! Name mangling: what the shader's names, and WebGL1's built-in ones, become in the translation.
 //!
-//! Every name that a shader declares gets a prefix. So none can be a keyword or a built-in of
-//! any later GLSL or of one vendor's compiler, and none can meet a generated name, which is `m3d`
-//! and a capital.
+//! A name that a shader declares gets the prefix `m3du`. So it cannot clash with a keyword or a
+//! built-in of a later GLSL or of one vendor's compiler. Nor can it clash with a generated name,
+//! since those are `m3d` and a capital letter.
 
 use super::lexer::is_word_byte;
 
-/// It does not end in `_`, since a name may start with one and `__` is reserved.
+/// It does not end in `_`, because a name may start with `_` and GLSL reserves `__`.
 pub const PREFIX: &str = "m3du";
-
-pub const FRAG_COLOR: &str = "m3dFragColor";
-pub const FRAG_DATA: &str = "m3dFragData";
-pub const POINT_COORD: &str = "m3dPointCoord";
 
 /// Built-in names that a source may use, and what they become.
 const ALIASES: [(&str, &str); 18] = [
@@ -30,19 +26,22 @@ const ALIASES: [(&str, &str); 18] = [
     ("textureCubeGradEXT", "textureGrad"),
     ("texture2DProjGradEXT", "textureProjGrad"),
     ("gl_FragDepthEXT", "gl_FragDepth"),
-    ("gl_FragColor", FRAG_COLOR),
-    ("gl_FragData", FRAG_DATA),
-    ("gl_PointCoord", POINT_COORD),
+    // The generated `main` declares these three.
+    ("gl_FragColor", "m3dFragColor"),
+    ("gl_FragData", "m3dFragData"),
+    ("gl_PointCoord", "m3dPointCoord"),
 ];
 
-/// The name that both targets have for a built-in, if it is another.
+/// The name of a built-in in the translation, if that differs from its name in the source.
 pub fn alias(name: &str) -> Option<&'static str> {
-    ALIASES.iter().find(|(old, _)| *old == name).map(|(_, new)| *new)
+    let (_, alias) = ALIASES.iter().find(|(original, _)| *original == name)?;
+    Some(alias)
 }
 
-/// What the driver's name for a declared name starts with.
+/// The prefix that a declared name gets.
 pub fn prefix(name: &str) -> &'static str {
-    // After a dot these may be a swizzle or a member of `gl_DepthRange`. No GLSL reserves them.
+    // After a dot, these may be a swizzle or a member of `gl_DepthRange`, which must keep their
+    // names. No version of GLSL reserves them, so they are safe without a prefix.
     if is_swizzle(name) || matches!(name, "near" | "far" | "diff") { "" } else { PREFIX }
 }
 
@@ -51,35 +50,50 @@ pub fn is_swizzle(name: &str) -> bool {
     name.len() <= 4 && [b"xyzw", b"rgba", b"stpq"].iter().any(is_made_of)
 }
 
-pub fn gl_name(name: &str) -> String {
+/// A declared name as the driver knows it.
+pub fn mangle(name: &str) -> String {
     format!("{}{name}", prefix(name))
 }
 
-/// A driver's message in the user's words. `line` is the source line that it is about.
-pub fn restore(message: &str, line: &str) -> String {
-    let (mut restored, written) = (String::new(), words(line));
-    for word in words(message) {
-        let was_written = |old| word.starts_with("m3d") || written.contains(&old);
-        let alias = ALIASES.iter().find(|&&(old, new)| new == word && was_written(old));
-        let mut rest = alias.map_or(word.strip_prefix(PREFIX).unwrap_or(word), |(old, _)| old);
-        // Within a name, the prefix stands for the dot between a varying block and its member.
-        while let Some(c) = rest.chars().next() {
-            let member = rest.strip_prefix(PREFIX);
-            restored.push(if member.is_some() { '.' } else { c });
-            rest = member.unwrap_or(rest.split_at(c.len_utf8()).1);
+/// Puts the source's names back into a driver's message. Several built-ins share an alias, so
+/// `source_line`, the line that the message is about, decides which of them was meant.
+pub fn demangle(message: &str, source_line: &str) -> String {
+    let source_words = split_words(source_line);
+    let mut demangled = String::new();
+    for word in split_words(message) {
+        let is_generated = word.starts_with("m3d");
+        let built_in = ALIASES.iter().find(|(original, alias)| {
+            *alias == word && (is_generated || source_words.contains(original))
+        });
+        match built_in {
+            Some((original, _)) => demangled.push_str(original),
+            None => push_with_dots(word.strip_prefix(PREFIX).unwrap_or(word), &mut demangled),
         }
     }
-    restored
+    demangled
 }
 
-/// Cuts text into names and the stretches between them.
-pub fn words(text: &str) -> Vec<&str> {
-    let (mut words, mut rest) = (Vec::new(), text);
-    while let Some(in_word) = rest.bytes().next().map(is_word_byte) {
-        let word;
-        (word, rest) =
-            rest.split_at(rest.bytes().take_while(|&b| is_word_byte(b) == in_word).count());
-        words.push(word);
+/// Inside a name, the prefix stands for the dot between an `in` or `out` block and its member.
+fn push_with_dots(mut name: &str, out: &mut String) {
+    while let Some(first) = name.chars().next() {
+        if let Some(member) = name.strip_prefix(PREFIX) {
+            out.push('.');
+            name = member;
+        } else {
+            out.push(first);
+            name = name.split_at(first.len_utf8()).1;
+        }
     }
-    words
+}
+
+/// Cuts text into words and the stretches between them, and loses nothing.
+pub fn split_words(mut text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while let Some(is_word) = text.bytes().next().map(is_word_byte) {
+        let len = text.bytes().take_while(|&byte| is_word_byte(byte) == is_word).count();
+        let (part, rest) = text.split_at(len);
+        parts.push(part);
+        text = rest;
+    }
+    parts
 }

@@ -1,75 +1,95 @@
-//! The text of a translated stage, for each dialect.
+//! Joins a stage's output tokens into the text that the driver compiles.
 
-use rustc_hash::FxHashMap;
-
-use super::interner::t;
-use super::piece::{Piece, Role, lines};
-use super::{Dialect, Program, Stage, builtins, names};
+use super::interner::sym;
+use super::program::Program;
+use super::stage::{Dialect, Stage};
+use super::token::{self, Role};
+use super::{builtins, names};
 
 /// Changes to a stage as it is written out. The default changes nothing.
 #[derive(Default)]
 pub(crate) struct Edits {
     /// Code that goes before the shader's own declarations.
     pub declarations: String,
-    /// Statements that run before anything else.
+    /// Statements that run first in the generated `main`.
     pub setup: String,
-    /// New text for the pieces with these indices.
-    pub replacements: FxHashMap<usize, String>,
+    /// New text for some of the output tokens, by their index.
+    replacements: Vec<Option<String>>,
+}
+
+impl Edits {
+    /// Writes `text` in place of the output token at `index`.
+    #[inline(never)]
+    pub(super) fn replace(&mut self, index: usize, text: &str) {
+        while self.replacements.len() <= index {
+            self.replacements.push(None);
+        }
+        self.replacements[index] = Some(text.into());
+    }
+
+    /// Leaves out the output token at `index`.
+    pub(super) fn remove(&mut self, index: usize) {
+        self.replace(index, "");
+    }
 }
 
 impl Program {
-    /// The text to compile.
+    /// The text that the driver compiles for a stage.
     pub(crate) fn translate(&self, stage: Stage, dialect: Dialect, edits: &Edits) -> String {
-        let pieces = &self.stage(stage).pieces;
-        let is_es = dialect == Dialect::Es300;
-        let mut out = String::from(if is_es { "#version 300 es" } else { "#version 330 core" });
-        let mut indices = 0..;
-        for line in lines(pieces) {
+        let mut out = String::from(match dialect {
+            Dialect::Gl330 => "#version 330 core",
+            Dialect::Es300 => "#version 300 es",
+        });
+        let mut replacements = edits.replacements.iter();
+        for line in token::lines(&self.stage(stage).tokens) {
             out.push('\n');
-            for (&Piece { atom, role, .. }, index) in line.iter().zip(&mut indices) {
-                let text = self.interner.text(atom);
-                match (edits.replacements.get(&index), role, atom) {
-                    (Some(replacement), ..) => out.push_str(replacement),
-                    (_, Role::Name | Role::Uniform, _) => out.extend([names::prefix(text), text]),
-                    (_, Role::StandIn, _) if !is_es => out.extend([names::PREFIX, text]),
-                    (.., t!("@prelude")) => {
-                        if !is_es && pieces.iter().any(|piece| piece.role == Role::StandIn) {
-                            builtins::write_stand_ins(&mut out);
-                        }
-                        write_prelude(stage, &mut out);
-                        out.push_str(&edits.declarations);
+            for token in line {
+                let has_prefix = match token.role {
+                    Role::Name | Role::UniformRead => true,
+                    Role::Polyfill => dialect == Dialect::Gl330,
+                    Role::Verbatim | Role::Directive => false,
+                };
+                let text = match (replacements.next(), token.symbol) {
+                    (Some(Some(replacement)), _) => replacement,
+                    (_, sym!("@prelude")) => {
+                        self.write_prelude(stage, dialect, &mut out);
+                        &edits.declarations
                     }
-                    (.., t!("@setup")) => out.push_str(&edits.setup),
-                    (.., t!("@highp")) => out.push_str(sampler_precision(dialect)),
-                    _ => out.push_str(text),
-                }
+                    (_, sym!("@setup")) => &edits.setup,
+                    (_, sym!("@highp")) => sampler_precision(dialect),
+                    (_, symbol) => {
+                        let text = self.interner.text(symbol);
+                        if has_prefix {
+                            out.push_str(names::prefix(text));
+                        }
+                        text
+                    }
+                };
+                out.push_str(text);
                 out.push(' ');
             }
         }
         out + "\n"
     }
 
-    /// About how many tokens both stages have.
-    pub(crate) fn tokens(&self) -> usize {
-        self.units.iter().map(|unit| unit.pieces.len()).sum()
-    }
-
-    /// Whether a stage's own code has this keyword or built-in name.
-    pub(crate) fn mentions(&self, stage: Stage, word: &str) -> bool {
-        let mut pieces = self.stage(stage).pieces.iter();
-        pieces.any(|piece| piece.role == Role::Code && self.interner.text(piece.atom) == word)
+    /// Writes what every stage starts with.
+    fn write_prelude(&self, stage: Stage, dialect: Dialect, out: &mut String) {
+        let tokens = &self.stage(stage).tokens;
+        // A browser never gets GLSL 3.30. Saying so keeps the polyfills out of its download.
+        let is_desktop = cfg!(not(target_arch = "wasm32")) && dialect == Dialect::Gl330;
+        if is_desktop && tokens.iter().any(|token| token.role == Role::Polyfill) {
+            builtins::write_polyfills(out);
+        }
+        out.push_str("precision highp float; precision highp int; layout(std140) uniform; ");
+        if stage == Stage::Vertex {
+            // Two passes over one mesh must agree in depth, even if only one of them is merged.
+            out.push_str("invariant gl_Position; ");
+        }
     }
 }
 
-/// Most samplers have no default precision on ES, and none takes one in GLSL 3.30.
+/// The precision qualifier for a sampler. Most samplers have no default precision in GLSL ES, and
+/// none may have a precision in GLSL 3.30.
 pub fn sampler_precision(dialect: Dialect) -> &'static str {
     if dialect == Dialect::Es300 { "highp" } else { "" }
-}
-
-fn write_prelude(stage: Stage, out: &mut String) {
-    out.push_str("precision highp float; precision highp int; layout(std140) uniform; ");
-    if stage == Stage::Vertex {
-        // Two passes over one mesh must agree in depth, even if only one of them is merged.
-        out.push_str("invariant gl_Position; ");
-    }
 }

@@ -1,13 +1,13 @@
 // The packing functions of GLSL ES 3.00, which desktop GLSL gained only in 4.20.
-// They are named as if the shader had declared them, so that errors show their usual names.
+// They have the prefix of a shader's own names, so that errors show their usual names.
 uint m3dJoin(uvec2 v) { return (v.x & 0xFFFFu) | v.y << 16; }
-uvec2 m3dCut(uint p) { return uvec2(p & 0xFFFFu, p >> 16); }
+uvec2 m3dSplit(uint p) { return uvec2(p & 0xFFFFu, p >> 16); }
 
 uint m3dupackUnorm2x16(vec2 v) { return m3dJoin(uvec2(roundEven(clamp(v, 0., 1.) * 65535.))); }
-vec2 m3duunpackUnorm2x16(uint p) { return vec2(m3dCut(p)) / 65535.; }
+vec2 m3duunpackUnorm2x16(uint p) { return vec2(m3dSplit(p)) / 65535.; }
 
 uint m3dupackSnorm2x16(vec2 v) { return m3dJoin(uvec2(ivec2(roundEven(clamp(v, -1., 1.) * 32767.)))); }
-vec2 m3duunpackSnorm2x16(uint p) { return max(vec2(ivec2(m3dCut(p) << 16) >> 16) / 32767., -1.); }
+vec2 m3duunpackSnorm2x16(uint p) { return max(vec2(ivec2(m3dSplit(p) << 16) >> 16) / 32767., -1.); }
 
 uint m3dToHalf(float f) {
     uint b = floatBitsToUint(f), m = b & 0x7FFFFFFFu;

@@ -1,44 +1,41 @@
-//! Both stages of a shader, and what they declare.
+//! A vertex and a fragment shader, translated together.
 
+use super::diagnostic::ParseResult;
 use super::interface::{Block, Interface, Uniform, Variable};
 use super::interner::Interner;
-use super::piece::Piece;
 use super::preprocess::{Version, preprocess};
 use super::rewrite::rewrite;
 use super::source::Source;
 use super::stage::Stage;
+use super::token::OutputToken;
 use crate::Result;
 
-/// A vertex and a fragment shader, read and ready to be written in any dialect.
+/// A vertex and a fragment shader, parsed and ready to be written in either dialect.
 pub(crate) struct Program {
     pub(super) interner: Interner,
     pub(super) interface: Interface,
     /// By [`Stage`].
-    pub(super) units: [Unit; 2],
+    pub(super) stages: [TranslatedStage; 2],
 }
 
-/// One stage, as it was written and as it is translated.
-pub(super) struct Unit {
-    pub(super) source: Source,
-    pub(super) version: Version,
-    /// Its version has features that the targets lack.
-    pub(super) is_newer: bool,
-    pub(super) pieces: Vec<Piece>,
+pub(super) struct TranslatedStage {
+    /// It is kept to quote lines in errors.
+    pub source: Source,
+    pub version: Version,
+    pub tokens: Vec<OutputToken>,
 }
 
 impl Program {
+    /// Fails if either stage has a syntax error or is over a limit, or if they do not match.
     pub(crate) fn new(vertex: &Source, fragment: &Source) -> Result<Self> {
-        let (mut interner, mut interface) = (Interner::new(), Interface::default());
-        let mut read = |source: &Source, stage| {
-            let unit = preprocess(source, stage, &mut interner).and_then(|input| {
-                let pieces = rewrite(&input, stage, &mut interface, &mut interner)?;
-                let (version, is_newer) = (input.version, input.is_newer);
-                Ok(Unit { source: source.clone(), version, is_newer, pieces })
-            });
-            unit.map_err(|fault| source.error(&fault))
+        let mut interner = Interner::with_known_symbols();
+        let mut interface = Interface::default();
+        let mut translate = |source: &Source, stage| {
+            TranslatedStage::new(source, stage, &mut interface, &mut interner)
+                .map_err(|diagnostic| source.error(&diagnostic))
         };
-        let units = [read(vertex, Stage::Vertex)?, read(fragment, Stage::Fragment)?];
-        Ok(Self { interner, interface, units })
+        let stages = [translate(vertex, Stage::Vertex)?, translate(fragment, Stage::Fragment)?];
+        Ok(Self { interner, interface, stages })
     }
 
     /// Every uniform that either stage declares outside a block, once.
@@ -46,6 +43,7 @@ impl Program {
         &self.interface.uniforms
     }
 
+    /// Every uniform block that either stage declares, once.
     pub(crate) fn blocks(&self) -> &[Block] {
         &self.interface.blocks
     }
@@ -55,7 +53,7 @@ impl Program {
         &self.interface.attributes
     }
 
-    /// The vertex stage's outputs, with `gl_Position` and `gl_PointSize`.
+    /// The vertex stage's outputs, including `gl_Position` and `gl_PointSize`.
     pub(crate) fn varyings(&self) -> &[Variable] {
         &self.interface.varyings
     }
@@ -65,7 +63,20 @@ impl Program {
         &self.interface.outputs
     }
 
-    pub(super) fn stage(&self, stage: Stage) -> &Unit {
-        &self.units[stage as usize]
+    pub(super) fn stage(&self, stage: Stage) -> &TranslatedStage {
+        &self.stages[stage as usize]
+    }
+}
+
+impl TranslatedStage {
+    fn new(
+        source: &Source,
+        stage: Stage,
+        interface: &mut Interface,
+        interner: &mut Interner,
+    ) -> ParseResult<Self> {
+        let input = preprocess(source, stage, interner)?;
+        let tokens = rewrite(&input, stage, interface, interner)?;
+        Ok(Self { source: source.clone(), version: input.version, tokens })
     }
 }

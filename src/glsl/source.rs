@@ -1,15 +1,15 @@
-//! One stage's files.
+//! The text of one stage: its own file and those that it includes.
 
 use std::borrow::Cow;
 
-use super::fault::{Fault, Parsed, Place};
-use super::interner::{Interner, t};
-use super::lexer::{Token, lex};
+use super::diagnostic::{Diagnostic, Line, ParseResult};
+use super::interner::{Interner, sym};
+use super::lexer::lex;
 use super::limits;
 use crate::text::from_utf16;
 use crate::{Error, Result};
 
-/// The longest stretch of a line that an error quotes.
+/// How many characters of a line an error quotes at most.
 const QUOTED_CHARS: usize = 160;
 
 /// One stage's text, with the files that it includes.
@@ -17,8 +17,7 @@ const QUOTED_CHARS: usize = 160;
 pub(crate) struct Source {
     /// The stage's own file comes first.
     pub(super) files: Vec<File>,
-    /// Each `#include` line that was followed, and the index of the file that it names.
-    pub(super) includes: Vec<(Place, usize)>,
+    includes: Vec<Include>,
 }
 
 #[derive(Clone)]
@@ -26,59 +25,63 @@ pub(super) struct File {
     pub name: String,
     /// Every line ends in a plain LF.
     pub text: String,
-    /// It could not be read, and `text` says why. That matters only if its `#include` is reached.
-    pub unreadable: bool,
+    /// Whether reading it failed, in which case `text` says why. That is an error only if the
+    /// preprocessor reaches its `#include`.
+    pub is_unreadable: bool,
+}
+
+/// An `#include` line, and the index of the file that it names.
+#[derive(Clone, Copy)]
+struct Include {
+    line: Line,
+    file: usize,
 }
 
 impl File {
-    fn new(name: &str, given: &str) -> Self {
-        let (mut text, mut after_cr) = (String::new(), 0);
-        // C strings end in NUL, and DOS files in Ctrl-Z. Past the limit, the rest does not matter.
-        for c in given.trim_end_matches(['\0', '\x1a']).chars() {
-            match c {
-                _ if text.len() > limits::SOURCE_BYTES => break,
-                '\r' => text.push('\n'),
-                // However many CRs come before an LF, they end one line.
-                '\n' if after_cr > 0 => text.truncate(text.len() + 1 - after_cr),
-                _ => text.push(c),
-            }
-            after_cr = if c == '\r' { after_cr + 1 } else { 0 };
-        }
-        Self { name: name.into(), text, unreadable: false }
+    fn new(name: &str, text: &str) -> Self {
+        let text = normalize_line_ends(trim_terminators(text));
+        Self { name: name.into(), text, is_unreadable: false }
     }
 }
 
 impl Source {
-    /// The size of the largest file that is worth reading: one at the limit, in UTF-16.
+    /// The size of the largest file that is worth reading: one at the limit, in UTF-16 with a byte
+    /// order mark.
     pub(crate) const MAX_FILE_BYTES: u64 = 2 * limits::SOURCE_BYTES as u64 + 2;
 
-    /// Text that includes nothing. Errors call it `name`.
+    /// A source that includes nothing. Errors call it `name`.
     pub(crate) fn new(name: &str, text: &str) -> Self {
         Self { files: vec![File::new(name, text)], includes: Vec::new() }
     }
 
-    /// The text of a file. Encodings other than UTF-16 can differ from UTF-8 only in comments.
+    /// The text of a file. Whatever is not UTF-16 is read as UTF-8: GLSL code is ASCII, so other
+    /// encodings can differ only in comments.
     pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-        from_utf16(bytes).map_or_else(|| String::from_utf8_lossy(bytes), Cow::Owned)
+        match from_utf16(bytes) {
+            Some(text) => Cow::Owned(text),
+            None => String::from_utf8_lossy(bytes),
+        }
     }
 
-    /// Asks `read` once for `path` and once for each file that an `#include` names.
+    /// Calls `read` once for `path` and once for each file that an `#include` names.
     ///
-    /// Only the preprocessor knows which includes count, so it is
-    /// [`Program::new`](super::Program::new) that refuses missing files and cycles.
+    /// An `#include` may be in a branch of an `#if` that is never taken. So a missing file or a
+    /// cycle is not an error here, but in [`Program::new`](super::Program::new).
     pub(crate) async fn load(
         path: &str,
         mut read: impl AsyncFnMut(&str) -> Result<Vec<u8>>,
     ) -> Result<Self> {
         let mut source = Self { files: Vec::new(), includes: Vec::new() };
+        // This is a breadth-first search. The paths past the last file are still to be read.
         let mut paths = vec![path.to_owned()];
         while let Some(path) = paths.get(source.files.len()) {
-            source.files.push(match read(path).await {
+            let file = match read(path).await {
                 Ok(bytes) => File::new(path, &Self::decode(&bytes)),
                 Err(error) if source.files.is_empty() => return Err(error),
-                Err(error) => File { unreadable: true, ..File::new(path, &error.to_string()) },
-            });
-            source.note_includes(&mut paths).map_err(|fault| source.error(&fault))?;
+                Err(error) => File { is_unreadable: true, ..File::new(path, &error.to_string()) },
+            };
+            source.files.push(file);
+            source.scan_includes(&mut paths).map_err(|diagnostic| source.error(&diagnostic))?;
         }
         Ok(source)
     }
@@ -89,67 +92,109 @@ impl Source {
         self.files.iter().map(|file| file.name.as_str())
     }
 
-    /// Notes the includes of the last file, and adds those that are new to `paths`.
-    fn note_includes(&mut self, paths: &mut Vec<String>) -> Parsed {
+    /// The name of the stage's own file.
+    pub(super) fn name(&self) -> &str {
+        &self.files[0].name
+    }
+
+    /// The index of the file that the `#include` on `line` names, if the source was loaded.
+    pub(super) fn included_at(&self, line: Line) -> Option<usize> {
+        self.includes.iter().find(|include| include.line == line).map(|include| include.file)
+    }
+
+    /// Records the includes of the last file, and adds those that are new to `paths`.
+    fn scan_includes(&mut self, paths: &mut Vec<String>) -> ParseResult {
         self.check_size()?;
         let index = self.files.len() - 1;
-        let (file, mut interner, mut tokens) = (&self.files[index], Interner::new(), Vec::new());
+        let file = &self.files[index];
+        let mut interner = Interner::with_known_symbols();
+        let mut tokens = Vec::new();
         // The preprocessor reports what is wrong with a file, if it gets there.
-        if file.unreadable || lex(&file.text, index, &mut interner, &mut tokens).is_err() {
+        if file.is_unreadable || lex(&file.text, index, &mut interner, &mut tokens).is_err() {
             return Ok(());
         }
-        for line in tokens.windows(4) {
-            let &[hash, include, Token { atom, .. }, end] = line else { continue };
-            if [hash.atom, include.atom, end.atom]
-                == [t!("@directive"), t!("include"), t!("@line-end")]
-                && let Some(relative) = unquote(interner.text(atom))
-            {
+        for window in tokens.windows(4) {
+            let &[hash, directive, quoted_path, end] = window else { continue };
+            let is_include = hash.symbol == sym!("@directive")
+                && directive.symbol == sym!("include")
+                && end.symbol == sym!("@line-end");
+            if is_include && let Some(relative) = unquote(interner.text(quoted_path.symbol)) {
                 let path = resolve(&file.name, relative);
-                let included = paths.iter().position(|known| *known == path).unwrap_or_else(|| {
+                let included = paths.iter().position(|known| *known == path).unwrap_or(paths.len());
+                if included == paths.len() {
                     paths.push(path);
-                    paths.len() - 1
-                });
-                self.includes.push((hash.place, included));
-                hash.place.within(self.includes.len(), limits::INCLUDES, "includes in a shader")?;
+                }
+                let line = hash.line;
+                self.includes.push(Include { line, file: included });
+                line.check_limit(self.includes.len(), limits::INCLUDES, "includes in a shader")?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn check_size(&self) -> Parsed {
+    pub(super) fn check_size(&self) -> ParseResult {
         let bytes = self.files.iter().map(|file| file.text.len()).sum();
-        Place::default().within(bytes, limits::SOURCE_BYTES, "bytes in a shader and its includes")
+        Line::NONE.check_limit(bytes, limits::SOURCE_BYTES, "bytes in a shader and its includes")
     }
 
-    pub(super) fn error(&self, fault: &Fault) -> Error {
-        let message = self.describe(fault.place, &fault.message);
-        if fault.past_limit { Error::Limit(message) } else { Error::Shader(message) }
+    /// The library's error for a diagnostic in this source.
+    pub(super) fn error(&self, diagnostic: &Diagnostic) -> Error {
+        let message = self.describe(diagnostic.line, &diagnostic.message);
+        if diagnostic.is_over_limit { Error::Limit(message) } else { Error::Shader(message) }
     }
 
-    pub(super) fn line(&self, place: Place) -> Option<&str> {
-        self.files[place.file()].text.split('\n').nth(place.line().checked_sub(1)?)
+    pub(super) fn text_of(&self, line: Line) -> Option<&str> {
+        let index = line.number().checked_sub(1)?;
+        self.files[line.file()].text.split('\n').nth(index)
     }
 
-    /// `message` with its file and line before it, and that line quoted below.
-    pub(super) fn describe(&self, place: Place, message: &str) -> String {
-        let name = &self.files[place.file()].name;
-        let Some(line) = self.line(place) else {
+    /// `message` with the file's name and the line's number before it, and the line quoted below.
+    pub(super) fn describe(&self, line: Line, message: &str) -> String {
+        let name = &self.files[line.file()].name;
+        let Some(text) = self.text_of(line) else {
             return format!("{name}: {message}");
         };
-        let mut text = format!("{name}:{0}: {message}\n  {0} | ", place.line());
-        let printable = |&c: &char| c == '\t' || !(c.is_control() || c == '\u{feff}');
-        for c in line.trim_ascii().chars().filter(printable).take(QUOTED_CHARS) {
-            text.push(c);
+        let number = line.number();
+        let mut description = format!("{name}:{number}: {message}\n  {number} | ");
+        let is_printable = |&c: &char| c == '\t' || !(c.is_control() || c == '\u{feff}');
+        for c in text.trim_ascii().chars().filter(is_printable).take(QUOTED_CHARS) {
+            description.push(c);
         }
-        text
+        description
     }
+}
+
+/// Removes the NUL that ends a C string, and the Ctrl-Z that ends a DOS file.
+pub(super) fn trim_terminators(text: &str) -> &str {
+    let terminators = text.bytes().rev().take_while(|byte| matches!(byte, b'\0' | b'\x1a')).count();
+    text.split_at(text.len() - terminators).0
+}
+
+/// Makes every line end in a plain LF. It stops once the text is over the size limit.
+fn normalize_line_ends(text: &str) -> String {
+    let mut normalized = String::new();
+    let mut crs_in_a_row = 0;
+    for c in text.chars() {
+        if normalized.len() > limits::SOURCE_BYTES {
+            break;
+        }
+        match c {
+            '\r' => normalized.push('\n'),
+            // However many CRs come before an LF, they end one line.
+            '\n' if crs_in_a_row > 0 => normalized.truncate(normalized.len() - (crs_in_a_row - 1)),
+            _ => normalized.push(c),
+        }
+        crs_in_a_row = if c == '\r' { crs_in_a_row + 1 } else { 0 };
+    }
+    normalized
 }
 
 pub(super) fn unquote(text: &str) -> Option<&str> {
     text.strip_prefix('"')?.strip_suffix('"')
 }
 
-/// The file that `includer` means by `relative`, spelled the same way whoever includes it.
+/// The path of the file that `includer` means by `relative`. It is normalised, so that a file has
+/// the same path whichever file includes it.
 fn resolve(includer: &str, relative: &str) -> String {
     let mut parts = Vec::new();
     if !relative.starts_with('/') {
@@ -158,8 +203,11 @@ fn resolve(includer: &str, relative: &str) -> String {
     }
     for part in relative.split(['/', '\\']) {
         match (part, parts.last()) {
+            // An empty first part is the root, and stays.
             (".", _) | ("", Some(_)) => {}
-            ("..", Some(last)) if !matches!(*last, "" | "." | "..") => drop(parts.pop()),
+            ("..", Some(last)) if !matches!(*last, "" | "." | "..") => {
+                parts.pop();
+            }
             _ => parts.push(part),
         }
     }

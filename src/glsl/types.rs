@@ -1,8 +1,8 @@
-//! The types that a uniform, an input or an output can have.
+//! GLSL's basic types: scalars, vectors, matrices and samplers.
 
 use std::fmt;
 
-/// What a value's components are.
+/// The type of a value's components.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scalar {
     Float,
@@ -20,7 +20,7 @@ pub(crate) enum SamplerShape {
     Array,
 }
 
-/// A built-in type of GLSL ES 3.00.
+/// A basic type of GLSL ES 3.00: any type that is not a struct, an array or `void`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
     /// A scalar is 1 by 1, and a vector has one column.
@@ -37,6 +37,7 @@ pub(crate) enum Type {
 }
 
 impl Scalar {
+    /// `Float` is last because its prefix is empty, and so matches every word.
     const ALL: [Self; 4] = [Self::Int, Self::Uint, Self::Bool, Self::Float];
 
     /// Whether desktop GLSL converts this type to `other` implicitly.
@@ -49,13 +50,22 @@ impl Scalar {
         if self.converts_to(other) { other } else { self }
     }
 
-    /// The scalar's name, and what it puts before `vec` or `sampler`.
-    fn spelling(self) -> (&'static str, &'static str) {
+    fn name(self) -> &'static str {
         match self {
-            Self::Float => ("float", ""),
-            Self::Int => ("int", "i"),
-            Self::Uint => ("uint", "u"),
-            Self::Bool => ("bool", "b"),
+            Self::Float => "float",
+            Self::Int => "int",
+            Self::Uint => "uint",
+            Self::Bool => "bool",
+        }
+    }
+
+    /// The letter that goes before `vec` or `sampler`.
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Float => "",
+            Self::Int => "i",
+            Self::Uint => "u",
+            Self::Bool => "b",
         }
     }
 }
@@ -63,7 +73,7 @@ impl Scalar {
 impl SamplerShape {
     const ALL: [Self; 4] = [Self::D2, Self::Cube, Self::D3, Self::Array];
 
-    fn spelling(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::D2 => "2D",
             Self::Cube => "Cube",
@@ -88,7 +98,7 @@ impl Type {
         }
     }
 
-    /// What its components, or a sampler's texels, are.
+    /// The type of its components, or of a sampler's texels.
     pub(super) fn scalar(self) -> Scalar {
         let (Self::Data { scalar, .. } | Self::Sampler { scalar, .. }) = self;
         scalar
@@ -106,27 +116,33 @@ impl Type {
         matches!(self, Self::Sampler { .. })
     }
 
-    /// The type that a word names.
+    /// The type that a word such as `ivec3` names.
     pub(super) fn parse(word: &str) -> Option<Self> {
-        if let Some(scalar) = Scalar::ALL.into_iter().find(|s| s.spelling().0 == word) {
-            return Some(Self::vector(scalar, 1));
+        for scalar in Scalar::ALL {
+            if word == scalar.name() {
+                return Some(Self::vector(scalar, 1));
+            }
+            if let Some(rest) = word.strip_prefix(scalar.prefix()) {
+                return Self::parse_unprefixed(scalar, rest);
+            }
         }
-        let (scalar, rest) =
-            Scalar::ALL.into_iter().find_map(|s| Some((s, word.strip_prefix(s.spelling().1)?)))?;
-        let (columns, rows) = match (scalar, rest.as_bytes()) {
+        None
+    }
+
+    fn parse_unprefixed(scalar: Scalar, word: &str) -> Option<Self> {
+        let (columns, rows) = match (scalar, word.as_bytes()) {
             (_, &[b'v', b'e', b'c', n @ b'2'..=b'4']) => (b'1', n),
             (Scalar::Float, &[b'm', b'a', b't', n @ b'2'..=b'4']) => (n, n),
             (Scalar::Float, &[b'm', b'a', b't', c @ b'2'..=b'4', b'x', r @ b'2'..=b'4']) => (c, r),
-            _ => return Self::parse_sampler(scalar, rest.strip_prefix("sampler")?),
+            _ => return Self::parse_sampler(scalar, word.strip_prefix("sampler")?),
         };
         Some(Self::Data { scalar, columns: columns - b'0', rows: rows - b'0' })
     }
 
     fn parse_sampler(scalar: Scalar, suffix: &str) -> Option<Self> {
-        let plain = suffix.strip_suffix("Shadow");
-        let shadow = plain.is_some();
-        let shape =
-            SamplerShape::ALL.into_iter().find(|s| s.spelling() == plain.unwrap_or(suffix))?;
+        let shape_name = suffix.strip_suffix("Shadow").unwrap_or(suffix);
+        let shadow = shape_name.len() < suffix.len();
+        let shape = SamplerShape::ALL.into_iter().find(|shape| shape.name() == shape_name)?;
         let exists = match scalar {
             Scalar::Float => !(shadow && shape == SamplerShape::D3),
             Scalar::Int | Scalar::Uint => !shadow,
@@ -139,15 +155,13 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Data { scalar, rows: 1, .. } => f.write_str(scalar.spelling().0),
-            Self::Data { scalar, columns: 1, rows } => {
-                write!(f, "{}vec{rows}", scalar.spelling().1)
-            }
+            Self::Data { scalar, rows: 1, .. } => f.write_str(scalar.name()),
+            Self::Data { scalar, columns: 1, rows } => write!(f, "{}vec{rows}", scalar.prefix()),
             Self::Data { columns, rows, .. } if columns == rows => write!(f, "mat{rows}"),
             Self::Data { columns, rows, .. } => write!(f, "mat{columns}x{rows}"),
             Self::Sampler { shape, scalar, shadow } => {
                 let suffix = if shadow { "Shadow" } else { "" };
-                write!(f, "{}sampler{}{suffix}", scalar.spelling().1, shape.spelling())
+                write!(f, "{}sampler{}{suffix}", scalar.prefix(), shape.name())
             }
         }
     }

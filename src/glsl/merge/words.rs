@@ -1,19 +1,22 @@
-//! GLSL that makes values out of the 32-bit words of fetched texels.
+//! GLSL expressions that make values out of the 32-bit words of fetched texels.
 
-use crate::glsl::{Scalar, Type};
+use std::fmt::Write;
 
-/// Word number `index` of the vectors whose names are `prefix` and a number.
-pub fn word(prefix: &str, index: usize) -> String {
+use crate::glsl::types::{Scalar, Type};
+
+/// Word number `index` of the vectors whose names are `prefix` and a number: `t1.y` for 5.
+pub fn word_of(prefix: &str, index: usize) -> String {
     format!("{prefix}{}.{}", index / 4, ["x", "y", "z", "w"][index % 4])
 }
 
-/// A value of type `ty`, bit for bit, from the words that `word` spells.
+/// A value of type `ty`, bit for bit. `word` gives the expression for each of its words.
 pub fn decode(ty: Type, word: &dyn Fn(usize) -> String) -> String {
-    // The other scalars' constructors convert a `uint` as they should.
-    let convert = match ty {
-        Type::Data { scalar: Scalar::Float, .. } => "uintBitsToFloat",
-        _ => "",
-    };
-    let components = (0..ty.words()).map(|index| format!("{convert}({})", word(index)));
-    format!("{ty}({})", components.collect::<Vec<_>>().join(", "))
+    // For the other scalar types, the constructor converts a `uint` as it should.
+    let reinterpret = if ty.scalar() == Scalar::Float { "uintBitsToFloat" } else { "" };
+    let mut constructor = format!("{ty}");
+    for index in 0..ty.words() {
+        let separator = if index == 0 { "(" } else { ", " };
+        let _ = write!(constructor, "{separator}{reinterpret}({})", word(index));
+    }
+    constructor + ")"
 }

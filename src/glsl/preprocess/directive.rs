@@ -1,182 +1,134 @@
-//! Reads a source's tokens, and carries out the directives among them.
+//! Carries out a directive. `#include` and `#define` have files of their own.
 
 use super::condition;
-use super::state::{Condition, Preprocessor, Version, is_core_extension};
-use crate::glsl::fault::{Parsed, Place, reject};
-use crate::glsl::interner::{Atom, Kind, t};
-use crate::glsl::lexer::Token;
-use crate::glsl::limits;
+use super::preprocessor::{Conditional, Preprocessor};
+use super::version::{Version, is_core_extension};
+use crate::glsl::builtins::is_listed;
+use crate::glsl::diagnostic::{Line, ParseResult, bail};
+use crate::glsl::interner::{Symbol, sym};
+use crate::glsl::token::Token;
 
-/// Desktop extensions whose syntax the translation takes care of.
+/// Desktop extensions whose syntax is translated, so that the driver does not need them.
 const TRANSLATED_EXTENSIONS: &str = "GL_ARB_explicit_attrib_location GL_ARB_separate_shader_objects \
     GL_ARB_explicit_uniform_location GL_ARB_shading_language_420pack GL_GOOGLE_include_directive";
 
 impl Preprocessor<'_> {
-    pub(super) fn run(&mut self) -> Parsed {
-        self.open(0)?;
-        loop {
-            let token = self.expanded()?;
-            self.output.tokens.push(token);
-            if token.atom == t!("") {
-                break;
-            }
-            self.check(token)?;
+    /// Reads and carries out what follows the `#` on `line`.
+    pub(super) fn directive(&mut self, line: Line) -> ParseResult {
+        let mut tokens = Vec::new();
+        while let Some(token) = self.input.pop()
+            && token.symbol != sym!("@line-end")
+        {
+            tokens.push(token);
         }
-        match self.conditions.last() {
-            Some(open) => reject!(open.place, "this condition has no `#endif`"),
-            None => Ok(()),
-        }
-    }
-
-    /// Refuses what WebGL takes only in comments.
-    pub(super) fn check(&self, Token { atom, place, .. }: Token) -> Parsed {
-        let text = self.interner.text(atom);
-        match self.interner.kind(atom) {
-            Kind::Word => {
-                return place.within(text.len(), limits::NAME_LENGTH, "characters in a name");
-            }
-            Kind::Number | Kind::Symbol => return Ok(()),
-            Kind::Stray => {}
-        }
-        match text.chars().next().unwrap_or_default() {
-            '\0' | char::REPLACEMENT_CHARACTER => {
-                reject!(place, "this is not UTF-8 text; save the file as UTF-8")
-            }
-            '#' => reject!(place, "a directive must start its line"),
-            '\\' => reject!(place, "a `\\` must end its line, with not even a space after it"),
-            c if c.is_control() => reject!(place, "U+{:04X} is allowed only in comments", c as u32),
-            c => reject!(place, "`{c}` (U+{:04X}) is allowed only in comments", c as u32),
-        }
-    }
-
-    /// The next token that no condition leaves out.
-    pub(super) fn unexpanded(&mut self) -> Parsed<Token> {
-        while let Some(token) = self.input.pop() {
-            match token.atom {
-                t!("@directive") => self.directive(token.place)?,
-                t!("@file-end") => drop(self.includers.pop()),
-                t!("@macro-end") => self.end_macro(),
-                _ if self.is_active() => return Ok(token),
-                _ => {}
-            }
-        }
-        Ok(Token::new(t!(""), Place::default()))
-    }
-
-    fn is_active(&self) -> bool {
-        self.conditions.last().is_none_or(|condition| condition.active)
-    }
-
-    fn directive(&mut self, place: Place) -> Parsed {
-        let mut line = Vec::new();
-        while let Some(token) = self.input.pop().filter(|token| token.atom != t!("@line-end")) {
-            line.push(token);
-        }
-        let Some((&Token { atom: name, .. }, rest)) = line.split_first() else {
+        // A `#` alone on its line is allowed, and does nothing.
+        let Some((&name, arguments)) = tokens.split_first() else {
             return Ok(());
         };
-        match name {
-            t!("if" | "ifdef" | "ifndef") => {
-                let active = self.is_active() && self.holds(name, place, rest)?;
-                let settled = active || !self.is_active();
-                self.conditions.push(Condition { place, active, settled, in_else: false });
-            }
-            t!("elif" | "else" | "endif") => {
-                let Some(mut condition) = self.conditions.pop() else {
-                    reject!(place, "this has no `#if` before it");
-                };
-                if name != t!("endif") {
-                    if condition.in_else {
-                        reject!(place, "only `#endif` can follow `#else`");
-                    }
-                    condition.in_else = name == t!("else");
-                    condition.active = !condition.settled
-                        && (condition.in_else || self.holds(name, place, rest)?);
-                    condition.settled |= condition.active;
-                    self.conditions.push(condition);
+        match name.symbol {
+            sym!("if" | "ifdef" | "ifndef") => self.open_conditional(name.symbol, line, arguments),
+            sym!("elif" | "else" | "endif") => self.end_branch(name.symbol, line, arguments),
+            _ if !self.is_active() => Ok(()),
+            sym!("define") => self.define(line, arguments),
+            sym!("undef") => self.undefine(line, arguments),
+            sym!("include") => self.include(line, arguments),
+            sym!("version") => self.version(line, arguments),
+            sym!("extension") => self.extension(line, arguments),
+            sym!("pragma") => {
+                if let [Token { symbol: sym!("once"), .. }] = arguments {
+                    self.has_pragma_once[line.file()] = true;
                 }
+                Ok(())
             }
-            _ if !self.is_active() => {}
-            t!("define") => self.define(place, rest)?,
-            t!("undef") => drop(self.defined.replace(self.name(place, rest)?, None)),
-            t!("include") => self.include(place, rest)?,
-            t!("version") => self.version(place, rest)?,
-            t!("extension") => self.extension(place, rest)?,
-            t!("pragma") => {
-                self.once[place.file()] |= matches!(rest, [Token { atom: t!("once"), .. }]);
-            }
-            t!("error") => reject!(place, "the shader stops at this `#error`"),
-            // Errors name the real line, which is the one that they quote.
-            t!("line") => {}
+            sym!("error") => bail!(line, "the shader stops at this `#error`"),
+            // It is ignored so that errors name the real line, which is the one that they quote.
+            sym!("line") => Ok(()),
             _ => {
-                self.check(line[0])?;
-                reject!(place, "`#{}` is not a directive", self.interner.text(name))
+                self.validate(name)?;
+                bail!(line, "`#{}` is not a directive", self.interner.text(name.symbol))
             }
         }
+    }
+
+    fn open_conditional(
+        &mut self,
+        directive: Symbol,
+        line: Line,
+        condition: &[Token],
+    ) -> ParseResult {
+        // Within code that is left out, no branch is taken and no condition is evaluated.
+        let is_reached = self.is_active();
+        let is_active = is_reached && self.holds(directive, line, condition)?;
+        let is_undecided = is_reached && !is_active;
+        self.conditionals.push(Conditional { line, is_active, is_undecided, has_else: false });
         Ok(())
     }
 
-    fn holds(&mut self, directive: Atom, place: Place, condition: &[Token]) -> Parsed<bool> {
-        if let t!("ifdef" | "ifndef") = directive {
-            return Ok(self.is_defined(self.name(place, condition)?) == (directive == t!("ifdef")));
+    /// Carries out an `#elif`, an `#else` or an `#endif`.
+    fn end_branch(&mut self, directive: Symbol, line: Line, condition: &[Token]) -> ParseResult {
+        // While it is off the stack, the tokens of an `#elif`'s condition count as active.
+        let Some(mut conditional) = self.conditionals.pop() else {
+            bail!(line, "this has no `#if` before it");
+        };
+        if directive == sym!("endif") {
+            return Ok(());
         }
-        let mut tokens = Vec::new();
+        if conditional.has_else {
+            bail!(line, "only `#endif` can follow `#else`");
+        }
+        conditional.has_else = directive == sym!("else");
+        conditional.is_active = conditional.is_undecided
+            && (conditional.has_else || self.holds(directive, line, condition)?);
+        if conditional.is_active {
+            conditional.is_undecided = false;
+        }
+        self.conditionals.push(conditional);
+        Ok(())
+    }
+
+    /// Whether the condition of an `#if`, `#elif`, `#ifdef` or `#ifndef` holds.
+    fn holds(&mut self, directive: Symbol, line: Line, condition: &[Token]) -> ParseResult<bool> {
+        if let sym!("ifdef" | "ifndef") = directive {
+            let is_defined = self.is_defined(self.macro_name(line, condition)?);
+            return Ok(if directive == sym!("ifdef") { is_defined } else { !is_defined });
+        }
+        let mut expanded = Vec::new();
         self.in_condition = true;
-        self.expand_all(place, condition, &mut tokens)?;
+        self.expand_all(line, condition, &mut expanded)?;
         self.in_condition = false;
-        match condition::evaluate(&tokens, self.interner) {
+        match condition::evaluate(&expanded, self.interner) {
             Some(holds) => Ok(holds),
-            None => reject!(place, "this condition needs an integer expression"),
+            None => bail!(line, "this condition needs an integer expression"),
         }
     }
 
-    fn version(&mut self, place: Place, arguments: &[Token]) -> Parsed {
-        let word = |i: usize| arguments.get(i).map_or(t!(""), |token| token.atom);
-        let is_newer = matches!(
-            word(0),
-            t!("310" | "320" | "400" | "410" | "420" | "430" | "440" | "450" | "460")
-        );
-        let is_desktop = matches!(word(1), t!("" | "core" | "compatibility"));
-        let version = match (word(0), word(1), word(2)) {
-            (t!("100"), t!(""), _) => Some(Version::Es100),
-            (t!("300" | "310" | "320"), profile, t!("")) => {
-                (profile == t!("es")).then_some(Version::Es300)
-            }
-            (t!("110" | "120" | "130" | "140" | "150" | "330"), _, t!("")) => {
-                is_desktop.then_some(Version::Desktop)
-            }
-            (_, _, t!("")) => (is_newer && is_desktop).then_some(Version::Desktop),
-            _ => None,
-        };
-        let Some(version) = version else {
-            reject!(
-                place,
+    fn version(&mut self, line: Line, arguments: &[Token]) -> ParseResult {
+        let Some(version) = Version::parse(arguments) else {
+            bail!(
+                line,
                 "this is not a version; use `300 es`, `330 core`, or none for GLSL ES 1.00"
             );
         };
-        if version != self.output.version && !self.output.tokens.is_empty() {
-            reject!(place, "`#version` must come before any code");
+        // An included file may repeat the version, as long as the language stays the same.
+        if version.language != self.output.version.language && !self.output.tokens.is_empty() {
+            bail!(line, "`#version` must come before any code");
         }
         self.output.version = version;
-        self.output.is_newer = is_newer;
-        self.version_number = word(0);
         Ok(())
     }
 
-    fn extension(&mut self, place: Place, arguments: &[Token]) -> Parsed {
-        let &[name, Token { atom: t!(":"), .. }, behaviour] = arguments else {
-            reject!(place, "expected `#extension NAME : enable`");
+    fn extension(&mut self, line: Line, arguments: &[Token]) -> ParseResult {
+        let &[name, Token { symbol: sym!(":"), .. }, behavior] = arguments else {
+            bail!(line, "expected `#extension NAME : enable`");
         };
-        self.check(name)?;
-        self.check(behaviour)?;
-        let is_translated =
-            TRANSLATED_EXTENSIONS.split(' ').any(|it| it == self.interner.text(name.atom));
-        if !is_core_extension(name.atom) && !is_translated {
-            let (name, behaviour) =
-                (self.interner.text(name.atom), self.interner.text(behaviour.atom));
-            let line = self.interner.intern(&format!("#extension {name} : {behaviour}"));
-            self.output.extensions.push(Token::new(line, place));
+        self.validate(name)?;
+        self.validate(behavior)?;
+        let name_text = self.interner.text(name.symbol);
+        if is_core_extension(name.symbol) || is_listed(name_text, TRANSLATED_EXTENSIONS) {
+            return Ok(());
         }
+        let directive = format!("#extension {name_text} : {}", self.interner.text(behavior.symbol));
+        self.output.extensions.push(Token::new(self.interner.intern(&directive), line));
         Ok(())
     }
 }

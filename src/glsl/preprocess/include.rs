@@ -1,48 +1,61 @@
-//! `#include`, from among the files that were loaded with the source.
+//! `#include`. The files were read beforehand, when the source was loaded.
 
-use super::state::Preprocessor;
-use crate::glsl::fault::{Parsed, Place, reject};
-use crate::glsl::interner::t;
-use crate::glsl::lexer::{Token, lex};
+use super::preprocessor::Preprocessor;
+use crate::glsl::diagnostic::{Line, ParseResult, bail};
+use crate::glsl::interner::sym;
+use crate::glsl::lexer::lex;
 use crate::glsl::limits;
 use crate::glsl::source::unquote;
+use crate::glsl::token::Token;
 
 impl Preprocessor<'_> {
     /// Makes a file's tokens the next to be read.
-    pub(super) fn open(&mut self, file: usize) -> Parsed {
+    pub(super) fn push_file(&mut self, file: usize) -> ParseResult {
         let start = self.input.len();
         lex(&self.source.files[file].text, file, self.interner, &mut self.input)?;
         self.input[start..].reverse();
         Ok(())
     }
 
-    pub(super) fn include(&mut self, place: Place, arguments: &[Token]) -> Parsed {
-        if !matches!(arguments, [path] if unquote(self.interner.text(path.atom)).is_some()) {
-            reject!(place, "expected a path in quotes, as in `#include \"light.glsl\"`");
+    pub(super) fn include(&mut self, line: Line, arguments: &[Token]) -> ParseResult {
+        if !matches!(arguments, [path] if unquote(self.interner.text(path.symbol)).is_some()) {
+            bail!(line, "expected a path in quotes, as in `#include \"light.glsl\"`");
         }
-        let Some(&(_, index)) = self.source.includes.iter().find(|it| it.0 == place) else {
-            reject!(place, "a shader given as a string cannot `#include`; use `Shader::load`");
+        let Some(index) = self.source.included_at(line) else {
+            bail!(line, "a shader given as a string cannot `#include`; use `Shader::load`");
         };
-        let files = &self.source.files;
-        if files[index].unreadable {
-            reject!(place, "cannot include {}", files[index].text);
+        let file = &self.source.files[index];
+        if file.is_unreadable {
+            bail!(line, "cannot include {}", file.text);
         }
-        if self.once[index] {
+        if self.has_pragma_once[index] {
             return Ok(());
         }
-        // A file may come round again, as long as a guard keeps it from the same `#include`.
+        self.check_for_cycle(line)?;
+        self.include_stack.push(line);
+        let depth = self.include_stack.len();
+        line.check_limit(depth, limits::INCLUDE_DEPTH, "includes within each other")?;
+        self.count_expansion(line, file.text.len())?;
+        self.input.push(Token::new(sym!("@file-end"), line));
+        self.push_file(index)
+    }
+
+    pub(super) fn end_include(&mut self) {
+        self.include_stack.pop();
+    }
+
+    /// Fails if the `#include` on `line` is being read already. A file that is merely entered
+    /// again is no cycle, since an include guard may keep it from reaching that line.
+    fn check_for_cycle(&self, line: Line) -> ParseResult {
+        let file_name = |line: Line| &self.source.files[line.file()].name;
         let mut cycle = String::new();
-        for includer in self.includers.iter().skip_while(|&&includer| includer != place) {
-            cycle.extend([&files[includer.file()].name, " -> "]);
+        for &include in self.include_stack.iter().skip_while(|&&include| include != line) {
+            cycle.push_str(file_name(include));
+            cycle.push_str(" -> ");
         }
         if !cycle.is_empty() {
-            let name = &files[place.file()].name;
-            reject!(place, "these files include each other in a cycle: {cycle}{name}");
+            bail!(line, "these files include each other in a cycle: {cycle}{}", file_name(line));
         }
-        self.includers.push(place);
-        place.within(self.includers.len(), limits::INCLUDE_DEPTH, "includes within each other")?;
-        self.spend(place, files[index].text.len())?;
-        self.input.push(Token::new(t!("@file-end"), place));
-        self.open(index)
+        Ok(())
     }
 }

@@ -1,209 +1,288 @@
-//! Defining and expanding macros.
+//! Defines and expands macros by the rules of C: arguments are expanded first, `##` pastes tokens
+//! together, and the result is rescanned for other macros.
 
-use super::state::{Macro, Part, Preprocessor, Version, is_core_extension};
-use crate::glsl::fault::{Parsed, Place, reject};
-use crate::glsl::interner::{Atom, Kind, t};
-use crate::glsl::lexer::{Token, lex};
+use super::preprocessor::{Macro, MacroPart, Preprocessor};
+use super::version::{Language, is_core_extension};
+use crate::glsl::diagnostic::{Line, ParseResult, bail};
+use crate::glsl::interner::{Symbol, sym};
+use crate::glsl::lexer::lex;
 use crate::glsl::limits;
+use crate::glsl::token::Token;
+
+const PASTE: MacroPart = MacroPart::Token(sym!("##"));
 
 impl Preprocessor<'_> {
-    pub(super) fn define(&mut self, place: Place, line: &[Token]) -> Parsed {
-        let name = self.name(place, line)?;
-        if let Some(&last @ Token { atom: t!("\\"), .. }) = line.last() {
-            // It was meant to continue the line.
-            self.check(last)?;
+    /// The name that a directive's arguments start with.
+    pub(super) fn macro_name(&self, line: Line, arguments: &[Token]) -> ParseResult<Symbol> {
+        match arguments.first() {
+            Some(name) if self.interner.is_word(name.symbol) => Ok(name.symbol),
+            _ => bail!(line, "expected a name after the directive"),
         }
-        let mut rest = line.iter().skip(1).map(|token| token.atom).peekable();
-        let has_brackets = rest.next_if_eq(&t!("@parameters")).is_some();
+    }
+
+    pub(super) fn define(&mut self, line: Line, arguments: &[Token]) -> ParseResult {
+        let name = self.macro_name(line, arguments)?;
+        if let Some(&last @ Token { symbol: sym!("\\"), .. }) = arguments.last() {
+            // It was meant to continue the line, so report it even if the macro is never used.
+            self.validate(last)?;
+        }
+
         let mut parameters = Vec::new();
-        let mut more = has_brackets && rest.next_if_eq(&t!(")")).is_none();
-        while more {
-            match (rest.next(), rest.next()) {
-                (Some(parameter), Some(after @ t!("," | ")")))
-                    if self.interner.kind(parameter) == Kind::Word =>
-                {
-                    parameters.push(parameter);
-                    more = after == t!(",");
-                }
-                _ => reject!(place, "expected names between the macro's brackets"),
+        let (arity, body_tokens) = match arguments {
+            [_name, Token { symbol: sym!("@parameters"), .. }, rest @ ..] => {
+                let body_tokens = self.parameter_list(line, rest, &mut parameters)?;
+                (Some(parameters.len()), body_tokens)
+            }
+            _ => (None, &arguments[1..]),
+        };
+        line.check_limit(parameters.len(), limits::MEMBERS, "parameters of a macro")?;
+        let mut body = Vec::new();
+        for token in body_tokens {
+            let parameter = parameters.iter().position(|&parameter| parameter == token.symbol);
+            body.push(parameter.map_or(MacroPart::Token(token.symbol), MacroPart::Parameter));
+        }
+
+        if let Some(index) = self.defined.get(name) {
+            let old = &self.macros[index];
+            if old.arity != arity || old.body != body {
+                bail!(line, "this macro is already defined differently; `#undef` it first");
             }
         }
-        place.within(parameters.len(), limits::MEMBERS, "parameters of a macro")?;
-        let (arity, mut body) = (has_brackets.then_some(parameters.len()), Vec::new());
-        for atom in rest {
-            let parameter = parameters.iter().position(|&parameter| parameter == atom);
-            body.push(parameter.map_or(Part::Text(atom), Part::Parameter));
-        }
-        let old = self.defined.replace(name, Some(self.macros.len()));
-        if old.is_some_and(|old| self.macros[old].arity != arity || self.macros[old].body != body) {
-            reject!(place, "this macro is already defined differently; `#undef` it first");
-        }
-        self.macros.push(Macro { arity, body, expanding: false });
+        self.defined.replace(name, Some(self.macros.len()));
+        self.macros.push(Macro { arity, body, is_expanding: false });
         Ok(())
     }
 
-    pub(super) fn is_defined(&self, name: Atom) -> bool {
+    /// Reads the names that follow the `(` of a definition, and returns the tokens after the `)`.
+    fn parameter_list<'t>(
+        &self,
+        line: Line,
+        mut tokens: &'t [Token],
+        parameters: &mut Vec<Symbol>,
+    ) -> ParseResult<&'t [Token]> {
+        if let [Token { symbol: sym!(")"), .. }, body @ ..] = tokens {
+            return Ok(body);
+        }
+        while let [name, separator, rest @ ..] = tokens
+            && self.interner.is_word(name.symbol)
+        {
+            parameters.push(name.symbol);
+            match separator.symbol {
+                sym!(")") => return Ok(rest),
+                sym!(",") => tokens = rest,
+                _ => break,
+            }
+        }
+        bail!(line, "expected names between the macro's brackets")
+    }
+
+    pub(super) fn undefine(&mut self, line: Line, arguments: &[Token]) -> ParseResult {
+        let name = self.macro_name(line, arguments)?;
+        self.defined.replace(name, None);
+        Ok(())
+    }
+
+    pub(super) fn is_defined(&self, name: Symbol) -> bool {
         self.defined.get(name).is_some() || self.predefined(name).is_some()
     }
 
-    /// The value of a macro that the source's own language defines, whatever the target.
-    fn predefined(&self, name: Atom) -> Option<Atom> {
-        match (name, self.output.version) {
-            (t!("__LINE__" | "__FILE__"), _) => Some(t!("0")),
-            (t!("__VERSION__"), _) => Some(self.version_number),
-            (t!("GL_ES"), Version::Es100 | Version::Es300)
-            | (t!("GL_core_profile"), Version::Desktop)
-            | (t!("GL_FRAGMENT_PRECISION_HIGH"), _) => Some(t!("1")),
-            (t!("HW_PERFORMANCE"), _) if self.is_shadertoy => Some(t!("1")),
-            (_, Version::Es100) if is_core_extension(name) => Some(t!("1")),
-            _ => None,
-        }
+    /// The value of a predefined macro. It follows the source's language, and not the output's.
+    fn predefined(&self, name: Symbol) -> Option<Symbol> {
+        let language = self.output.version.language;
+        let is_defined = match name {
+            // `next_expanded` puts in the real value of `__LINE__`.
+            sym!("__LINE__" | "__FILE__") => return Some(sym!("0")),
+            sym!("__VERSION__") => return Some(self.output.version.number),
+            sym!("GL_FRAGMENT_PRECISION_HIGH") => true,
+            sym!("GL_ES") => language != Language::Desktop,
+            sym!("GL_core_profile") => language == Language::Desktop,
+            sym!("HW_PERFORMANCE") => self.is_shadertoy,
+            _ => language == Language::Es100 && is_core_extension(name),
+        };
+        is_defined.then_some(sym!("1"))
     }
 
-    /// The next token that is not a macro.
-    pub(super) fn expanded(&mut self) -> Parsed<Token> {
+    /// The next token, after any macros at the front of the input have been expanded.
+    pub(super) fn next_expanded(&mut self) -> ParseResult<Token> {
         loop {
-            let token @ Token { atom, place, spent } = self.unexpanded()?;
-            let Some(index) = self.defined.get(atom).filter(|_| !spent) else {
-                let atom = match atom {
-                    t!("defined") if self.in_condition => self.defined_operand(place)?,
-                    t!("__LINE__") => self.interner.intern(&format!("{}", place.line())),
-                    _ => self.predefined(atom).unwrap_or(atom),
-                };
-                return Ok(Token { atom, ..token });
+            let token = self.next_unexpanded()?;
+            let index = match self.defined.get(token.symbol) {
+                Some(index) if !token.is_unexpandable => index,
+                _ => return self.expand_predefined(token),
             };
-            if self.macros[index].expanding {
-                return Ok(Token { spent: true, ..token });
+            if self.macros[index].is_expanding {
+                return Ok(Token { is_unexpandable: true, ..token });
             }
             let mut arguments = Vec::new();
             if let Some(arity) = self.macros[index].arity {
-                let next = self.unexpanded()?;
-                if next.atom != t!("(") {
+                // Without brackets, the name of a function-like macro is an ordinary name.
+                let next = self.next_unexpanded()?;
+                if next.symbol != sym!("(") {
                     self.input.push(next);
                     return Ok(token);
                 }
-                self.take_arguments(token, arity, &mut arguments)?;
+                self.collect_arguments(token, arity, &mut arguments)?;
             }
-            self.replace(place, index, &arguments)?;
+            self.push_replacement(token.line, index, &arguments)?;
         }
     }
 
-    /// Expands `tokens` as if nothing came after them.
+    /// The value of `token` if it is a predefined macro or the operator `defined`, else `token`.
+    fn expand_predefined(&mut self, token: Token) -> ParseResult<Token> {
+        let symbol = match token.symbol {
+            sym!("defined") if self.in_condition => self.evaluate_defined(token.line)?,
+            sym!("__LINE__") => self.interner.intern_fmt(format_args!("{}", token.line.number())),
+            symbol => self.predefined(symbol).unwrap_or(symbol),
+        };
+        Ok(Token { symbol, ..token })
+    }
+
+    /// Reads the `NAME` or `(NAME)` after `defined`, and returns `1` or `0`.
+    fn evaluate_defined(&mut self, line: Line) -> ParseResult<Symbol> {
+        let first = self.next_unexpanded()?.symbol;
+        let has_brackets = first == sym!("(");
+        let name = if has_brackets { self.next_unexpanded()?.symbol } else { first };
+        // Without a name, this must read no further: the condition may have ended.
+        let is_well_formed = self.interner.is_word(name)
+            && (!has_brackets || self.next_unexpanded()?.symbol == sym!(")"));
+        if !is_well_formed {
+            bail!(line, "expected `defined(NAME)`");
+        }
+        Ok(if self.is_defined(name) { sym!("1") } else { sym!("0") })
+    }
+
+    /// Expands `tokens` into `out` as if nothing came after them.
     pub(super) fn expand_all(
         &mut self,
-        place: Place,
+        line: Line,
         tokens: &[Token],
         out: &mut Vec<Token>,
-    ) -> Parsed {
-        self.depth += 1;
-        place.within(self.depth, limits::NESTING, "macro calls within each other")?;
-        self.read_next(tokens, Token::new(t!(""), place));
+    ) -> ParseResult {
+        self.expansion_depth += 1;
+        line.check_limit(self.expansion_depth, limits::NESTING, "macro calls within each other")?;
+        self.push_input(tokens, Token::new(Symbol::END, line));
         loop {
-            match self.expanded()? {
-                Token { atom: t!(""), .. } => break,
-                token => out.push(token),
+            let token = self.next_expanded()?;
+            if token.symbol == Symbol::END {
+                break;
             }
+            out.push(token);
         }
-        self.depth -= 1;
+        self.expansion_depth -= 1;
         Ok(())
     }
 
-    fn read_next(&mut self, tokens: &[Token], end: Token) {
+    /// Makes `tokens`, followed by `end`, the next to be read.
+    fn push_input(&mut self, tokens: &[Token], end: Token) {
         self.input.push(end);
-        tokens.iter().rev().for_each(|&token| self.input.push(token));
-    }
-
-    pub(super) fn end_macro(&mut self) {
-        if let Some(index) = self.expanding.pop() {
-            self.macros[index].expanding = false;
+        for &token in tokens.iter().rev() {
+            self.input.push(token);
         }
     }
 
-    fn defined_operand(&mut self, place: Place) -> Parsed<Atom> {
-        let first = self.unexpanded()?.atom;
-        let bracketed = first == t!("(");
-        let name = if bracketed { self.unexpanded()?.atom } else { first };
-        if self.interner.kind(name) != Kind::Word
-            || (bracketed && self.unexpanded()?.atom != t!(")"))
-        {
-            reject!(place, "expected `defined(NAME)`");
-        }
-        Ok(if self.is_defined(name) { t!("1") } else { t!("0") })
-    }
-
-    fn take_arguments(
+    /// Reads the arguments that follow the `(` of a call of the macro `name`, and the `)`.
+    fn collect_arguments(
         &mut self,
         name: Token,
         arity: usize,
         arguments: &mut Vec<Vec<Token>>,
-    ) -> Parsed {
-        let (mut argument, mut depth) = (Vec::new(), 0);
+    ) -> ParseResult {
+        let mut argument = Vec::new();
+        let mut depth = 0;
         loop {
-            let token = self.unexpanded()?;
-            self.spend(name.place, 1)?;
-            match token.atom {
-                t!("") => reject!(name.place, "this call of a macro has no `)`"),
-                t!(")") if depth == 0 => break,
-                t!(",") if depth == 0 => arguments.push(std::mem::take(&mut argument)),
-                atom => {
-                    depth += i32::from(atom == t!("(")) - i32::from(atom == t!(")"));
-                    argument.push(token);
+            let token = self.next_unexpanded()?;
+            self.count_expansion(name.line, 1)?;
+            match token.symbol {
+                Symbol::END => bail!(name.line, "this call of a macro has no `)`"),
+                sym!(")") if depth == 0 => break,
+                sym!(",") if depth == 0 => {
+                    arguments.push(std::mem::take(&mut argument));
+                    continue;
                 }
+                sym!("(") => depth += 1,
+                sym!(")") => depth -= 1,
+                _ => {}
             }
+            argument.push(token);
         }
+        // `F()` has one empty argument, unless `F` takes none.
         if arity > 0 || !argument.is_empty() {
             arguments.push(argument);
         }
-        if arguments.len() != arity {
-            let (macro_name, given) = (self.interner.text(name.atom), arguments.len());
-            reject!(name.place, "the macro `{macro_name}` takes {arity} arguments, not {given}");
+        let given = arguments.len();
+        if given != arity {
+            let text = self.interner.text(name.symbol);
+            bail!(name.line, "the macro `{text}` takes {arity} arguments, not {given}");
         }
         Ok(())
     }
 
-    /// Makes the macro's body the next to be read, with its arguments filled in.
-    fn replace(&mut self, place: Place, index: usize, arguments: &[Vec<Token>]) -> Parsed {
-        const PASTE: Part = Part::Text(t!("##"));
+    /// Makes the body of a macro the next to be read, with its arguments substituted.
+    fn push_replacement(
+        &mut self,
+        line: Line,
+        index: usize,
+        arguments: &[Vec<Token>],
+    ) -> ParseResult {
         let mut out: Vec<Token> = Vec::new();
-        // Where the left side of the next `##` starts: an empty argument leaves nothing to join.
-        let mut left = 0;
+        // Where in `out` the left operand of the next `##` starts.
+        let mut left_start = 0;
         for i in 0..self.macros[index].body.len() {
-            let (body, start) = (&self.macros[index].body, out.len());
-            let joins_previous = body.get(i.wrapping_sub(1)) == Some(&PASTE);
-            match body[i] {
+            let body = &self.macros[index].body;
+            let part = body[i];
+            let follows_paste = i > 0 && body[i - 1] == PASTE;
+            let precedes_paste = body.get(i + 1) == Some(&PASTE);
+
+            let start = out.len();
+            match part {
                 PASTE => {}
-                Part::Text(atom) => out.push(Token::new(atom, place)),
-                Part::Parameter(n) if joins_previous || body.get(i + 1) == Some(&PASTE) => {
-                    arguments[n].iter().for_each(|&token| out.push(token));
+                MacroPart::Token(symbol) => out.push(Token::new(symbol, line)),
+                // An operand of `##` is not expanded first.
+                MacroPart::Parameter(n) if follows_paste || precedes_paste => {
+                    out.extend_from_slice(&arguments[n]);
                 }
-                Part::Parameter(n) => {
-                    self.spend(place, arguments[n].len())?;
-                    self.expand_all(place, &arguments[n], &mut out)?;
+                MacroPart::Parameter(n) => {
+                    self.count_expansion(line, arguments[n].len())?;
+                    self.expand_all(line, &arguments[n], &mut out)?;
                 }
             }
-            let bytes =
-                out.iter().skip(start).map(|token| self.interner.text(token.atom).len() + 1);
-            self.spend(place, bytes.sum::<usize>().max(1))?;
-            if joins_previous && left < start && start < out.len() {
+            // A part that adds nothing still takes time, so it counts as one byte.
+            self.count_expansion(line, self.text_len(&out[start..]).max(1))?;
+
+            // An empty argument on either side leaves nothing to paste.
+            let has_both_operands = left_start < start && start < out.len();
+            if follows_paste && has_both_operands {
                 let right = out.remove(start);
-                out[start - 1] = self.paste(place, out[start - 1].atom, right.atom)?;
-            } else if !joins_previous && self.macros[index].body[i] != PASTE {
-                left = start;
+                out[start - 1] = self.paste(line, out[start - 1].symbol, right.symbol)?;
+            } else if !follows_paste && part != PASTE {
+                left_start = start;
             }
         }
-        self.macros[index].expanding = true;
-        self.expanding.push(index);
-        self.read_next(&out, Token::new(t!("@macro-end"), place));
+        self.macros[index].is_expanding = true;
+        self.macro_stack.push(index);
+        self.push_input(&out, Token::new(sym!("@macro-end"), line));
         Ok(())
     }
 
-    fn paste(&mut self, place: Place, left: Atom, right: Atom) -> Parsed<Token> {
+    pub(super) fn end_macro(&mut self) {
+        if let Some(index) = self.macro_stack.pop() {
+            self.macros[index].is_expanding = false;
+        }
+    }
+
+    /// The length of `tokens` as text, with a space after each.
+    fn text_len(&self, tokens: &[Token]) -> usize {
+        tokens.iter().map(|token| self.interner.text(token.symbol).len() + 1).sum()
+    }
+
+    fn paste(&mut self, line: Line, left: Symbol, right: Symbol) -> ParseResult<Token> {
         let text = format!("{}{}", self.interner.text(left), self.interner.text(right));
-        self.spend(place, text.len())?;
+        self.count_expansion(line, text.len())?;
         let mut tokens = Vec::new();
-        match (lex(&text, 0, self.interner, &mut tokens), &tokens[..]) {
-            (Ok(()), [token]) => Ok(Token::new(token.atom, place)),
-            _ => reject!(place, "`##` joins what cannot be one token"),
+        let is_lexed = lex(&text, 0, self.interner, &mut tokens).is_ok();
+        match tokens[..] {
+            [token] if is_lexed => Ok(Token::new(token.symbol, line)),
+            _ => bail!(line, "`##` joins what cannot be one token"),
         }
     }
 }

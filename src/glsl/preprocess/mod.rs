@@ -1,35 +1,43 @@
-//! Directives, carried out as WebGL would, so that the driver sees neither conditions nor macros.
+//! The preprocessor. It carries out directives and expands macros as WebGL would, so that the
+//! driver sees neither conditions nor macros.
+//!
+//! Its input is a stack of tokens. An `#include` pushes a file's tokens onto it and a macro pushes
+//! its replacement, so both are rescanned like any other code.
 
 mod condition;
 mod directive;
 mod include;
 mod macros;
+mod preprocessor;
 mod shadertoy;
-mod state;
+mod version;
 
-use self::state::Preprocessor;
-pub use self::state::{Preprocessed, Version};
-use super::fault::Parsed;
-use super::interner::{Interner, t};
+pub use self::preprocessor::Preprocessed;
+use self::preprocessor::Preprocessor;
+pub use self::version::{Language, Version};
+use super::diagnostic::ParseResult;
+use super::interner::{Interner, sym};
 use super::source::Source;
 use super::stage::Stage;
 
-pub fn preprocess(source: &Source, stage: Stage, interner: &mut Interner) -> Parsed<Preprocessed> {
+pub fn preprocess(
+    source: &Source,
+    stage: Stage,
+    interner: &mut Interner,
+) -> ParseResult<Preprocessed> {
     source.check_size()?;
-    let mut first_pass = Preprocessor::new(source, interner, false);
+    let mut first_pass = Preprocessor::new(source, interner);
     first_pass.run()?;
-    let has_main_image =
-        first_pass.wrote_function(t!("mainImage")) || first_pass.is_defined(t!("mainImage"));
-    if stage == Stage::Vertex || first_pass.wrote_function(t!("main")) || !has_main_image {
+    let has_main = first_pass.output.has_function(sym!("main"));
+    let has_main_image = first_pass.output.has_function(sym!("mainImage"))
+        || first_pass.is_defined(sym!("mainImage"));
+    let is_shadertoy = stage == Stage::Fragment && has_main_image && !has_main;
+    if !is_shadertoy {
         return Ok(first_pass.output);
     }
 
     // Shadertoy has another default version, so conditions may come out differently.
-    let mut second_pass = Preprocessor::new(source, interner, true);
-    second_pass.input = shadertoy::generated(shadertoy::MAIN, second_pass.interner)?;
-    second_pass.input.reverse();
-    second_pass.run()?;
-    let mut output = second_pass.output;
-    output.tokens = shadertoy::declare_inputs(&output.tokens, interner)?;
-    Ok(output)
+    let mut second_pass = Preprocessor::new(source, interner);
+    second_pass.run_as_shadertoy()?;
+    Ok(second_pass.output)
 }

@@ -1,102 +1,128 @@
-//! Constructors, and the lists in braces that GLSL 4.20 has for them.
+//! Constructors, and GLSL 4.20's initialiser lists, which are rewritten as constructors.
 
+use super::expr::Expr;
+use super::full_type::{ArraySize, ElementType, FullType};
 use super::rewriter::Rewriter;
-use super::scope::Meaning;
-use super::shape::{Element, Len, Shape};
-use super::value::Value;
-use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::interner::t;
-use crate::glsl::piece::Role;
+use super::symbol_table::NameKind;
+use crate::glsl::diagnostic::{ParseResult, bail};
+use crate::glsl::interner::sym;
+
+/// Copying this many components counts as one byte of generated code, which bounds the time that
+/// a shader can spend on copies of a large constant.
+const COMPONENTS_PER_BYTE: usize = 64;
 
 impl Rewriter<'_> {
-    pub(super) fn starts_constructor(&self) -> bool {
-        let (name, next) = (self.peek(), self.ahead(1).atom);
-        match self.seen.scopes.get(name).map(|declared| declared.meaning) {
-            Some(Meaning::Struct) => true,
-            Some(Meaning::Function(_)) => false,
-            Some(_) => self.interner.ty(name).is_some() && next == t!("("),
-            None => self.interner.ty(name).is_some(),
+    pub(super) fn at_constructor(&self) -> bool {
+        let name = self.peek();
+        let is_basic_type = self.interner.basic_type(name).is_some();
+        match self.symbols.kind(name) {
+            None => is_basic_type,
+            Some(NameKind::Struct) => true,
+            Some(NameKind::Function(_)) => false,
+            // In GLSL ES 1.00, a variable may have the name of a later version's type.
+            Some(_) => is_basic_type && self.peek_second() == sym!("("),
         }
     }
 
-    pub(super) fn constructor(&mut self) -> Parsed<Value> {
+    pub(super) fn constructor(&mut self) -> ParseResult<Expr> {
         let start = self.out.len();
-        let shape = self.type_specifier()?;
+        let ty = self.type_specifier()?;
         let mut arguments = self.arguments()?;
-        self.construct(start, shape, &mut arguments)
+        self.constructor_result(start, ty, &mut arguments)
     }
 
-    /// The value that a variable of `shape` is given: an expression, or a list in braces.
-    pub(super) fn initial_value(&mut self, shape: Shape) -> Parsed<Value> {
-        if !self.skip(t!("{")) {
-            let value = self.expression()?;
-            return self.convert_last(value, shape);
+    /// The initialiser of a variable of type `ty`: an expression, or a list in braces.
+    pub(super) fn initializer(&mut self, ty: FullType) -> ParseResult<Expr> {
+        if self.skip_if(sym!("{")) {
+            return self.initializer_list(ty);
         }
-        self.descend()?;
+        let expr = self.expression()?;
+        self.convert_last(expr, ty)
+    }
+
+    /// What follows a `{`. For an array of floats, `{1, 2}` becomes `float[](1, 2)`.
+    fn initializer_list(&mut self, ty: FullType) -> ParseResult<Expr> {
+        self.enter_nested()?;
         let start = self.out.len();
-        let struct_name = self.struct_of(shape).and_then(|it| it.name);
-        match (shape.element, struct_name) {
-            (Element::Basic(ty), _) => self.generate(format_args!("{ty}"))?,
-            (_, Some(name)) => self.write_as(name, Role::Name),
-            _ => reject!(self.place, "a list in braces needs a type that has a name"),
+        let struct_name = self.structs.get(ty).and_then(|definition| definition.name);
+        match (ty.element, struct_name) {
+            (ElementType::Basic(basic), _) => self.emit_code(format_args!("{basic}"))?,
+            (_, Some(name)) => self.emit_name(name),
+            _ => bail!(self.line, "a list in braces needs a type that has a name"),
         }
-        self.generate(format_args!("{}(", if shape.len == Len::Single { "" } else { "[]" }))?;
+        self.emit_code(format_args!("{}(", if ty.is_array() { "[]" } else { "" }))?;
         let mut parts = Vec::new();
         loop {
-            parts.push(self.initial_value(self.part(shape, parts.len()).0)?);
-            if !self.skip(t!(",")) || self.peek() == t!("}") {
+            let part_type = self.structs.part(ty, parts.len()).ty;
+            parts.push(self.initializer(part_type)?);
+            // A list may end in a comma, and a constructor may not.
+            if !self.skip_if(sym!(",")) || self.peek() == sym!("}") {
                 break;
             }
-            self.write(t!(","));
+            self.emit(sym!(","));
         }
-        self.expect(t!("}"))?;
-        self.out.pop();
-        self.write(t!(")"));
-        self.seen.depth -= 1;
-        self.construct(start, shape, &mut parts)
+        self.skip_expected(sym!("}"))?;
+        self.emit(sym!(")"));
+        self.leave_nested();
+        self.constructor_result(start, ty, &mut parts)
     }
 
-    /// The value of a constructor whose arguments were just written.
-    fn construct(
+    /// Converts the arguments of a constructor, which were just emitted, and gives its result.
+    fn constructor_result(
         &mut self,
         start: usize,
-        mut shape: Shape,
-        arguments: &mut [Value],
-    ) -> Parsed<Value> {
-        if shape.len == Len::Unknown {
-            shape.len = Len::Array(arguments.len());
+        mut ty: FullType,
+        arguments: &mut [Expr],
+    ) -> ParseResult<Expr> {
+        if ty.array == ArraySize::Unknown {
+            ty.array = ArraySize::Known(arguments.len());
         }
-        // The constructors of basic types convert by themselves.
-        if shape.basic().is_none() {
-            self.convert_arguments(arguments, &|this, index| this.part(shape, index).0.scalar())?;
+        // The constructors of basic types convert their arguments themselves.
+        if ty.basic().is_none() {
+            let target = |this: &Self, index| this.structs.part(ty, index).ty.scalar();
+            self.convert_arguments(arguments, &target)?;
         }
-        let count = self.components(shape);
+
+        let needed = self.structs.components(ty);
         let mut given = Vec::new();
         for &argument in &*arguments {
-            if argument.constant.is_none() || given.len() >= count {
-                return Ok(Value { start, shape, constant: None });
+            let is_surplus = given.len() >= needed;
+            if argument.constant.is_none() || is_surplus {
+                return Ok(Expr::new(start, ty));
             }
-            given.extend_from_slice(self.components_of(argument));
+            given.extend_from_slice(self.components(argument));
         }
-        self.spend(given.len() / 64)?;
-        let (columns, rows) = shape.size();
-        let only_argument = if let [only] = arguments { only.shape.size() } else { (0, 0) };
-        Ok(self.fold(start, shape, &|_, index| {
-            let (column, row) =
-                (index / usize::from(rows.max(1)), index % usize::from(rows.max(1)));
-            let (given_columns, given_rows): (usize, usize) =
-                (only_argument.0.into(), only_argument.1.into());
-            match only_argument {
-                // One number fills a vector, or the diagonal of a matrix.
-                (1, 1) if columns > 1 && column != row => Some(0.0),
-                (1, 1) if columns > 0 => given.first().copied(),
-                // A matrix from a matrix is filled up from the identity.
-                (2.., _) if columns > 1 && (column >= given_columns || row >= given_rows) => {
-                    Some((column == row).into())
-                }
-                (2.., _) if columns > 1 => given.get(column * given_rows + row).copied(),
-                _ => given.get(index).copied(),
-            }
+        self.count_generated(given.len() / COMPONENTS_PER_BYTE)?;
+        Ok(self.fold(start, ty, &|_, index| match *arguments {
+            [only] => converted_component(only.ty, ty, &given, index),
+            _ => given.get(index).copied(),
         }))
+    }
+}
+
+/// Component `index` of what a constructor of `to` makes from one argument of type `from`, whose
+/// components are `given`.
+fn converted_component(from: FullType, to: FullType, given: &[f64], index: usize) -> Option<f64> {
+    let (columns, rows) = to.size();
+    let (given_columns, given_rows) = from.size();
+    let is_from_scalar = (given_columns, given_rows) == (1, 1);
+    if columns <= 1 {
+        // A scalar fills a whole vector.
+        let is_broadcast = is_from_scalar && columns == 1;
+        return given.get(if is_broadcast { 0 } else { index }).copied();
+    }
+
+    let (column, row) = (index / usize::from(rows), index % usize::from(rows));
+    let is_diagonal = column == row;
+    if is_from_scalar {
+        // A scalar fills the diagonal of a matrix.
+        if is_diagonal { given.first().copied() } else { Some(0.0) }
+    } else if given_columns <= 1 {
+        given.get(index).copied()
+    } else if column < given_columns.into() && row < given_rows.into() {
+        given.get(column * usize::from(given_rows) + row).copied()
+    } else {
+        // A smaller matrix is padded from the identity.
+        Some(is_diagonal.into())
     }
 }

@@ -1,296 +1,231 @@
-//! Declarations of variables and structs, and the types that start them all.
+//! Declarations: which kind one is, and those of variables.
 
+use super::expr::Expr;
+use super::full_type::{ArraySize, FullType};
 use super::qualifier::Storage;
 use super::rewriter::Rewriter;
-use super::scope::Meaning;
-use super::shape::{Element, Len, Shape, Struct};
-use super::value::Value;
-use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::interner::{Kind, t};
-use crate::glsl::lexer::Token;
-use crate::glsl::limits;
-use crate::glsl::piece::{Piece, Role};
-use crate::glsl::preprocess::Version;
+use super::symbol_table::NameKind;
+use crate::glsl::diagnostic::{ParseResult, bail};
+use crate::glsl::interner::{Symbol, sym};
+use crate::glsl::preprocess::Language;
+use crate::glsl::token::Token;
 
 /// Where a declaration stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Position {
     Global,
     /// In braces, where more statements can follow it.
-    Block,
+    InBlock,
     /// At the start of a `for`, or as the whole body of an `if` or a loop.
     Alone,
 }
 
+/// What the variables of one declaration share.
+struct Common {
+    base_type: FullType,
+    storage: Storage,
+    position: Position,
+    /// Whether the type was written as `float[]`, with no size.
+    is_unsized_array: bool,
+}
+
 impl Rewriter<'_> {
-    pub(super) fn starts_declaration(&self) -> bool {
-        let (first, second) = (self.ahead(0), self.ahead(1));
-        let is_type = match self.seen.scopes.get(first.atom) {
-            Some(declared) => matches!(declared.meaning, Meaning::Struct),
-            None => self.interner.ty(first.atom).is_some(),
+    /// Whether the next statement is a declaration. The caller has ruled out keywords like `return`.
+    pub(super) fn at_declaration(&self) -> bool {
+        let (first, second) = (self.lookahead(0), self.lookahead(1));
+        let is_keyword = matches!(
+            first.symbol,
+            sym!("const" | "lowp" | "mediump" | "highp" | "precision" | "struct")
+        );
+        let is_type = match self.symbols.kind(first.symbol) {
+            Some(kind) => matches!(kind, NameKind::Struct),
+            None => self.interner.basic_type(first.symbol).is_some(),
         };
-        // Two words in a row can be nothing else, once statements' keywords are ruled out.
-        let two_words = self.at_word() && self.interner.kind(second.atom) == Kind::Word;
-        (two_words && second.place == first.place)
-            || matches!(
-                first.atom,
-                t!("const" | "lowp" | "mediump" | "highp" | "precision" | "struct")
-            )
-            || (is_type && second.atom != t!("("))
+        let is_constructor = second.symbol == sym!("(");
+        // This catches a misspelt type. Two words on different lines more likely lack a `;`.
+        let is_two_words =
+            self.at_word() && self.interner.is_word(second.symbol) && second.line == first.line;
+        is_keyword || (is_type && !is_constructor) || is_two_words
     }
 
-    pub(super) fn declaration(&mut self, position: Position) -> Parsed {
-        let &Token { atom: first, place, .. } = self.ahead(0);
-        // Everything is `highp`, and only `gl_Position` is invariant: GLSL 3.30 wants both stages
-        // to agree on a varying's invariance, and GLSL ES 3.00 forbids them to.
-        if first == t!("precision")
-            || (first == t!("invariant") && matches!(self.ahead(2).atom, t!(";" | ",")))
-        {
-            return self.drop_statement(position);
+    pub(super) fn declaration(&mut self, position: Position) -> ParseResult {
+        let first = *self.lookahead(0);
+        let is_invariant_statement = first.symbol == sym!("invariant")
+            && matches!(self.lookahead(2).symbol, sym!(";" | ","));
+        if first.symbol == sym!("precision") || is_invariant_statement {
+            return self.skip_precision_or_invariant(position);
         }
+
         let start = self.out.len();
         let qualifiers = self.qualifiers()?;
         let storage = qualifiers.storage;
-        if !matches!(storage, Storage::Plain | Storage::Const) {
-            if position != Position::Global {
-                reject!(place, "this belongs outside any function; is a `}}` missing above?");
-            }
-            if self.version == Version::Es100
-                && matches!(first, t!("in" | "out" | "layout" | "flat"))
-            {
-                let word = self.text(first);
-                reject!(place, "`{word}` needs `#version 300 es` as the shader's first line");
-            }
-            if self.accept(t!(";")) {
+        if !matches!(storage, Storage::None | Storage::Const) {
+            self.check_interface_declaration(first, position)?;
+            // Qualifiers alone set a default, as in `layout(std140) uniform;`.
+            if self.copy_if(sym!(";")) {
                 return Ok(());
             }
-            let is_block = self.ahead(1).atom == t!("{") && self.peek() != t!("struct");
+            let is_block = self.peek_second() == sym!("{") && self.peek() != sym!("struct");
             match storage {
                 Storage::Uniform if is_block => return self.uniform_block(),
                 Storage::Uniform => {}
-                _ if is_block => return self.varying_block(start, storage),
+                _ if is_block => return self.input_or_output_block(start, storage),
                 _ => return self.inputs_or_outputs(start, qualifiers, None),
             }
         }
+
         let type_start = self.out.len();
-        let base = self.type_specifier()?;
-        if position == Position::Global && self.ahead(1).atom == t!("(") {
-            return self.function(base);
+        let base_type = self.type_specifier()?;
+        if position == Position::Global && self.peek_second() == sym!("(") {
+            return self.function(base_type);
         }
-        let reads_variables = self.variables(base, storage, position)?;
-        if storage == Storage::Const && reads_variables {
-            // From GLSL 4.20 on, `const` can also mean merely read-only.
-            self.out[type_start - 1].atom = t!("");
+        let has_runtime_initializer = self.variables(base_type, storage, position)?;
+        if storage == Storage::Const && has_runtime_initializer {
+            // From GLSL 4.20 on, `const` can merely mean read-only. That `const` is removed.
+            self.out[type_start - 1].symbol = Symbol::EMPTY;
         }
         Ok(())
     }
 
-    fn drop_statement(&mut self, position: Position) -> Parsed {
-        if self.take() == t!("precision") {
-            if !matches!(self.peek(), t!("lowp" | "mediump" | "highp")) {
+    /// Fails if a uniform, an input or an output that starts with `first` cannot be declared here.
+    fn check_interface_declaration(&self, first: Token, position: Position) -> ParseResult {
+        if position != Position::Global {
+            bail!(first.line, "this belongs outside any function; is a `}}` missing above?");
+        }
+        let needs_es300 = matches!(first.symbol, sym!("in" | "out" | "layout" | "flat"));
+        if needs_es300 && self.language == Language::Es100 {
+            let word = self.text(first.symbol);
+            bail!(first.line, "`{word}` needs `#version 300 es` as the shader's first line");
+        }
+        Ok(())
+    }
+
+    /// Drops `precision lowp float;`, since everything is `highp`. Drops `invariant a, b;` too:
+    /// GLSL 3.30 wants both stages to agree on a varying's invariance, and GLSL ES 3.00 forbids it.
+    fn skip_precision_or_invariant(&mut self, position: Position) -> ParseResult {
+        let keyword = self.take();
+        if keyword == sym!("precision") {
+            if !matches!(self.peek(), sym!("lowp" | "mediump" | "highp")) {
                 return Err(self.expected("`lowp`, `mediump` or `highp`"));
             }
             self.take();
         }
         while self.at_word() {
             self.take();
-            if !self.skip(t!(",")) {
+            if !self.skip_if(sym!(",")) {
                 break;
             }
         }
-        self.expect(t!(";"))?;
-        if position == Position::Global {
-            self.out.pop();
+        self.skip_expected(sym!(";"))?;
+        // In a function an empty statement stays, in case this was the body of an `if`.
+        if position != Position::Global {
+            self.emit(sym!(";"));
         }
         Ok(())
     }
 
-    pub(super) fn type_specifier(&mut self) -> Parsed<Shape> {
-        if !self.at_word() {
-            return Err(self.expected("a type"));
-        }
-        let name = self.take();
-        let element = match (self.seen.scopes.get(name), self.interner.ty(name)) {
-            (Some(declared), _) if matches!(declared.meaning, Meaning::Struct) => {
-                let element = declared.shape.element;
-                self.write_as(name, Role::Name);
-                element
-            }
-            (_, Some(ty)) => {
-                if ty.is_sampler() {
-                    self.write(t!("@highp"));
-                }
-                self.write(name);
-                Element::Basic(ty)
-            }
-            _ => {
-                self.write(name);
-                match name {
-                    t!("void") => Element::Void,
-                    t!("struct") => self.struct_definition()?,
-                    _ => reject!(
-                        self.place,
-                        "`{}` is not a struct of this shader or a type that WebGL2 has",
-                        self.text(name)
-                    ),
-                }
-            }
-        };
-        self.array_suffix(Shape::single(element))
-    }
-
-    fn struct_definition(&mut self) -> Parsed<Element> {
-        let name = if self.peek() == t!("{") { None } else { Some(self.declared_name()?) };
-        let index = self.members()?;
-        self.seen.structs[index].name = name;
-        let element = Element::Struct(index);
-        if let Some(name) = name {
-            self.seen.scopes.declare(name, Meaning::Struct, Shape::single(element));
-        }
-        Ok(element)
-    }
-
-    /// The braces of a struct or a uniform block. Returns its index among the structs.
-    pub(super) fn members(&mut self) -> Parsed<usize> {
-        self.expect(t!("{"))?;
-        self.descend()?;
-        let mut defined = Struct::default();
-        while defined.members.is_empty() || !self.accept(t!("}")) {
-            self.qualifiers()?;
-            let base = self.type_specifier()?;
-            loop {
-                let (name, shape) = (self.declared_name()?, self.array_suffix(base)?);
-                self.add_member(&mut defined, name, shape)?;
-                if !self.accept(t!(",")) {
-                    break self.expect(t!(";"))?;
-                }
-            }
-        }
-        self.seen.depth -= 1;
-        self.seen.structs.push(defined);
-        Ok(self.seen.structs.len() - 1)
-    }
-
-    /// `shape`, made an array if brackets follow.
-    pub(super) fn array_suffix(&mut self, mut shape: Shape) -> Parsed<Shape> {
-        while self.accept(t!("[")) {
-            if shape.len != Len::Single {
-                reject!(self.place, "WebGL2 has no arrays of arrays");
-            }
-            let len = if self.peek() == t!("]") { None } else { self.integer()? };
-            self.expect(t!("]"))?;
-            shape.len = match len {
-                Some(..=0) => reject!(self.place, "an array's size must be at least 1"),
-                Some(len) => {
-                    self.place.within(len as usize, limits::ELEMENTS, "elements in an array")?;
-                    Len::Array(len as usize)
-                }
-                None => Len::Unknown,
-            };
-        }
-        Ok(shape)
-    }
-
-    /// The names after a type, up to the semicolon. Returns whether an initial value is not a
-    /// constant.
-    fn variables(&mut self, base: Shape, storage: Storage, position: Position) -> Parsed<bool> {
-        // WebGL zeroes every variable. Structs and arrays take statements to do so, which wait
-        // in `setup`: a global's for `main`, and a local's for the end of this declaration.
-        let waiting = self.seen.setup.len();
-        let lacks_semicolon =
-            self.tokens[self.next - 1].atom == t!("}") && self.starts_declaration();
-        // In `float[] a = …, b = …` the brackets move behind each name, which has its own length.
-        let has_brackets = matches!(self.out[..], [.., Piece { atom: t!("["), .. }, _]);
-        if has_brackets {
-            self.out.truncate(self.out.len() - 2);
-        }
-        // The grammar lets the first name be left out, as in `struct S { … }, s;`.
-        self.skip(t!(","));
-        let mut reads_variables = false;
-        let mut more = self.peek() != t!(";") && !lacks_semicolon;
-        while more {
-            reads_variables |= self.declarator(base, has_brackets, storage, position)?;
-            more = self.accept(t!(","));
-        }
-        self.expect(t!(";"))?;
-        if position == Position::Block {
-            self.out.extend_from_slice(&self.seen.setup[waiting..]);
-        }
-        if position != Position::Global {
-            self.seen.setup.truncate(waiting);
-        }
-        Ok(reads_variables)
-    }
-
-    /// One name with its initial value. Returns whether that value is not a constant.
-    fn declarator(
+    /// The variables after a type, up to the semicolon. Returns whether any has an initialiser that
+    /// is not a constant expression.
+    fn variables(
         &mut self,
-        base: Shape,
-        has_brackets: bool,
+        base_type: FullType,
         storage: Storage,
         position: Position,
-    ) -> Parsed<bool> {
-        let name = self.declared_name()?;
-        let mut shape = self.array_suffix(base)?;
-        if has_brackets {
-            self.write(t!("["));
-            self.write(t!("]"));
-        }
-        let (equals_sign, reads) = (self.out.len(), self.seen.variable_reads);
-        let mut initial = None;
-        if self.accept(t!("=")) {
-            initial = Some(self.initializer(&mut shape, storage, equals_sign)?);
-        } else if storage == Storage::Plain {
-            match shape.basic() {
-                Some(ty) if !ty.is_sampler() => self.generate(format_args!("= {ty}(0)"))?,
-                _ => self.zero_in_setup(name, shape)?,
-            }
-        }
-        let constant = initial.filter(|it| it.shape == shape).and_then(|it| it.constant);
-        let reads_variables =
-            self.seen.variable_reads > reads && initial.is_some() && constant.is_none();
+    ) -> ParseResult<bool> {
+        let outer_deferred = self.deferred.len();
+        // After `struct S { … }` with no `;`, the next declaration is not a variable of `S`.
+        let follows_struct = self.tokens[self.next - 1].symbol == sym!("}");
+        let lacks_semicolon = follows_struct && self.at_declaration();
 
-        let meaning = match storage {
-            Storage::Uniform => {
-                let first = self.add_uniform(name, shape)?;
-                if let Some(initial) = initial {
-                    self.set_initial_value(name, first, shape, initial)?;
-                }
-                Meaning::Uniform
-            }
-            Storage::Const if !reads_variables => Meaning::Constant(constant),
-            _ => Meaning::Variable,
-        };
-        if position == Position::Global && reads_variables && storage != Storage::Uniform {
-            // Browsers let a global of GLSL ES 1.00 start from a uniform or a call.
-            self.assign_in_setup(name, equals_sign);
+        // In `float[] a = …, b = …` each variable has its own size, so the `[]` moves behind each.
+        let is_unsized_array = matches!(self.out[..], [.., open, _] if open.symbol == sym!("["));
+        if is_unsized_array {
+            self.out.truncate(self.out.len() - 2);
         }
-        self.seen.scopes.declare(name, meaning, shape);
-        Ok(reads_variables)
+        let common = Common { base_type, storage, position, is_unsized_array };
+
+        // The grammar lets the first name be left out, as in `struct S { … }, s;`.
+        self.skip_if(sym!(","));
+        let mut has_runtime_initializer = false;
+        let mut has_more = self.peek() != sym!(";") && !lacks_semicolon;
+        while has_more {
+            has_runtime_initializer |= self.declarator(&common)?;
+            has_more = self.copy_if(sym!(","));
+        }
+        self.copy_expected(sym!(";"))?;
+
+        // Structs and arrays are zeroed by statements. Those for a global wait for `main`.
+        if position == Position::InBlock {
+            self.emit_deferred(outer_deferred);
+        }
+        if position != Position::Global {
+            self.deferred.truncate(outer_deferred);
+        }
+        Ok(has_runtime_initializer)
     }
 
-    /// What follows the `=`, which is the piece `equals_sign`. It gives `float a[] = …` its length.
-    fn initializer(
-        &mut self,
-        shape: &mut Shape,
-        storage: Storage,
-        equals_sign: usize,
-    ) -> Parsed<Value> {
-        self.seen.in_constant = storage != Storage::Plain;
-        let value = self.initial_value(*shape)?;
-        self.seen.in_constant = false;
-        if let (Len::Unknown, Len::Array(len)) = (shape.len, value.shape.len) {
-            shape.len = value.shape.len;
-            // The declaration may lose its initialiser, and then needs the length in its brackets.
-            let bracket = equals_sign - 1;
-            if self.out[bracket].atom == t!("]") && self.out[bracket - 1].atom == t!("[") {
-                self.out[bracket].atom = self.interner.intern(&format!("{len}]"));
-            }
+    /// One variable with its initialiser. Returns whether that is not a constant expression.
+    fn declarator(&mut self, common: &Common) -> ParseResult<bool> {
+        let name = self.copy_new_name()?;
+        let mut ty = self.array_specifier(common.base_type)?;
+        if common.is_unsized_array {
+            self.emit(sym!("["));
+            self.emit(sym!("]"));
         }
-        if storage == Storage::Uniform {
-            // The library sets the value, since GLSL ES has no initialisers for uniforms.
+        let equals_sign = self.out.len();
+        let reads_before = self.variable_reads;
+
+        let mut initializer = None;
+        let mut constant = None;
+        let mut is_runtime = false;
+        if self.copy_if(sym!("=")) {
+            self.in_constant = common.storage != Storage::None;
+            let expr = self.initializer(ty)?;
+            self.in_constant = false;
+            self.infer_array_size(&mut ty, expr, equals_sign);
+            initializer = Some(expr);
+            constant = expr.constant.filter(|_| expr.ty == ty);
+            is_runtime = constant.is_none() && self.variable_reads > reads_before;
+        } else if common.storage == Storage::None {
+            self.zero_initialize(name, ty)?;
+        }
+
+        if common.storage == Storage::Uniform {
+            // GLSL ES has no initialisers for uniforms, so the library sets the value instead.
             self.out.truncate(equals_sign);
+            self.declare_uniform(name, ty, initializer)?;
+            return Ok(is_runtime);
         }
-        Ok(value)
+        if common.position == Position::Global && is_runtime {
+            // Browsers let a global of GLSL ES 1.00 start from a uniform or a call. ES 3.00 does not.
+            self.defer_initializer(name, equals_sign);
+        }
+        let is_constant = common.storage == Storage::Const && !is_runtime;
+        let kind = if is_constant { NameKind::Constant(constant) } else { NameKind::Variable };
+        self.symbols.declare(name, kind, ty);
+        Ok(is_runtime)
+    }
+
+    /// Gives `float a[] = …` the size of its initialiser, which follows the token `equals_sign`.
+    fn infer_array_size(&mut self, ty: &mut FullType, initializer: Expr, equals_sign: usize) {
+        let (ArraySize::Unknown, ArraySize::Known(len)) = (ty.array, initializer.ty.array) else {
+            return;
+        };
+        ty.array = ArraySize::Known(len);
+        // The declaration may yet lose its initialiser, and then needs the size in its brackets.
+        if let [.., open, close] = &mut self.out[..equals_sign]
+            && open.symbol == sym!("[")
+            && close.symbol == sym!("]")
+        {
+            close.symbol = self.interner.intern_fmt(format_args!("{len}]"));
+        }
+    }
+
+    /// Turns the `= value` that was emitted from `equals_sign` into a deferred `name = value;`.
+    fn defer_initializer(&mut self, name: Symbol, equals_sign: usize) {
+        self.emit_name(name);
+        self.defer_from(self.out.len() - 1);
+        self.emit(sym!(";"));
+        self.defer_from(equals_sign);
     }
 }

@@ -1,92 +1,87 @@
-//! Functions and their prototypes.
+//! Function definitions and prototypes.
 
-use std::fmt::Write;
-
+use super::full_type::FullType;
 use super::qualifier::Storage;
 use super::rewriter::Rewriter;
-use super::scope::{Meaning, Overload, Parameter};
-use super::shape::Shape;
-use crate::glsl::fault::Parsed;
-use crate::glsl::interner::{Atom, t};
-use crate::glsl::{builtins, limits};
+use super::symbol_table::{NameKind, Overload, Parameter};
+use crate::glsl::diagnostic::ParseResult;
+use crate::glsl::interner::{Symbol, sym};
+use crate::glsl::limits;
 
 impl Rewriter<'_> {
     /// What follows the return type.
-    pub(super) fn function(&mut self, result: Shape) -> Parsed {
-        let name = self.declared_name()?;
-        let function = self.declare_function(name);
-        let (scope, waiting) = (self.seen.scopes.open(), self.seen.setup.len());
-        let mut signature = format!("{}(", self.text(name));
-        let overload = Overload { result, parameters: self.parameters(&mut signature)? };
-        let overloads = &mut self.seen.functions[function];
+    pub(super) fn function(&mut self, return_type: FullType) -> ParseResult {
+        let name = self.copy_new_name()?;
+        let index = self.declare_function(name);
+        let scope = self.symbols.open_scope();
+        let outer_deferred = self.deferred.len();
+
+        let overload = Overload { return_type, parameters: self.parameters()? };
+        self.overloaded_built_ins.add(name, &overload.parameters, self.interner);
+        let overloads = &mut self.functions[index];
+        // A prototype and its definition are one overload.
         if !overloads.contains(&overload) {
             overloads.push(overload);
         }
-        self.place.within(overloads.len(), limits::MEMBERS, "overloads of a function")?;
-        self.seen.result = result;
-        if builtins::signatures(self.text(name)).is_some() {
-            self.seen.overloads.replace(self.interner.intern(&signature), Some(0));
-            if self.seen.overloads.replace(name, Some(0)).is_none() {
-                self.seen.overloaded.push(name);
-            }
-        }
-        if !self.accept(t!(";")) {
-            self.seen.has_main |= name == t!("main");
-            self.expect(t!("{"))?;
-            self.out.extend_from_slice(&self.seen.setup[waiting..]);
-            // In GLSL ES 1.00 the body is a scope of its own, and may hide a parameter.
-            self.write(t!("{"));
+        self.line.check_limit(overloads.len(), limits::MEMBERS, "overloads of a function")?;
+
+        let is_prototype = self.copy_if(sym!(";"));
+        if !is_prototype {
+            self.entry_point.has_user_main |= name == sym!("main");
+            self.return_type = return_type;
+            self.copy_expected(sym!("{"))?;
+            // These statements zero the `out` parameters.
+            self.emit_deferred(outer_deferred);
+            // In GLSL ES 1.00 the body is a scope of its own, and may shadow a parameter.
+            self.emit(sym!("{"));
             self.block()?;
-            self.write(t!("}"));
+            self.emit(sym!("}"));
         }
-        self.seen.setup.truncate(waiting);
-        self.seen.scopes.close(scope);
+        self.deferred.truncate(outer_deferred);
+        self.symbols.close_scope(scope);
         Ok(())
     }
 
     /// Returns the function's index, which its overloads share.
-    fn declare_function(&mut self, name: Atom) -> usize {
-        if let Some(Meaning::Function(index)) = self.seen.scopes.get(name).map(|it| it.meaning) {
+    fn declare_function(&mut self, name: Symbol) -> usize {
+        if let Some(NameKind::Function(index)) = self.symbols.kind(name) {
             return index;
         }
-        let index = self.seen.functions.len();
-        self.seen.functions.push(Vec::new());
-        self.seen.scopes.declare(name, Meaning::Function(index), Shape::VOID);
+        let index = self.functions.len();
+        self.functions.push(Vec::new());
+        self.symbols.declare(name, NameKind::Function(index), FullType::VOID);
         index
     }
 
-    /// Declares the parameters, lists their types, and leaves the zeroing of outputs in `setup`.
-    fn parameters(&mut self, types: &mut String) -> Parsed<Vec<Parameter>> {
-        self.expect(t!("("))?;
+    /// The parameters with their brackets. The zeroing of `out` parameters is deferred.
+    fn parameters(&mut self) -> ParseResult<Vec<Parameter>> {
+        self.copy_expected(sym!("("))?;
         let mut parameters = Vec::new();
-        let mut more = self.peek() != t!(")");
-        while more {
+        let mut has_more = self.peek() != sym!(")");
+        while has_more {
             let storage = self.qualifiers()?.storage;
-            let mut shape = self.type_specifier()?;
-            if shape == Shape::VOID {
+            let mut ty = self.type_specifier()?;
+            // `f(void)` has no parameters.
+            if ty == FullType::VOID {
                 break;
             }
             if self.at_word() {
-                let name = self.declared_name()?;
-                shape = self.array_suffix(shape)?;
+                let name = self.copy_new_name()?;
+                ty = self.array_specifier(ty)?;
                 if storage == Storage::Out {
-                    self.zero_in_setup(name, shape)?;
+                    self.defer_zeroing(name, ty)?;
                 }
-                self.seen.scopes.declare(name, Meaning::Variable, shape);
+                self.symbols.declare(name, NameKind::Variable, ty);
             } else {
                 // GLSL lets a parameter go unnamed, and Mesa does not.
-                self.generate(format_args!("m3dUnnamed{}", parameters.len()))?;
+                self.emit_code(format_args!("m3dUnnamed{}", parameters.len()))?;
             }
-            if let Some(ty) = shape.basic() {
-                let _ = write!(types, "{ty}");
-            }
-            types.push(',');
-            let is_written = matches!(storage, Storage::Out | Storage::InOut);
-            parameters.push(Parameter { shape, is_written });
-            self.place.within(parameters.len(), limits::MEMBERS, "parameters of a function")?;
-            more = self.accept(t!(","));
+            let is_output = matches!(storage, Storage::Out | Storage::InOut);
+            parameters.push(Parameter { ty, is_output });
+            self.line.check_limit(parameters.len(), limits::MEMBERS, "parameters of a function")?;
+            has_more = self.copy_if(sym!(","));
         }
-        self.expect(t!(")"))?;
+        self.copy_expected(sym!(")"))?;
         Ok(parameters)
     }
 }

@@ -1,231 +1,325 @@
-//! The state of the pass, and its means to read tokens and write pieces.
+//! The parser's state, and its primitives for reading and emitting tokens.
 
 use std::fmt;
 use std::ops::Range;
 
-use super::scope::{Overload, Scopes};
-use super::shape::{Shape, Struct};
-use crate::glsl::fault::{Fault, Parsed, Place, reject};
+use super::forwarder::OverloadedBuiltIns;
+use super::full_type::FullType;
+use super::structs::Structs;
+use super::symbol_table::{Overload, SymbolTable};
+use crate::glsl::diagnostic::{Diagnostic, Line, ParseResult, bail};
 use crate::glsl::interface::Interface;
-use crate::glsl::interner::{Atom, AtomMap, Interner, Kind, t};
-use crate::glsl::lexer::Token;
-use crate::glsl::piece::{Piece, Role};
-use crate::glsl::preprocess::Version;
-use crate::glsl::{Stage, limits};
+use crate::glsl::interner::{Interner, Symbol, SymbolMap, sym};
+use crate::glsl::limits;
+use crate::glsl::preprocess::{Language, Preprocessed};
+use crate::glsl::stage::Stage;
+use crate::glsl::token::{OutputToken, Role, Token};
 
 pub struct Rewriter<'a> {
     pub stage: Stage,
-    pub version: Version,
+    pub language: Language,
     pub interner: &'a mut Interner,
     pub interface: &'a mut Interface,
-    pub tokens: &'a [Token],
-    /// The index of the next token, which never passes the end mark.
-    pub next: usize,
-    /// That of the token taken last, where output and faults go.
-    pub place: Place,
-    pub out: Vec<Piece>,
-    pub seen: Seen,
-}
 
-/// What has been learnt of the stage so far.
-#[derive(Default)]
-pub struct Seen {
-    pub scopes: Scopes,
-    pub structs: Vec<Struct>,
+    pub tokens: &'a [Token],
+    /// The index of the next token. It never passes the last one, [`Symbol::END`].
+    pub next: usize,
+    /// The line of the token that was read last. Errors and emitted tokens are put on it.
+    pub line: Line,
+    pub out: Vec<OutputToken>,
+    /// Where in `out` the statement that began last starts.
+    pub statement_start: usize,
+    /// Statements that cannot stand where they arise, such as those that zero a global array. Those
+    /// for locals and parameters are emitted soon after, and the rest in the generated `main`.
+    pub deferred: Vec<OutputToken>,
+
+    pub symbols: SymbolTable,
+    pub structs: Structs,
     /// The overloads of each function.
     pub functions: Vec<Vec<Overload>>,
-    /// Which family of built-ins each name that was called is in, to search for it only once.
-    pub families: AtomMap,
-    /// What the function that is being read returns.
-    pub result: Shape,
-    /// The components of every value that has been worked out.
-    pub constants: Vec<f64>,
-    /// Those in the arguments of the calls that are being read.
-    pub sampler_indices: Vec<SamplerIndex>,
-    /// What runs before the user's `main`.
-    pub setup: Vec<Piece>,
-    /// The first piece of the statement that began last.
-    pub statement: usize,
-    /// How many names have been read whose value is not a constant.
-    pub variable_reads: usize,
-    /// Within a constant expression, where a built-in function's name cannot mean an overload.
-    pub in_constant: bool,
-    /// The built-in functions that the shader overloads.
-    pub overloaded: Vec<Atom>,
-    /// Those names, and each overload as `name(vec2,float,`.
-    pub overloads: AtomMap,
-    /// Fragment outputs with no location yet: their index, and that of a piece to put it in.
-    pub unplaced_outputs: Vec<(usize, usize)>,
-    pub writes_frag_color: bool,
-    /// How many elements of `gl_FragData` are in use.
-    pub frag_data_len: usize,
-    pub reads_point_coord: bool,
-    pub has_main: bool,
+    pub overloaded_built_ins: OverloadedBuiltIns,
+    /// For each name that was called, where it is in the table of built-ins' signatures.
+    pub signature_cache: SymbolMap,
+    /// That of the function that is being parsed.
+    pub return_type: FullType,
 
-    /// Bytes of output that do not come straight from a token.
-    pub generated_bytes: usize,
-    pub depth: usize,
-    /// The longest chain of operators within the expression that is being read.
-    pub operators: usize,
-    pub else_ifs: usize,
+    /// The components of every constant that has been folded.
+    pub constants: Vec<f64>,
+    /// Whether the grammar asks for a constant expression here.
+    pub in_constant: bool,
+    /// How often the code has read something that is not a constant. An expression that leaves this
+    /// as it was is a constant, even if it could not be folded.
+    pub variable_reads: usize,
+    /// Those in the arguments of the calls that are being parsed.
+    pub sampler_indices: Vec<SamplerIndex>,
+
+    pub entry_point: EntryPoint,
+    pub counts: Counts,
 }
 
 /// An index into an array of samplers that is not a constant.
 pub struct SamplerIndex {
-    /// The pieces between the brackets.
-    pub pieces: Range<usize>,
-    pub len: usize,
+    /// The output tokens between the brackets.
+    pub tokens: Range<usize>,
+    pub array_len: usize,
 }
 
-// The small methods are kept out of line because they have hundreds of callers, and every page
+/// What has been found that the generated `main` depends on.
+#[derive(Default)]
+pub struct EntryPoint {
+    pub has_user_main: bool,
+    pub uses_frag_color: bool,
+    /// How many elements of `gl_FragData` are in use.
+    pub frag_data_len: usize,
+    pub uses_point_coord: bool,
+    pub unassigned_outputs: Vec<UnassignedOutput>,
+}
+
+/// A fragment output that was declared without a location.
+pub struct UnassignedOutput {
+    /// Its index in the interface's outputs.
+    pub index: usize,
+    /// The empty output token that its `layout(location = N)` will replace.
+    pub placeholder: usize,
+}
+
+/// What is checked against the [`limits`].
+#[derive(Default)]
+pub struct Counts {
+    /// Bytes of output that do not come straight from a token.
+    pub generated_bytes: usize,
+    pub nesting: usize,
+    /// The longest chain of operators so far in the expression that is being parsed.
+    pub operator_chain: usize,
+    pub else_if_chain: usize,
+}
+
+// The small methods are kept out of line because they have hundreds of callers, and every web page
 // that uses the library downloads them all.
-impl Rewriter<'_> {
-    pub fn peek(&self) -> Atom {
-        self.ahead(0).atom
+impl<'a> Rewriter<'a> {
+    pub fn new(
+        input: &'a Preprocessed,
+        stage: Stage,
+        interface: &'a mut Interface,
+        interner: &'a mut Interner,
+    ) -> Self {
+        Self {
+            stage,
+            language: input.version.language,
+            interner,
+            interface,
+            tokens: &input.tokens,
+            next: 0,
+            line: Line::NONE,
+            out: Vec::new(),
+            statement_start: 0,
+            deferred: Vec::new(),
+            symbols: SymbolTable::default(),
+            structs: Structs::default(),
+            functions: Vec::new(),
+            overloaded_built_ins: OverloadedBuiltIns::default(),
+            signature_cache: SymbolMap::default(),
+            return_type: FullType::VOID,
+            constants: Vec::new(),
+            in_constant: false,
+            variable_reads: 0,
+            sampler_indices: Vec::new(),
+            entry_point: EntryPoint::default(),
+            counts: Counts::default(),
+        }
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &str {
+        self.interner.text(symbol)
     }
 
     /// The token `n` after the next one.
     #[inline(never)]
-    pub fn ahead(&self, n: usize) -> &Token {
+    pub fn lookahead(&self, n: usize) -> &Token {
         &self.tokens[(self.next + n).min(self.tokens.len() - 1)]
     }
 
+    /// The next token.
+    pub fn peek(&self) -> Symbol {
+        self.lookahead(0).symbol
+    }
+
+    /// The token after the next one.
+    pub fn peek_second(&self) -> Symbol {
+        self.lookahead(1).symbol
+    }
+
+    /// The next token, unless the shader has declared it as a name. GLSL ES 1.00 has fewer keywords
+    /// than its successors, so a variable may be called `switch` or `flat`.
+    pub fn peek_keyword(&self) -> Option<Symbol> {
+        let symbol = self.peek();
+        self.symbols.get(symbol).is_none().then_some(symbol)
+    }
+
+    #[inline(never)]
     pub fn at_word(&self) -> bool {
-        self.interner.kind(self.peek()) == Kind::Word
+        self.interner.is_word(self.peek())
     }
 
-    pub fn text(&self, atom: Atom) -> &str {
-        self.interner.text(atom)
-    }
-
-    /// Takes the next token and writes nothing.
+    /// Reads the next token, and emits nothing.
     #[inline(never)]
-    pub fn take(&mut self) -> Atom {
-        let &Token { atom, place, .. } = self.ahead(0);
-        if atom != t!("") {
-            (self.next, self.place) = (self.next + 1, place);
+    pub fn take(&mut self) -> Symbol {
+        let &Token { symbol, line, .. } = self.lookahead(0);
+        if symbol != Symbol::END {
+            self.next += 1;
+            self.line = line;
         }
-        atom
+        symbol
     }
 
-    /// Takes the next token if it is `atom`, and writes nothing.
+    /// Reads the next token if it is `symbol`, and emits nothing.
     #[inline(never)]
-    pub fn skip(&mut self, atom: Atom) -> bool {
-        self.peek() == atom && self.take() == atom
-    }
-
-    /// Copies the next token.
-    #[inline(never)]
-    pub fn copy(&mut self) {
-        let atom = self.take();
-        self.write(atom);
-    }
-
-    /// Copies the next token if it is `atom`.
-    #[inline(never)]
-    pub fn accept(&mut self, atom: Atom) -> bool {
-        let found = self.peek() == atom;
-        if found {
-            self.copy();
+    pub fn skip_if(&mut self, symbol: Symbol) -> bool {
+        let is_next = self.peek() == symbol;
+        if is_next {
+            self.take();
         }
-        found
+        is_next
     }
 
-    /// Copies the next token, which must be `atom`.
+    /// Reads the next token, which must be `symbol`, and emits nothing.
     #[inline(never)]
-    pub fn expect(&mut self, atom: Atom) -> Parsed {
-        if self.accept(atom) {
+    pub fn skip_expected(&mut self, symbol: Symbol) -> ParseResult {
+        if self.skip_if(symbol) {
             return Ok(());
         }
-        // Punctuation is missed behind the last token, which may be lines above the next one.
-        let mut fault = self.expected(&format!("`{}`", self.text(atom)));
-        fault.place = self.place;
-        Err(fault)
+        let mut error = self.expected(&format!("`{}`", self.text(symbol)));
+        // A missing `;` or `)` belongs after the last token, which may be lines above the next one.
+        error.line = self.line;
+        Err(error)
     }
 
-    /// A fault at the next token, which is not `what` it should be.
+    /// Reads the next token and emits it.
     #[inline(never)]
-    pub fn expected(&self, what: &str) -> Box<Fault> {
-        let &Token { atom, place, .. } = self.ahead(0);
-        match self.text(atom) {
-            "" => self.place.fault(format_args!("expected {what}, but the shader ends")),
-            found => place.fault(format_args!("expected {what} before `{found}`")),
+    pub fn copy(&mut self) {
+        let symbol = self.take();
+        self.emit(symbol);
+    }
+
+    /// Reads the next token and emits it, if it is `symbol`.
+    #[inline(never)]
+    pub fn copy_if(&mut self, symbol: Symbol) -> bool {
+        let is_next = self.peek() == symbol;
+        if is_next {
+            self.copy();
         }
+        is_next
     }
 
+    /// Reads the next token, which must be `symbol`, and emits it.
     #[inline(never)]
-    pub fn write_as(&mut self, atom: Atom, role: Role) {
-        self.out.push(Piece { atom, role, place: self.place });
-    }
-
-    pub fn write(&mut self, atom: Atom) {
-        self.write_as(atom, Role::Code);
-    }
-
-    /// Writes code of our own.
-    #[inline(never)]
-    pub fn generate(&mut self, code: fmt::Arguments) -> Parsed {
-        let code = fmt::format(code);
-        let atom = self.interner.intern(&code);
-        self.write(atom);
-        self.spend(code.len())
-    }
-
-    /// Writes pieces once more.
-    pub fn repeat(&mut self, pieces: &[Piece]) -> Parsed {
-        for &piece in pieces {
-            self.spend(self.text(piece.atom).len() + 1)?;
-            self.out.push(piece);
-        }
+    pub fn copy_expected(&mut self, symbol: Symbol) -> ParseResult {
+        self.skip_expected(symbol)?;
+        self.emit(symbol);
         Ok(())
     }
 
-    #[inline(never)]
-    pub fn spend(&mut self, bytes: usize) -> Parsed {
-        self.seen.generated_bytes += bytes;
-        let total = self.seen.generated_bytes;
-        self.place.within(total, limits::EXPANDED_BYTES, "bytes of generated code")
-    }
-
-    /// Goes one level down, until the caller takes one off `depth`.
-    #[inline(never)]
-    pub fn descend(&mut self) -> Parsed {
-        self.seen.depth += 1;
-        let what = "brackets or statements within each other";
-        self.place.within(self.seen.depth, limits::NESTING, what)
-    }
-
-    /// The next token, unless the shader has made a name of it. GLSL ES 1.00 has fewer keywords
-    /// than its successors.
-    pub fn keyword(&self) -> Option<Atom> {
-        Some(self.peek()).filter(|&atom| self.seen.scopes.get(atom).is_none())
-    }
-
-    /// Takes a name that is being declared.
-    pub fn new_name(&mut self) -> Parsed<Atom> {
+    /// Reads a name that is being declared, and emits nothing.
+    pub fn take_new_name(&mut self) -> ParseResult<Symbol> {
         let name = self.peek();
         let is_keyword = matches!(
             name,
-            t!("attribute" | "const" | "uniform" | "varying" | "in" | "out" | "inout" | "struct")
-                | t!("void" | "precision" | "lowp" | "mediump" | "highp" | "invariant")
-                | t!("if" | "else" | "for" | "while" | "do" | "break" | "continue" | "return")
-                | t!("discard" | "true" | "false" | "float" | "int" | "bool")
+            sym!("attribute" | "const" | "uniform" | "varying" | "in" | "out" | "inout" | "struct")
+                | sym!("void" | "precision" | "lowp" | "mediump" | "highp" | "invariant")
+                | sym!("if" | "else" | "for" | "while" | "do" | "break" | "continue" | "return")
+                | sym!("discard" | "true" | "false" | "float" | "int" | "bool")
         );
-        let is_type = self.version != Version::Es100 && self.interner.ty(name).is_some();
+        // GLSL ES 1.00 lacks types such as `uint`, so there they may be names.
+        let is_type = self.language != Language::Es100 && self.interner.basic_type(name).is_some();
         if !self.at_word() || is_keyword || is_type {
             return Err(self.expected("a name"));
         }
         self.take();
         if self.text(name).starts_with("gl_") {
-            reject!(self.place, "names that start with `gl_` cannot be declared");
+            bail!(self.line, "names that start with `gl_` cannot be declared");
         }
         Ok(name)
     }
 
-    /// Takes and writes a name that is being declared.
-    pub fn declared_name(&mut self) -> Parsed<Atom> {
-        let name = self.new_name()?;
-        self.write_as(name, Role::Name);
+    /// Reads a name that is being declared, and emits it.
+    pub fn copy_new_name(&mut self) -> ParseResult<Symbol> {
+        let name = self.take_new_name()?;
+        self.emit_name(name);
         Ok(name)
+    }
+
+    /// The error for a next token that is not `what` the grammar asks for.
+    #[inline(never)]
+    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let found = self.lookahead(0);
+        match found.symbol {
+            Symbol::END => self.line.error(format_args!("expected {what}, but the shader ends")),
+            symbol => {
+                found.line.error(format_args!("expected {what} before `{}`", self.text(symbol)))
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn emit_as(&mut self, symbol: Symbol, role: Role) {
+        self.out.push(OutputToken { symbol, role, line: self.line });
+    }
+
+    pub fn emit(&mut self, symbol: Symbol) {
+        self.emit_as(symbol, Role::Verbatim);
+    }
+
+    /// Emits a name that the shader declares.
+    pub fn emit_name(&mut self, name: Symbol) {
+        self.emit_as(name, Role::Name);
+    }
+
+    /// Emits generated code as one token.
+    #[inline(never)]
+    pub fn emit_code(&mut self, code: fmt::Arguments) -> ParseResult {
+        let symbol = self.interner.intern_fmt(code);
+        self.emit(symbol);
+        self.count_generated(self.text(symbol).len())
+    }
+
+    /// Emits a further copy of some output tokens.
+    pub fn emit_again(&mut self, tokens: &[OutputToken]) -> ParseResult {
+        for &token in tokens {
+            self.count_generated(self.text(token.symbol).len() + 1)?;
+            self.out.push(token);
+        }
+        Ok(())
+    }
+
+    /// Moves the output tokens from `start` on to the end of `deferred`.
+    pub fn defer_from(&mut self, start: usize) {
+        self.deferred.extend_from_slice(&self.out[start..]);
+        self.out.truncate(start);
+    }
+
+    /// Emits the tokens in `deferred` from `start` on.
+    #[inline(never)]
+    pub fn emit_deferred(&mut self, start: usize) {
+        self.out.extend_from_slice(&self.deferred[start..]);
+    }
+
+    /// Counts generated code against its limit.
+    #[inline(never)]
+    pub fn count_generated(&mut self, bytes: usize) -> ParseResult {
+        self.counts.generated_bytes += bytes;
+        let total = self.counts.generated_bytes;
+        self.line.check_limit(total, limits::EXPANDED_BYTES, "bytes of generated code")
+    }
+
+    /// Every rule that can recurse calls this first, so that no shader overflows the stack.
+    #[inline(never)]
+    pub fn enter_nested(&mut self) -> ParseResult {
+        self.counts.nesting += 1;
+        let what = "brackets or statements within each other";
+        self.line.check_limit(self.counts.nesting, limits::NESTING, what)
+    }
+
+    pub fn leave_nested(&mut self) {
+        self.counts.nesting -= 1;
     }
 }

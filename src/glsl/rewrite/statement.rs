@@ -1,128 +1,137 @@
-//! Statements, followed as far as it takes to know where each scope ends.
+//! Statements. They are copied as they are, and parsed mainly to know where each scope ends.
 
 use super::declaration::Position;
 use super::rewriter::Rewriter;
-use super::scope::Meaning;
-use crate::glsl::fault::{Parsed, reject};
-use crate::glsl::interner::{Atom, t};
+use super::symbol_table::NameKind;
+use crate::glsl::diagnostic::{ParseResult, bail};
+use crate::glsl::interner::{Symbol, sym};
 use crate::glsl::limits;
 
 impl Rewriter<'_> {
     /// The statements after a `{`, and the `}`.
-    pub(super) fn block(&mut self) -> Parsed {
-        let opened = self.place;
-        while !self.accept(t!("}")) {
-            if self.peek() == t!("") {
-                reject!(opened, "this `{{` has no `}}`");
+    pub(super) fn block(&mut self) -> ParseResult {
+        let opening_line = self.line;
+        while !self.copy_if(sym!("}")) {
+            if self.peek() == Symbol::END {
+                bail!(opening_line, "this `{{` has no `}}`");
             }
-            self.statement(Position::Block)?;
+            self.statement(Position::InBlock)?;
         }
         Ok(())
     }
 
-    /// The body of a branch or a loop.
-    fn body(&mut self) -> Parsed {
-        let scope = self.seen.scopes.open();
+    /// The body of a branch or a loop, which is a scope even without braces.
+    fn body(&mut self) -> ParseResult {
+        let scope = self.symbols.open_scope();
         self.statement(Position::Alone)?;
-        self.seen.scopes.close(scope);
+        self.symbols.close_scope(scope);
         Ok(())
     }
 
-    fn statement(&mut self, position: Position) -> Parsed {
-        self.descend()?;
-        self.seen.statement = self.out.len();
-        let scope = self.seen.scopes.open();
-        match self.keyword() {
-            Some(t!("{")) => {
+    fn statement(&mut self, position: Position) -> ParseResult {
+        self.enter_nested()?;
+        self.statement_start = self.out.len();
+        let scope = self.symbols.open_scope();
+        match self.peek_keyword() {
+            Some(sym!("{")) => {
                 self.copy();
                 self.block()?;
-                self.seen.scopes.close(scope);
+                self.symbols.close_scope(scope);
             }
-            Some(t!("if")) => self.branches()?,
-            Some(t!("for")) => {
+            Some(sym!("if")) => self.if_statement()?,
+            Some(sym!("for")) => {
                 self.copy();
-                self.expect(t!("("))?;
+                self.copy_expected(sym!("("))?;
                 self.simple_statement(Position::Alone)?;
-                self.condition(t!(";"))?;
-                self.expression_until(t!(")"))?;
+                self.condition(sym!(";"))?;
+                self.expression_list(sym!(")"))?;
                 self.body()?;
-                self.seen.scopes.close(scope);
+                self.symbols.close_scope(scope);
             }
-            Some(t!("while" | "switch")) => {
-                self.header(self.peek())?;
+            Some(keyword @ sym!("while" | "switch")) => {
+                self.keyword_and_condition(keyword)?;
                 self.body()?;
-                self.seen.scopes.close(scope);
+                self.symbols.close_scope(scope);
             }
-            Some(t!("do")) => {
+            Some(sym!("do")) => {
                 self.copy();
                 self.body()?;
-                self.header(t!("while"))?;
-                self.expect(t!(";"))?;
+                self.keyword_and_condition(sym!("while"))?;
+                self.copy_expected(sym!(";"))?;
             }
-            Some(t!("case" | "default")) => {
+            Some(sym!("case" | "default")) => {
                 self.copy();
-                self.expression_until(t!(":"))?;
+                self.expression_list(sym!(":"))?;
             }
-            Some(t!("return")) => {
+            Some(sym!("return")) => {
                 self.copy();
-                let value = self.expression_until(t!(";"))?;
-                self.convert(value, self.out.len() - 1, self.seen.result.scalar())?;
+                let value = self.expression_list(sym!(";"))?;
+                let semicolon = self.out.len() - 1;
+                self.convert(value, semicolon, self.return_type.scalar())?;
             }
-            Some(t!("break" | "continue" | "discard")) => {
+            Some(sym!("break" | "continue" | "discard")) => {
                 self.copy();
-                self.expect(t!(";"))?;
+                self.copy_expected(sym!(";"))?;
             }
-            Some(t!("else")) => reject!(self.ahead(0).place, "this `else` follows no `if`"),
+            Some(sym!("else")) => bail!(self.lookahead(0).line, "this `else` follows no `if`"),
             _ => self.simple_statement(position)?,
         }
-        self.seen.depth -= 1;
+        self.leave_nested();
         Ok(())
     }
 
-    /// A chain of `else if`, which may be longer than nesting is deep.
-    fn branches(&mut self) -> Parsed {
-        let outer = self.seen.else_ifs;
+    /// An `if` with all its `else if`s. They are parsed in a loop and not by recursion, because a
+    /// chain may be longer than the limit on nesting.
+    fn if_statement(&mut self) -> ParseResult {
+        let outer_chain = self.counts.else_if_chain;
         loop {
-            self.header(t!("if"))?;
+            self.keyword_and_condition(sym!("if"))?;
             self.body()?;
-            if !self.accept(t!("else")) {
+            if !self.copy_if(sym!("else")) {
                 break;
             }
-            if self.peek() != t!("if") {
-                break self.body()?;
+            if self.peek() != sym!("if") {
+                self.body()?;
+                break;
             }
-            self.seen.else_ifs += 1;
-            self.place.within(self.seen.else_ifs, limits::CHAIN, "`else if` in a row")?;
+            self.counts.else_if_chain += 1;
+            self.line.check_limit(
+                self.counts.else_if_chain,
+                limits::CHAIN,
+                "`else if` in a row",
+            )?;
         }
-        self.seen.else_ifs = outer;
+        self.counts.else_if_chain = outer_chain;
         Ok(())
     }
 
-    /// A keyword and the condition in brackets after it.
-    fn header(&mut self, keyword: Atom) -> Parsed {
-        self.expect(keyword)?;
-        self.expect(t!("("))?;
-        self.condition(t!(")"))
+    fn keyword_and_condition(&mut self, keyword: Symbol) -> ParseResult {
+        self.copy_expected(keyword)?;
+        self.copy_expected(sym!("("))?;
+        self.condition(sym!(")"))
     }
 
-    /// A loop's condition may declare a variable: `while (bool more = next())`.
-    fn condition(&mut self, end: Atom) -> Parsed {
-        if !self.starts_declaration() {
-            return self.expression_until(end).map(drop);
+    /// A condition and the token `end`. It may declare a variable: `while (bool more = next())`.
+    fn condition(&mut self, end: Symbol) -> ParseResult {
+        if !self.at_declaration() {
+            self.expression_list(end)?;
+            return Ok(());
         }
         self.qualifiers()?;
-        let (shape, name) = (self.type_specifier()?, self.declared_name()?);
-        self.expect(t!("="))?;
+        let ty = self.type_specifier()?;
+        let name = self.copy_new_name()?;
+        self.copy_expected(sym!("="))?;
         self.expression()?;
-        self.seen.scopes.declare(name, Meaning::Variable, shape);
-        self.expect(end)
+        self.symbols.declare(name, NameKind::Variable, ty);
+        self.copy_expected(end)
     }
 
-    fn simple_statement(&mut self, position: Position) -> Parsed {
-        if self.starts_declaration() {
-            self.declaration(position)
-        } else {
-            self.expression_until(t!(";")).map(drop)
+    /// A declaration or an expression, with its `;`.
+    fn simple_statement(&mut self, position: Position) -> ParseResult {
+        if self.at_declaration() {
+            return self.declaration(position);
         }
+        self.expression_list(sym!(";"))?;
+        Ok(())
     }
 }

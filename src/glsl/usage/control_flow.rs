@@ -1,87 +1,96 @@
-//! Which code runs whichever way a stage's branches go.
+//! A conservative control-flow analysis, which finds the code that runs whichever branches a stage
+//! takes. It walks the call graph from `main` and follows only the calls that always run.
 
 use std::ops::Range;
 
-use crate::glsl::interner::{Atom, AtomMap, t};
-use crate::glsl::piece::{Piece, Role};
+use crate::glsl::interner::{SymbolMap, sym};
+use crate::glsl::token::{OutputToken, Role, closing_bracket};
 
-/// Marks the pieces that are certain to run. In doubt, as in any loop, a piece is not marked.
-pub fn unconditional_pieces(pieces: &[Piece]) -> Vec<bool> {
-    let mut bodies = function_bodies(pieces);
-    let mut marks = vec![false; pieces.len()];
-    let mut called = vec![t!("main")];
-    while let Some(function) = called.pop() {
-        // Taking the body out visits each function once.
-        let Some(start) = bodies.replace(function, None) else {
+/// For each token, whether it is certain to run. Where that is in doubt, as in any loop's body,
+/// the answer is no.
+pub fn unconditional_tokens(tokens: &[OutputToken]) -> Vec<bool> {
+    let mut bodies = function_bodies(tokens);
+    let mut always_runs = vec![false; tokens.len()];
+    let mut worklist = vec![sym!("main")];
+    while let Some(name) = worklist.pop() {
+        // Removing the body means that each function is visited once.
+        let Some(start) = bodies.replace(name, None) else {
             continue;
         };
-        let body = start..end_of_block(pieces, start);
-        mark_body(pieces, body.clone(), &mut marks);
-        let names = body.filter(|&at| marks[at] && pieces[at].role == Role::Name);
-        called.extend(names.map(|at| pieces[at].atom));
+        let body = start..closing_bracket(tokens, start, sym!("}"));
+        mark_body(tokens, body.clone(), &mut always_runs);
+        for index in body {
+            if always_runs[index] && tokens[index].role == Role::Name {
+                worklist.push(tokens[index].symbol);
+            }
+        }
     }
-    marks
+    always_runs
 }
 
-/// Where the body of each function starts. Of overloads, the last one stands for all.
-fn function_bodies(pieces: &[Piece]) -> AtomMap {
-    let mut bodies = AtomMap::default();
-    let mut function: Option<Atom> = None;
-    let mut at = 1;
-    while at < pieces.len() {
-        let previous = pieces[at - 1];
-        match pieces[at].atom {
-            t!("(") if previous.role == Role::Name => function = Some(previous.atom),
-            t!("{") => {
-                if let Some(name) = function.take().filter(|_| previous.atom == t!(")")) {
-                    bodies.replace(name, Some(at));
+/// The index of the `{` that starts each function's body. The last overload stands for them all.
+fn function_bodies(tokens: &[OutputToken]) -> SymbolMap {
+    let mut bodies = SymbolMap::default();
+    let mut function = None;
+    let mut index = 1;
+    while index < tokens.len() {
+        let previous = tokens[index - 1];
+        match tokens[index].symbol {
+            sym!("(") if previous.role == Role::Name => function = Some(previous.symbol),
+            sym!("{") => {
+                // Without a `)` before it, the brace starts a struct or a block.
+                if let Some(name) = function
+                    && previous.symbol == sym!(")")
+                {
+                    bodies.replace(name, Some(index));
                 }
-                at = end_of_block(pieces, at);
+                function = None;
+                index = closing_bracket(tokens, index, sym!("}"));
             }
             _ => {}
         }
-        at += 1;
+        index += 1;
     }
     bodies
 }
 
-/// The `}` that matches the `{` at `open`.
-fn end_of_block(pieces: &[Piece], open: usize) -> usize {
-    let mut depth = 0;
-    let closes = |piece: &Piece| {
-        depth += i32::from(piece.atom == t!("{")) - i32::from(piece.atom == t!("}"));
-        depth == 0
-    };
-    pieces[open..].iter().position(closes).map_or(pieces.len(), |length| open + length)
-}
-
-fn mark_body(pieces: &[Piece], body: Range<usize>, marks: &mut [bool]) {
+/// Marks the tokens of one function that run whenever it is called.
+fn mark_body(tokens: &[OutputToken], body: Range<usize>, always_runs: &mut [bool]) {
     let mut parentheses = 0;
     let mut braces = 0;
     // The condition of a branch is itself certain to run.
     let mut in_condition = false;
-    // The depth of braces at which the statement that may be skipped began.
-    let mut branch = None;
-    for at in body {
-        match pieces[at].atom {
-            t!("if" | "while" | "switch") if branch.is_none() => in_condition = true,
-            t!("for" | "do" | "else" | "?" | "&&" | "||") => branch = branch.or(Some(braces)),
-            t!("return") if branch.is_some() => return,
-            t!("(") => parentheses += 1,
-            t!(")") => {
+    // Within a statement that may be skipped, this is the depth of braces at which it began.
+    let mut branch_depth = None;
+    for index in body {
+        let mut starts_branch = false;
+        let mut ends_statement = false;
+        match tokens[index].symbol {
+            sym!("if" | "while" | "switch") if branch_depth.is_none() => in_condition = true,
+            sym!("for" | "do" | "else" | "?" | "&&" | "||") => starts_branch = true,
+            // After an early return, nothing is certain.
+            sym!("return") if branch_depth.is_some() => return,
+            sym!("(") => parentheses += 1,
+            sym!(")") => {
                 parentheses -= 1;
-                if parentheses == 0 && std::mem::take(&mut in_condition) {
-                    branch = branch.or(Some(braces));
+                if parentheses == 0 && in_condition {
+                    in_condition = false;
+                    starts_branch = true;
                 }
             }
-            t!("{") => braces += 1,
-            t!("}") => {
+            sym!("{") => braces += 1,
+            sym!("}") => {
                 braces -= 1;
-                branch = branch.filter(|&began| began < braces);
+                ends_statement = true;
             }
-            t!(";") if parentheses == 0 => branch = branch.filter(|&began| began < braces),
+            sym!(";") => ends_statement = parentheses == 0,
             _ => {}
         }
-        marks[at] = branch.is_none();
+        match branch_depth {
+            None if starts_branch => branch_depth = Some(braces),
+            Some(depth) if ends_statement && braces <= depth => branch_depth = None,
+            _ => {}
+        }
+        always_runs[index] = branch_depth.is_none();
     }
 }
