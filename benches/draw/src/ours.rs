@@ -1,13 +1,16 @@
-//! The plain loop in mini3d.
+//! The draw loop in mini3d.
 
 use std::rc::Rc;
 
 use mini3d::prelude::*;
 
-use crate::draws::Contender;
-use crate::host::HEADER;
+use crate::contender::Contender;
+use crate::raw_context::GLSL_VERSION;
 use crate::scene::{BACKGROUND, SIZE, Scene, Shape, TEXTURE_SIDE};
 use crate::timing::Timed;
+
+/// Merging starts only where it saves this many draw calls, so a smaller scene does not wait for it.
+const MIN_SAVED_CALLS: u64 = 32;
 
 pub struct Ours {
     gl: Context,
@@ -27,72 +30,85 @@ pub fn vertex_format() -> VertexFormat {
 impl Ours {
     pub fn new(scene: Rc<Scene>) -> Result<Self> {
         let gl = Context::headless(SIZE.0, SIZE.1)?;
-        gl.set_state(match scene.recipe.blended {
-            true => RenderState { blend: Some(Blend::ALPHA), ..Default::default() },
-            false => RenderState {
-                depth_test: Some(Compare::Less),
-                cull: Some(Face::Back),
-                ..Default::default()
-            },
-        });
-        let shader = |[vertex, fragment]: [String; 2]| Shader::new(&gl, &vertex, &fragment);
-        let mesh = |shape: &Shape| {
-            let mut mesh = Mesh::new(&gl, vertex_format());
-            mesh.set_vertices(&shape.vertices)?;
-            mesh.set_triangles(&shape.indices.iter().map(|&it| it.into()).collect::<Vec<_>>())?;
-            mesh.upload().map(|()| mesh)
-        };
-        let texture = |index| {
-            let options = TextureOptions { mipmaps: Mipmaps::Off, ..Default::default() };
-            let size = (TEXTURE_SIDE, TEXTURE_SIDE);
-            Texture::from_pixels(&gl, size, TextureFormat::Rgba8, &scene.texels(index), options)
-        };
-        let sources = (0..scene.recipe.shaders).map(|index| scene.sources(HEADER, index));
+        let mut state = RenderState::default();
+        if scene.recipe.blended {
+            state.blend = Some(Blend::ALPHA);
+        } else {
+            state.depth_test = Some(Compare::Less);
+            state.cull = Some(Face::Back);
+        }
+        gl.set_state(state);
+
+        let compile = |[vertex, fragment]: [String; 2]| Shader::new(&gl, &vertex, &fragment);
+        let shaders =
+            (0..scene.recipe.shaders).map(|index| compile(scene.sources(GLSL_VERSION, index)));
+        let meshes = scene.shapes.iter().map(|shape| upload_mesh(&gl, shape));
+        let textures =
+            (0..scene.recipe.textures).map(|index| upload_texture(&gl, &scene.texels(index)));
         Ok(Self {
-            shaders: sources.map(shader).collect::<Result<_>>()?,
-            depth_shader: shader(scene.depth_sources(HEADER))?,
-            meshes: scene.shapes.iter().map(mesh).collect::<Result<_>>()?,
-            textures: (0..scene.recipe.textures).map(texture).collect::<Result<_>>()?,
+            shaders: shaders.collect::<Result<_>>()?,
+            depth_shader: compile(scene.depth_sources(GLSL_VERSION))?,
+            meshes: meshes.collect::<Result<_>>()?,
+            textures: textures.collect::<Result<_>>()?,
             scene,
             gl,
         })
     }
 }
 
+fn upload_mesh(gl: &Context, shape: &Shape) -> Result<Mesh> {
+    let indices: Vec<u32> = shape.indices.iter().map(|&index| index.into()).collect();
+    let mut mesh = Mesh::new(gl, vertex_format());
+    mesh.set_vertices(&shape.vertices)?;
+    mesh.set_triangles(&indices)?;
+    mesh.upload()?;
+    Ok(mesh)
+}
+
+fn upload_texture(gl: &Context, texels: &[u8]) -> Result<Texture> {
+    let options = TextureOptions { mipmaps: Mipmaps::Off, ..Default::default() };
+    Texture::from_pixels(gl, (TEXTURE_SIDE, TEXTURE_SIDE), TextureFormat::Rgba8, texels, options)
+}
+
 impl Timed for Ours {
-    fn enter(&mut self) -> Result<()> {
+    fn make_current(&mut self) -> Result<()> {
+        // Any call that reaches GL makes the context current.
         self.gl.finish()
     }
 
     fn work(&mut self) -> Result<()> {
-        let draws = self.scene.objects.iter().zip(&self.scene.choices);
         self.gl.clear(BACKGROUND);
         if self.scene.recipe.depth_pass {
-            for (object, choice) in draws.clone() {
-                self.depth_shader.set_uniform("u_mvp", object.mvp)?;
-                self.meshes[usize::from(choice.shape)].render(&self.depth_shader)?;
+            for (uniforms, resources) in self.scene.objects() {
+                self.depth_shader.set_uniform("u_mvp", uniforms.mvp)?;
+                self.meshes[usize::from(resources.shape)].render(&self.depth_shader)?;
             }
         }
-        for (object, choice) in draws {
-            let shader = &mut self.shaders[usize::from(choice.shader)];
-            if let Some(texture) = self.textures.get(usize::from(choice.texture)) {
+        for (uniforms, resources) in self.scene.objects() {
+            let shader = &mut self.shaders[usize::from(resources.shader)];
+            if let Some(texture) = self.textures.get(usize::from(resources.texture)) {
                 shader.set_uniform("u_map", texture)?;
             }
-            shader.set_uniform("u_mvp", object.mvp)?;
-            shader.set_uniform("u_rotation", object.rotation)?;
-            shader.set_uniform("u_color", object.color)?;
-            self.meshes[usize::from(choice.shape)].render(shader)?;
+            shader.set_uniform("u_mvp", uniforms.mvp)?;
+            shader.set_uniform("u_rotation", uniforms.rotation)?;
+            shader.set_uniform("u_color", uniforms.color)?;
+            self.meshes[usize::from(resources.shape)].render(shader)?;
         }
         self.gl.finish()
     }
 
     fn is_warming_up(&mut self) -> bool {
-        // A scene of a few draws never merges.
-        self.gl.take_stats().breaks().any(|(why, count)| why == MergeBreak::Pending && count >= 32)
+        let stats = self.gl.take_stats();
+        let mut breaks = stats.breaks();
+        breaks.any(|(reason, count)| reason == MergeBreak::Pending && count >= MIN_SAVED_CALLS)
     }
 }
 
 impl Contender for Ours {
+    fn name(&self) -> &'static str {
+        "mini3d"
+    }
+
     fn picture(&mut self) -> Result<Vec<u8>> {
         self.gl.read_region(Rect::new(0, 0, SIZE.0, SIZE.1), 0)
     }

@@ -9,28 +9,46 @@ pub const SIZE: (u32, u32) = (1280, 720);
 pub const BACKGROUND: Vec4 = Vec4::new(0.0, 0.0, 0.0, 1.0);
 pub const TEXTURE_SIDE: u32 = 64;
 
+/// The values that are set before an object is drawn.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
-pub struct Object {
+pub struct Uniforms {
     pub mvp: Mat4,
     pub rotation: Mat4,
     pub color: Vec4,
 }
 
-/// Which of the scene's resources an object is drawn with.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+/// The indices of the shape, texture and shader that an object is drawn with.
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "bytemuck")]
 #[repr(C)]
-pub struct Choice {
+pub struct Resources {
     pub shape: u16,
     pub texture: u16,
     pub shader: u16,
 }
 
-/// An indexed mesh whose vertices are a position and a normal.
+impl Resources {
+    /// Differs from every object's resources.
+    pub const NONE: Self = Self { shape: u16::MAX, texture: u16::MAX, shader: u16::MAX };
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[bytemuck(crate = "bytemuck")]
+#[repr(C)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+}
+
+pub fn interleave(geometry: &Geometry) -> Vec<Vertex> {
+    let pairs = geometry.positions.iter().zip(&geometry.normals);
+    pairs.map(|(&position, &normal)| Vertex { position, normal }).collect()
+}
+
 pub struct Shape {
-    pub vertices: Vec<[Vec3; 2]>,
+    pub vertices: Vec<Vertex>,
     pub indices: Vec<u16>,
 }
 
@@ -40,7 +58,7 @@ pub struct Recipe {
     pub objects: usize,
     pub textures: u16,
     pub shaders: u16,
-    /// How many objects in a row have one shader.
+    /// How many consecutive objects share a shader.
     pub shader_run: usize,
     /// Blends the objects, with no depth test.
     pub blended: bool,
@@ -56,90 +74,98 @@ impl Recipe {
 
 pub struct Scene {
     pub recipe: Recipe,
-    pub objects: Vec<Object>,
-    pub choices: Vec<Choice>,
+    /// This and `resources` have an item for each object.
+    pub uniforms: Vec<Uniforms>,
+    pub resources: Vec<Resources>,
     pub shapes: Vec<Shape>,
 }
 
 impl Scene {
     pub fn new(recipe: Recipe, geometries: &[Geometry]) -> Self {
         let mut random = Rng::with_seed(1);
-        let mut vector = || Vec3::from([(); 3].map(|()| random.f32()));
-        let camera = perspective(0.8, SIZE.0 as f32 / SIZE.1 as f32, 20.0, 200.0)
+        let mut random_vector = || vec3(random.f32(), random.f32(), random.f32());
+        let view_projection = perspective(0.8, SIZE.0 as f32 / SIZE.1 as f32, 20.0, 200.0)
             * look_at_mat4(Vec3::Z * 110.0, Vec3::ZERO, Vec3::Y);
         let alpha = if recipe.blended { 0.6 } else { 1.0 };
-        let objects = (0..recipe.objects).map(|_| {
-            let rotation = Mat4::from_quat(Quat::from_scaled_axis(vector() * 6.0));
-            let place = Mat4::from_translation((vector() - 0.5) * Vec3::new(140.0, 76.0, 40.0));
-            Object { mvp: camera * place * rotation, rotation, color: vector().extend(alpha) }
-        });
-        let objects = objects.collect();
-        let choices = (0..recipe.objects).map(|index| Choice {
-            shape: random.u16(..geometries.len() as u16),
-            texture: random.u16(..recipe.textures.max(1)),
-            shader: (index / recipe.shader_run) as u16 % recipe.shaders,
-        });
-        let shape = |geometry: &Geometry| Shape {
-            vertices: geometry
-                .positions
-                .iter()
-                .zip(&geometry.normals)
-                .map(|(&a, &b)| [a, b])
-                .collect(),
-            indices: geometry.indices.iter().map(|&index| index as u16).collect(),
-        };
-        Self {
-            recipe,
-            objects,
-            choices: choices.collect(),
-            shapes: geometries.iter().map(shape).collect(),
+        let mut uniforms = Vec::new();
+        for _ in 0..recipe.objects {
+            let rotation = Mat4::from_quat(Quat::from_scaled_axis(random_vector() * 6.0));
+            let position = (random_vector() - 0.5) * vec3(140.0, 76.0, 40.0);
+            let mvp = view_projection * Mat4::from_translation(position) * rotation;
+            uniforms.push(Uniforms { mvp, rotation, color: random_vector().extend(alpha) });
         }
+
+        let mut resources = Vec::new();
+        for index in 0..recipe.objects {
+            resources.push(Resources {
+                shape: random.u16(..geometries.len() as u16),
+                texture: random.u16(..recipe.textures.max(1)),
+                shader: (index / recipe.shader_run) as u16 % recipe.shaders,
+            });
+        }
+
+        let shapes = geometries.iter().map(|geometry| Shape {
+            vertices: interleave(geometry),
+            indices: geometry.indices.iter().map(|&index| index as u16).collect(),
+        });
+        Self { recipe, uniforms, resources, shapes: shapes.collect() }
     }
 
-    /// Whether it is one mesh under one shader, which is all that the other libraries are given.
+    /// The objects, in the order in which they are drawn.
+    pub fn objects(&self) -> impl Iterator<Item = (&Uniforms, &Resources)> {
+        self.uniforms.iter().zip(&self.resources)
+    }
+
+    /// Whether the scene has one mesh, one shader and nothing else. Only such a scene is instanced
+    /// by hand, or given to the other Rust libraries.
     pub fn is_simple(&self) -> bool {
         let Recipe { textures, shaders, blended, depth_pass, .. } = self.recipe;
-        (self.shapes.len(), textures, shaders, blended, depth_pass) == (1, 0, 1, false, false)
+        self.shapes.len() == 1 && shaders == 1 && textures == 0 && !blended && !depth_pass
     }
 
     /// The RGBA pixels of a texture: a chequerboard in a colour of its own.
     pub fn texels(&self, texture: u16) -> Vec<u8> {
+        const SQUARE_SIDE: u32 = 8;
         let mut random = Rng::with_seed(texture.into());
         let color = [random.u8(64..), random.u8(64..), random.u8(64..), 255];
-        let is_light = |index: u32| (index / 8 + index / TEXTURE_SIDE / 8).is_multiple_of(2);
-        let indices = 0..TEXTURE_SIDE * TEXTURE_SIDE;
-        indices.flat_map(|index| if is_light(index) { [255; 4] } else { color }).collect()
+        let mut texels = Vec::new();
+        for y in 0..TEXTURE_SIDE {
+            for x in 0..TEXTURE_SIDE {
+                let is_white = (x / SQUARE_SIDE + y / SQUARE_SIDE).is_multiple_of(2);
+                texels.extend(if is_white { [255; 4] } else { color });
+            }
+        }
+        texels
     }
 
-    /// The vertex and fragment source of a shader, each after `header`.
-    pub fn sources(&self, header: &str, shader: u16) -> [String; 2] {
+    /// The vertex and fragment source of a shader, each after `version_line`. The scene's shaders
+    /// differ in their ambient light.
+    pub fn sources(&self, version_line: &str, shader: u16) -> [String; 2] {
         let texel = if self.recipe.textures > 0 { "texture(u_map, v_uv).rgb" } else { "vec3(1)" };
         let ambient = format!("{:.2}", 0.2 + 0.1 * f32::from(shader));
         let fragment = FRAGMENT.replace("TEXEL", texel).replace("AMBIENT", &ambient);
-        [format!("{header}{VERTEX}"), format!("{header}{fragment}")]
+        [format!("{version_line}{VERTEX}"), format!("{version_line}{fragment}")]
     }
 
     /// The shader of the depth pass, which pushes its depth back a little.
-    pub fn depth_sources(&self, header: &str) -> [String; 2] {
+    pub fn depth_sources(&self, version_line: &str) -> [String; 2] {
         let vertex = "layout(location = 0) in vec3 a_position; uniform mat4 u_mvp;
             void main() { gl_Position = u_mvp * vec4(a_position, 1); gl_Position.z += 0.1; }";
-        [format!("{header}{vertex}"), format!("{header}void main() {{}}")]
+        [format!("{version_line}{vertex}"), format!("{version_line}void main() {{}}")]
     }
 
     /// Shader 0 as someone who instances by hand would write it.
-    pub fn instanced_sources(&self, header: &str) -> [String; 2] {
-        let [vertex, fragment] = self.sources(header, 0);
+    pub fn instanced_sources(&self, version_line: &str) -> [String; 2] {
+        let [vertex, fragment] = self.sources(version_line, 0);
         let inputs = "layout(location = 2) in mat4 u_mvp; layout(location = 6) in mat4 u_rotation;
             layout(location = 10) in vec4 a_color; out vec4 u_color;";
         let vertex = vertex.replace("uniform mat4 u_mvp, u_rotation;", inputs);
-        [
-            vertex.replace("main() {", "main() { u_color = a_color;"),
-            fragment.replace("uniform vec4", "in vec4"),
-        ]
+        let vertex = vertex.replace("main() {", "main() { u_color = a_color;");
+        [vertex, fragment.replace("uniform vec4", "in vec4")]
     }
 }
 
-/// Twenty boxes and prisms of 12 to 36 triangles, about as large as the unit cube.
+/// Twenty boxes and coarse spheres of 12 to 36 triangles, about as large as the unit cube.
 pub fn small_shapes() -> Result<Vec<Geometry>> {
     let shape = |index: u32| {
         let sides = 3 + index % 7;
@@ -165,6 +191,7 @@ const VERTEX: &str = "
         gl_Position = u_mvp * vec4(a_position, 1);
     }";
 
+/// `Scene::sources` replaces `AMBIENT` and `TEXEL`.
 const FRAGMENT: &str = "
     precision highp float;
     in vec3 v_normal;

@@ -1,86 +1,90 @@
-//! Timing several contenders in turns, so that a slow moment of the machine hits them all.
+//! Timing several contenders in turns, so that a busy machine slows all of them alike.
 
+use bench_common::timing::{mean_time, median, milliseconds};
 use mini3d::Result;
 use web_time::{Duration, Instant};
 
 /// A turn repeats its work for at least this long, which is far above a browser clock's step.
-const TURN: Duration = Duration::from_millis(15);
-
-/// A race has `MOST_ROUNDS`, unless it is still going after `PATIENCE`.
-const FEWEST_ROUNDS: usize = 7;
-const MOST_ROUNDS: usize = 21;
-const PATIENCE: Duration = Duration::from_secs(4);
+const TURN_TIME: Duration = Duration::from_millis(15);
+const MIN_ROUNDS: usize = 7;
+const MAX_ROUNDS: usize = 21;
+/// A warm-up ends after this long. So does a race, once it has had `MIN_ROUNDS`.
+const TIME_LIMIT: Duration = Duration::from_secs(4);
 
 pub trait Timed {
-    /// Gets ready for a turn, which is not timed.
-    fn enter(&mut self) -> Result<()> {
+    /// Makes the contender's GL context current before its turn. This is not timed.
+    fn make_current(&mut self) -> Result<()> {
         Ok(())
     }
 
     /// Does the work once, and waits for the GPU.
     fn work(&mut self) -> Result<()>;
 
-    /// Whether more of the same work will still make it quicker.
+    /// Whether repeating the work will still make it faster.
     fn is_warming_up(&mut self) -> bool {
         false
     }
 }
 
-/// Times of one piece of work, in milliseconds.
+/// One contender's times.
 #[derive(Clone, Default)]
 pub struct Times {
-    /// The average of each turn.
-    turns: Vec<f64>,
-    /// The slowest of all but the very first, in which every driver compiles.
-    worst: f64,
+    /// The mean of each turn.
+    turns: Vec<Duration>,
+    /// The slowest piece of work after the first, in which every driver compiles.
+    worst: Duration,
 }
 
 impl Times {
-    fn median(&self) -> f64 {
-        *self.turns.clone().select_nth_unstable_by(self.turns.len() / 2, f64::total_cmp).1
+    fn median_ms(&self) -> f64 {
+        milliseconds(median(self.turns.iter().copied()))
     }
 
-    fn work(&mut self, contender: &mut dyn Timed) -> Result<()> {
+    fn work_and_track_worst(&mut self, contender: &mut dyn Timed) -> Result<()> {
         let start = Instant::now();
         contender.work()?;
-        self.worst = self.worst.max(start.elapsed().as_secs_f64() * 1e3);
+        self.worst = self.worst.max(start.elapsed());
         Ok(())
     }
+
+    fn describe(&self) -> String {
+        format!("{:.3} (worst {:.1})", self.median_ms(), milliseconds(self.worst))
+    }
 }
 
+/// Warms the contenders up, and then gives each a turn in every round.
 pub fn race(contenders: &mut [&mut dyn Timed]) -> Result<Vec<Times>> {
-    let mut all = vec![Times::default(); contenders.len()];
-    for (contender, times) in contenders.iter_mut().zip(&mut all) {
-        contender.enter()?;
+    let mut all_times = vec![Times::default(); contenders.len()];
+    for (contender, times) in contenders.iter_mut().zip(&mut all_times) {
+        contender.make_current()?;
         contender.work()?;
         let start = Instant::now();
-        while contender.is_warming_up() && start.elapsed() < PATIENCE {
-            times.work(*contender)?;
+        while contender.is_warming_up() && start.elapsed() < TIME_LIMIT {
+            times.work_and_track_worst(*contender)?;
         }
     }
-    let race_start = Instant::now();
-    for round in 0..MOST_ROUNDS {
-        if round >= FEWEST_ROUNDS && race_start.elapsed() > PATIENCE {
+
+    let start = Instant::now();
+    for round in 0..MAX_ROUNDS {
+        if round >= MIN_ROUNDS && start.elapsed() > TIME_LIMIT {
             break;
         }
-        for (contender, times) in contenders.iter_mut().zip(&mut all) {
-            contender.enter()?;
-            let (start, mut repeats) = (Instant::now(), 0);
-            while repeats == 0 || start.elapsed() < TURN {
-                times.work(*contender)?;
-                repeats += 1;
-            }
-            times.turns.push(start.elapsed().as_secs_f64() * 1e3 / f64::from(repeats));
+        for (contender, times) in contenders.iter_mut().zip(&mut all_times) {
+            contender.make_current()?;
+            let mean = mean_time(TURN_TIME, || times.work_and_track_worst(*contender))?;
+            times.turns.push(mean);
         }
     }
-    Ok(all)
+    Ok(all_times)
 }
 
-/// A Markdown row: our times, which are the first, then each other's and its ratio to ours.
-pub fn row(name: &str, contenders: &[&str], times: &[Times]) -> String {
-    let show = |times: &Times| format!("{:.3} (worst {:.1})", times.median(), times.worst);
-    let ours = times[0].median();
-    let others = contenders.iter().zip(times).skip(1);
-    let others = others.map(|(name, it)| format!("{name} {} {:.2}×", show(it), it.median() / ours));
-    format!("| {name} | {} | {} |", show(&times[0]), others.collect::<Vec<_>>().join(", "))
+/// A row of a Markdown table. mini3d must be the first contender, and each peer gets a ratio to it.
+pub fn table_row(title: &str, names: &[&str], times: &[Times]) -> String {
+    let ours = &times[0];
+    let mut peers = Vec::new();
+    for (name, theirs) in names.iter().zip(times).skip(1) {
+        let ratio = theirs.median_ms() / ours.median_ms();
+        peers.push(format!("{name} {} {ratio:.2}×", theirs.describe()));
+    }
+    format!("| {title} | {} | {} |", ours.describe(), peers.join(", "))
 }

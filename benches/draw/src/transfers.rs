@@ -1,233 +1,249 @@
 //! Making shaders, and moving meshes and pixels to and from the GPU, beside raw glow.
 
-use std::fmt::Write;
 use std::hint::black_box;
 
+use bench_common::{Filter, report};
+use fastrand::Rng;
 use mini3d::bytemuck::cast_slice;
-use mini3d::glow::{self, HasContext, PixelUnpackData};
+use mini3d::glow::{self, HasContext};
 use mini3d::prelude::*;
 
-use crate::host::{self, HEADER, Plain};
 use crate::ours::vertex_format;
 use crate::raw;
-use crate::scene::{Recipe, Scene};
-use crate::timing::{Timed, race, row};
+use crate::raw_context::{GLSL_VERSION, RawContext};
+use crate::scene::{Recipe, Scene, Vertex, interleave};
+use crate::timing::{Timed, race, table_row};
 
-/// Races two closures that do the same job, one in mini3d and one in glow.
-struct Bench<'a> {
-    wanted: &'a dyn Fn(&str) -> bool,
-    gl: Context,
-    plain: Plain,
+/// How much data the jobs handle.
+struct Workload {
+    shader_functions: usize,
+    plane_segments: u32,
+    texture_side: u32,
 }
 
-/// Some work, and what makes its context current and waits for it.
-struct Job<'a>(&'a mut dyn FnMut() -> Result<()>, &'a dyn Fn() -> Result<()>);
+const WORKLOADS: [Workload; 2] = [
+    Workload { shader_functions: 0, plane_segments: 4, texture_side: 16 },
+    Workload { shader_functions: 100, plane_segments: 700, texture_side: 2048 },
+];
 
-impl Timed for Job<'_> {
-    fn enter(&mut self) -> Result<()> {
-        self.1()
-    }
-
-    fn work(&mut self) -> Result<()> {
-        self.0().and_then(|()| self.1())
-    }
-}
-
-pub fn run(wanted: &dyn Fn(&str) -> bool) -> Result<()> {
-    host::print("\n| Job | mini3d, ms | Raw glow, ms, and × mini3d's |\n|---|---|---|");
-    let bench = |size: (u32, u32)| -> Result<Bench> {
-        let plain = Plain::new()?;
-        raw::bind_new_target(&plain.gl, size)?;
-        Ok(Bench { wanted, gl: Context::headless(size.0, size.1)?, plain })
-    };
-    for (functions, segments, side) in [(0, 4, 16), (100, 700, 2048)] {
-        let bench = bench((side, side))?;
-        bench.shaders(functions)?;
-        bench.meshes(&Geometry::plane(Vec2::ONE, [segments; 2])?)?;
-        bench.pixels(side)?;
+pub fn run(filter: &Filter) -> Result<()> {
+    report!("\n| Job | mini3d, ms | Raw glow, ms, and × mini3d's |\n|---|---|---|");
+    for Workload { shader_functions, plane_segments, texture_side: side } in WORKLOADS {
+        let raw = RawContext::new()?;
+        raw::bind_new_framebuffer(&raw.gl, (side, side))?;
+        let bench = Bench { filter, gl: Context::headless(side, side)?, raw };
+        let plane = Geometry::plane(Vec2::ONE, [plane_segments; 2])?;
+        bench.make_shaders(shader_functions)?;
+        bench.upload_meshes(&plane)?;
+        bench.update_positions(&plane)?;
+        bench.upload_textures(side)?;
+        bench.read_back(side)?;
     }
     Ok(())
 }
 
+struct Job<'a> {
+    work: &'a mut dyn FnMut() -> Result<()>,
+    /// Makes the job's context current, and waits for the GPU.
+    finish: &'a dyn Fn() -> Result<()>,
+}
+
+impl Timed for Job<'_> {
+    fn make_current(&mut self) -> Result<()> {
+        (self.finish)()
+    }
+
+    fn work(&mut self) -> Result<()> {
+        (self.work)()?;
+        (self.finish)()
+    }
+}
+
+/// A context for each of the two contenders.
+struct Bench<'a> {
+    filter: &'a Filter,
+    gl: Context,
+    raw: RawContext,
+}
+
 impl Bench<'_> {
-    fn race(
+    /// Times two closures that do the same job, one in mini3d and one in glow, and prints a row.
+    fn compare(
         &self,
-        name: &str,
+        title: &str,
         mut ours: impl FnMut() -> Result<()>,
-        mut theirs: impl FnMut() -> Result<()>,
+        mut theirs: impl FnMut(&glow::Context) -> Result<()>,
     ) -> Result<()> {
-        if (self.wanted)(name) {
-            let wait = || self.plain.make_current().map(|()| raw::wait(&self.plain.gl));
-            let times = race(&mut [
-                &mut Job(&mut ours, &|| self.gl.finish()),
-                &mut Job(&mut theirs, &wait),
-            ])?;
-            host::print(&row(name, &["mini3d", "raw glow"], &times));
+        if !self.filter.matches(title) {
+            return Ok(());
         }
+        let finish_raw = || {
+            self.raw.make_current()?;
+            raw::wait(&self.raw.gl);
+            Ok(())
+        };
+        let times = race(&mut [
+            &mut Job { work: &mut ours, finish: &|| self.gl.finish() },
+            &mut Job { work: &mut || theirs(&self.raw.gl), finish: &finish_raw },
+        ])?;
+        report!("{}", table_row(title, &["mini3d", "raw glow"], &times));
         Ok(())
     }
 
-    /// The cubes' shader with a chain of functions added. Each is new, or a cache would answer.
-    fn shaders(&self, functions: usize) -> Result<()> {
-        let [vertex, fragment] = Scene::new(Recipe::of(0), &[]).sources(HEADER, 0);
-        let mut chain = "float f0(float x) { return x * SEED; }\n".to_owned();
-        for n in 1..=functions {
-            _ = writeln!(
-                chain,
-                "float f{n}(float x) {{\n float y = f{}(x);\n return y * y + x;\n}}",
-                n - 1
-            );
-        }
-        let fragment = fragment.replace("void main", &format!("{chain}void main"));
-        let fragment = fragment.replace("* light", &format!("* f{functions}(light)"));
-        let now = web_time::SystemTime::UNIX_EPOCH.elapsed().map_err(Error::other)?;
-        let sources = |random: &mut fastrand::Rng| {
-            let seed = format!("{:.7}", random.f32());
-            [
-                vertex.replace("* a_normal", &format!("* a_normal * {seed}")),
-                fragment.replace("SEED", &seed),
-            ]
+    fn make_shaders(&self, functions: usize) -> Result<()> {
+        let [vertex, fragment] = lengthened_shader(functions);
+        let lines = vertex.lines().count() + fragment.lines().count();
+        // Every shader differs from all before it, in this run or another, so no cache can answer.
+        let unique_sources = |random: &mut Rng| {
+            let number = format!("{:.7}", random.f32());
+            [vertex.replace("UNIQUE", &number), fragment.replace("UNIQUE", &number)]
         };
-        let mut random = fastrand::Rng::with_seed(now.as_millis() as u64);
-        let (mut other_random, gl) = (random.fork(), &self.plain.gl);
-        self.race(
-            &format!(
-                "Make a shader of {} lines",
-                vertex.lines().count() + fragment.lines().count()
-            ),
+        let now = web_time::SystemTime::UNIX_EPOCH.elapsed().map_err(Error::other)?;
+        let mut our_random = Rng::with_seed(now.as_millis() as u64);
+        let mut their_random = our_random.fork();
+        self.compare(
+            &format!("Make a shader of {lines} lines"),
             || {
-                let [vertex, fragment] = sources(&mut random);
+                let [vertex, fragment] = unique_sources(&mut our_random);
                 Shader::new(&self.gl, &vertex, &fragment).map(drop)
             },
-            || unsafe {
-                let program = raw::link(gl, &sources(&mut other_random))?;
-                black_box(
-                    ["u_mvp", "u_rotation", "u_color"]
-                        .map(|name| gl.get_uniform_location(program, name)),
-                );
-                gl.delete_program(program);
+            |gl| {
+                let program = black_box(raw::Program::new(gl, unique_sources(&mut their_random))?);
+                unsafe { gl.delete_program(program.handle) };
                 Ok(())
             },
         )
     }
 
-    fn meshes(&self, geometry: &Geometry) -> Result<()> {
-        let (Geometry { positions, normals, indices, .. }, gl) = (geometry, &self.plain.gl);
-        let weave = || -> Vec<_> { positions.iter().zip(normals).map(|(&a, &b)| [a, b]).collect() };
-        let (mut woven, count) = (weave(), positions.len());
-        let from_attributes = || {
-            let mut mesh = Mesh::new(&self.gl, vertex_format());
-            mesh.set_vertex_data(VertexSemantic::Position, positions)?;
-            mesh.set_vertex_data(VertexSemantic::Normal, normals)?;
-            mesh.set_triangles(indices)?;
-            mesh.upload().map(|()| mesh)
-        };
-        let by_hand = |vertices: &[[Vec3; 2]]| unsafe {
-            let (vertex_array, buffers) =
-                raw::upload_mesh(gl, cast_slice(vertices), cast_slice(indices))?;
-            gl.delete_vertex_array(vertex_array);
-            buffers.into_iter().for_each(|buffer| gl.delete_buffer(buffer));
+    fn upload_meshes(&self, geometry: &Geometry) -> Result<()> {
+        let count = geometry.positions.len();
+        let upload_raw = |gl: &glow::Context, vertices: &[Vertex]| {
+            raw::Mesh::new(gl, vertices, cast_slice(&geometry.indices))?.delete(gl);
             Ok(())
         };
-        self.race(
+        self.compare(
             &format!("Upload a mesh of {count} vertices, by attribute"),
-            || from_attributes().map(drop),
-            || by_hand(&weave()),
+            || self.upload_by_attribute(geometry).map(drop),
+            |gl| upload_raw(gl, &interleave(geometry)),
         )?;
-        self.race(
+
+        let vertices = interleave(geometry);
+        self.compare(
             &format!("Upload a mesh of {count} vertices, interleaved"),
             || {
                 let mut mesh = Mesh::new(&self.gl, vertex_format());
-                mesh.set_vertices(&woven)?;
-                mesh.set_triangles(indices)?;
+                mesh.set_vertices(&vertices)?;
+                mesh.set_triangles(&geometry.indices)?;
                 mesh.upload()
             },
-            || by_hand(&woven),
-        )?;
+            |gl| upload_raw(gl, &vertices),
+        )
+    }
 
-        let mut mesh = from_attributes()?;
-        self.plain.make_current()?;
-        raw::upload_buffer(gl, glow::ARRAY_BUFFER, cast_slice(&woven))?;
-        self.race(
-            &format!("Update the positions of a mesh of {count} vertices"),
+    fn upload_by_attribute(&self, geometry: &Geometry) -> Result<Mesh> {
+        let mut mesh = Mesh::new(&self.gl, vertex_format());
+        mesh.set_vertex_data(VertexSemantic::Position, &geometry.positions)?;
+        mesh.set_vertex_data(VertexSemantic::Normal, &geometry.normals)?;
+        mesh.set_triangles(&geometry.indices)?;
+        mesh.upload()?;
+        Ok(mesh)
+    }
+
+    fn update_positions(&self, geometry: &Geometry) -> Result<()> {
+        let mut mesh = self.upload_by_attribute(geometry)?;
+        let mut vertices = interleave(geometry);
+        self.raw.make_current()?;
+        raw::upload_buffer(&self.raw.gl, glow::ARRAY_BUFFER, cast_slice(&vertices))?;
+        self.compare(
+            &format!("Update the positions of a mesh of {} vertices", vertices.len()),
             || {
-                mesh.set_vertex_data(VertexSemantic::Position, positions)?;
+                mesh.set_vertex_data(VertexSemantic::Position, &geometry.positions)?;
                 mesh.upload()
             },
-            || {
-                woven
-                    .iter_mut()
-                    .zip(positions)
-                    .for_each(|(vertex, &position)| vertex[0] = position);
-                unsafe { gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 0, cast_slice(&woven)) };
+            |gl| {
+                for (vertex, &position) in vertices.iter_mut().zip(&geometry.positions) {
+                    vertex.position = position;
+                }
+                unsafe {
+                    gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 0, cast_slice(&vertices))
+                };
                 Ok(())
             },
         )
     }
 
-    fn pixels(&self, side: u32) -> Result<()> {
-        let (size, gl) = ((side, side), &self.plain.gl);
-        let pixels: Vec<u8> = (0..4 * side * side).map(|n| n as u8).collect();
-        let options = TextureOptions { mipmaps: Mipmaps::Off, ..Default::default() };
+    /// Times uploading a texture, updating all of it, and updating a small part.
+    fn upload_textures(&self, side: u32) -> Result<()> {
+        const PATCH_SIDE: u32 = 16;
+        let size = (side, side);
+        let pixels: Vec<u8> = (0..4 * side * side).map(|index| index as u8).collect();
         let upload =
-            || Texture::from_pixels(&self.gl, size, TextureFormat::Rgba8, &pixels, options);
-        self.race(
+            |options| Texture::from_pixels(&self.gl, size, TextureFormat::Rgba8, &pixels, options);
+        let no_mipmaps = TextureOptions { mipmaps: Mipmaps::Off, ..Default::default() };
+        self.compare(
             &format!("Upload a texture of {side} × {side}"),
-            || upload().map(drop),
-            || {
-                raw::upload_texture(gl, size, Some(&pixels))
-                    .map(|it| unsafe { gl.delete_texture(it) })
-            },
-        )?;
-
-        let texture = upload()?;
-        self.plain.make_current()?;
-        raw::upload_texture(gl, size, Some(&pixels))?;
-        self.race(
-            &format!("Update a texture of {side} × {side}"),
-            || texture.write(Rect::new(0, 0, side, side), 0, &pixels),
-            || {
-                let (side, ty, data) =
-                    (side as i32, glow::UNSIGNED_BYTE, PixelUnpackData::Slice(Some(&pixels)));
-                unsafe {
-                    gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, side, side, glow::RGBA, ty, data)
-                };
+            || upload(no_mipmaps).map(drop),
+            |gl| {
+                let texture = raw::upload_texture(gl, size, Some(&pixels))?;
+                unsafe { gl.delete_texture(texture) };
                 Ok(())
             },
         )?;
 
-        // The raw way is the tutorials': all mipmaps are made again.
-        let mipmapped = Texture::from_pixels(
-            &self.gl,
-            size,
-            TextureFormat::Rgba8,
-            &pixels,
-            Default::default(),
+        let texture = upload(no_mipmaps)?;
+        self.raw.make_current()?;
+        raw::upload_texture(&self.raw.gl, size, Some(&pixels))?;
+        self.compare(
+            &format!("Update a texture of {side} × {side}"),
+            || texture.write(Rect::new(0, 0, side, side), 0, &pixels),
+            |gl| {
+                raw::write_texture(gl, side, &pixels);
+                Ok(())
+            },
         )?;
-        let patch = &pixels[..4 * 16 * 16];
-        self.race(
-            &format!("Write 16 × 16 texels and the mipmaps of {side} × {side}"),
+
+        let mipmapped = upload(TextureOptions::default())?;
+        let patch = &pixels[..(4 * PATCH_SIDE * PATCH_SIDE) as usize];
+        self.compare(
+            &format!("Write {PATCH_SIDE} × {PATCH_SIDE} texels and the mipmaps of {side} × {side}"),
             || {
-                mipmapped.write(Rect::new(0, 0, 16, 16), 0, patch)?;
+                mipmapped.write(Rect::new(0, 0, PATCH_SIDE, PATCH_SIDE), 0, patch)?;
                 // Like a draw, this brings the mipmaps up to date.
                 black_box(mipmapped.raw());
                 Ok(())
             },
-            || unsafe {
-                let (ty, data) = (glow::UNSIGNED_BYTE, PixelUnpackData::Slice(Some(patch)));
-                gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, 16, 16, glow::RGBA, ty, data);
-                gl.generate_mipmap(glow::TEXTURE_2D);
-                Ok(())
-            },
-        )?;
-
-        self.race(
-            &format!("Read back {side} × {side}"),
-            || self.gl.read_region::<u8>(Rect::new(0, 0, side, side), 0).map(drop),
-            || {
-                black_box(raw::read(gl, size));
+            |gl| {
+                // As in tutorials, all mipmaps are generated again.
+                raw::write_texture(gl, PATCH_SIDE, patch);
+                unsafe { gl.generate_mipmap(glow::TEXTURE_2D) };
                 Ok(())
             },
         )
     }
+
+    fn read_back(&self, side: u32) -> Result<()> {
+        self.compare(
+            &format!("Read back {side} × {side}"),
+            || self.gl.read_region::<u8>(Rect::new(0, 0, side, side), 0).map(drop),
+            |gl| {
+                black_box(raw::read_pixels(gl, (side, side)));
+                Ok(())
+            },
+        )
+    }
+}
+
+/// The scenes' shader with a chain of functions added. In both stages, the word `UNIQUE` must
+/// still be replaced by a number.
+fn lengthened_shader(functions: usize) -> [String; 2] {
+    let [vertex, fragment] = Scene::new(Recipe::of(0), &[]).sources(GLSL_VERSION, 0);
+    let mut chain = "float f0(float x) { return x * UNIQUE; }\n".to_owned();
+    for index in 1..=functions {
+        let body = format!("float y = f{}(x);\n return y * y + x;", index - 1);
+        chain += &format!("float f{index}(float x) {{\n {body}\n}}\n");
+    }
+    let vertex = vertex.replace("* a_normal", "* a_normal * UNIQUE");
+    let fragment = fragment.replace("void main", &format!("{chain}void main"));
+    let fragment = fragment.replace("* light", &format!("* f{functions}(light)"));
+    [vertex, fragment]
 }

@@ -1,80 +1,91 @@
 //! The files that are timed: rolling terrain, as a scanner or a CAD program would write it.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::io::{Result, Write};
+use std::path::PathBuf;
 
+use bench_common::inputs::{cached_file, grid_triangles};
 use mini3d::bytemuck::bytes_of;
-use mini3d::prelude::*;
+use mini3d::glam::{Vec2, Vec3};
 
-/// Makes a file of a grid with this many points along each side.
-type Writer = fn(u32) -> Vec<u8>;
+struct Kind {
+    name: &'static str,
+    /// The number of points along each side of the grid that gives a file of 100 MB.
+    large_side: u32,
+    write: fn(side: u32, out: &mut dyn Write) -> Result<()>,
+}
 
-/// Writes the files into `folder`, unless an earlier run has.
-pub fn generate(folder: &Path) -> Result<Vec<PathBuf>> {
-    fs::create_dir_all(folder)?;
+const KINDS: [Kind; 3] = [
+    Kind { name: "mesh.stl", large_side: 1000, write: write_stl },
+    Kind { name: "mesh.ply", large_side: 1620, write: write_ply_mesh },
+    Kind { name: "cloud.ply", large_side: 1925, write: write_ply_cloud },
+];
+
+/// The paths of a file of each kind in three sizes.
+pub fn generate() -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for (size, divisor) in [("large", 1), ("medium", 10), ("small", 100)] {
-        // With these sides, the large files have 100 MB.
-        let kinds: [(_, Writer, u32); 3] =
-            [("mesh.stl", stl, 1000), ("mesh.ply", ply_mesh, 1620), ("cloud.ply", ply_cloud, 1925)];
-        for (name, write, side) in kinds {
-            let path = folder.join(format!("{size}-{name}"));
-            if !path.exists() {
-                fs::write(&path, write(side / divisor))?;
-            }
-            paths.push(path);
+        for kind in KINDS {
+            let name = format!("{size}-{}", kind.name);
+            paths.push(cached_file(&name, |out| (kind.write)(kind.large_side / divisor, out))?);
         }
     }
     Ok(paths)
 }
 
-fn point(index: u32, side: u32) -> Vec3 {
-    let place = Vec2::new((index % side) as f32, (index / side) as f32) / side as f32 * 20.0;
-    place.extend((place.x * 1.3).sin() * (place.y * 0.7).cos())
+fn position(index: u32, side: u32) -> Vec3 {
+    let ground = Vec2::new((index % side) as f32, (index / side) as f32) / side as f32 * 20.0;
+    let height = (ground.x * 1.3).sin() * (ground.y * 0.7).cos();
+    ground.extend(height)
 }
 
-fn triangles(side: u32) -> impl Iterator<Item = [u32; 3]> {
-    let cells = (0..side * (side - 1)).filter(move |index| index % side != side - 1);
-    cells.flat_map(move |low| [[low, low + 1, low + side + 1], [low, low + side + 1, low + side]])
-}
+fn write_stl(side: u32, out: &mut dyn Write) -> Result<()> {
+    const HEADER: [u8; 80] = [b' '; 80];
+    const NO_ATTRIBUTE: [u8; 2] = [0; 2];
 
-fn stl(side: u32) -> Vec<u8> {
-    let mut file = vec![b' '; 80];
-    file.extend((triangles(side).count() as u32).to_le_bytes());
-    for triangle in triangles(side) {
-        let [a, b, c] = triangle.map(|index| point(index, side));
-        file.extend(bytes_of(&[(b - a).cross(c - a).normalize(), a, b, c]));
-        file.extend([0, 0]);
+    let triangle_count = grid_triangles(side).count() as u32;
+    out.write_all(&HEADER)?;
+    out.write_all(&triangle_count.to_le_bytes())?;
+    for triangle in grid_triangles(side) {
+        let [a, b, c] = triangle.map(|index| position(index, side));
+        let normal = (b - a).cross(c - a).normalize();
+        out.write_all(bytes_of(&[normal, a, b, c]))?;
+        out.write_all(&NO_ATTRIBUTE)?;
     }
-    file
+    Ok(())
 }
 
-fn ply_header(side: u32, rest: &str) -> Vec<u8> {
-    let positions = "property float x\nproperty float y\nproperty float z\n";
-    let start = "ply\nformat binary_little_endian 1.0";
-    format!("{start}\nelement vertex {}\n{positions}{rest}end_header\n", side * side).into()
+/// Writes a PLY header as far as the properties of a vertex's position.
+fn start_ply_header(side: u32, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "ply\nformat binary_little_endian 1.0")?;
+    writeln!(out, "element vertex {}", side * side)?;
+    writeln!(out, "property float x\nproperty float y\nproperty float z")
 }
 
-/// It has no normals, which only mini3d generates.
-fn ply_mesh(side: u32) -> Vec<u8> {
-    let count = triangles(side).count();
-    let faces = format!("element face {count}\nproperty list uchar int vertex_indices\n");
-    let mut file = ply_header(side, &faces);
-    (0..side * side).for_each(|index| file.extend(bytes_of(&point(index, side))));
-    for triangle in triangles(side) {
-        file.push(3);
-        file.extend(bytes_of(&triangle));
+/// This file has no normals. Only mini3d generates them.
+fn write_ply_mesh(side: u32, out: &mut dyn Write) -> Result<()> {
+    start_ply_header(side, out)?;
+    writeln!(out, "element face {}", grid_triangles(side).count())?;
+    writeln!(out, "property list uchar int vertex_indices\nend_header")?;
+    for index in 0..side * side {
+        out.write_all(bytes_of(&position(index, side)))?;
     }
-    file
+    for triangle in grid_triangles(side) {
+        out.write_all(&[triangle.len() as u8])?;
+        out.write_all(bytes_of(&triangle))?;
+    }
+    Ok(())
 }
 
-fn ply_cloud(side: u32) -> Vec<u8> {
-    let normals = ["nx", "ny", "nz"].map(|name| format!("property float {name}\n")).concat();
-    let colors = ["red", "green", "blue"].map(|name| format!("property uchar {name}\n")).concat();
-    let mut file = ply_header(side, &(normals + &colors));
-    for position in (0..side * side).map(|index| point(index, side)) {
-        file.extend(bytes_of(&[position, Vec3::new(position.z, 0.0, 1.0).normalize()]));
-        file.extend((position.abs() * 12.0).to_array().map(|value| value as u8));
+fn write_ply_cloud(side: u32, out: &mut dyn Write) -> Result<()> {
+    start_ply_header(side, out)?;
+    writeln!(out, "property float nx\nproperty float ny\nproperty float nz")?;
+    writeln!(out, "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header")?;
+    for index in 0..side * side {
+        let position = position(index, side);
+        let normal = Vec3::new(position.z, 0.0, 1.0).normalize();
+        let color = (position.abs() * 12.0).to_array().map(|channel| channel as u8);
+        out.write_all(bytes_of(&[position, normal]))?;
+        out.write_all(&color)?;
     }
-    file
+    Ok(())
 }

@@ -1,24 +1,31 @@
-//! The browser's peer: three.js, which `three.js` drives.
+//! The browser's peer: three.js. These are the bindings to `peer.js`.
 
 use mini3d::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
-use crate::scene::{SUN, Scene, Times};
+use crate::scene::{SUN, Scene};
+use crate::timing::Times;
 
-pub const PEER: &str = "three.js";
+pub const NAME: &str = "three.js";
 
-#[wasm_bindgen(module = "/src/three.js")]
+#[wasm_bindgen(module = "/src/peer.js")]
 extern "C" {
     fn blob_url(bytes: &[u8]) -> String;
 
     type View;
-    /// `camera` is its position, its rotation, and the near and far distances.
+    /// `camera` holds the position, the quaternion, and the near and far distances.
     async fn new_view(width: u32, height: u32, camera: Vec<f32>, sun: Vec<f32>) -> JsValue;
     #[wasm_bindgen(method)]
-    async fn show(this: &View, url: &str);
+    async fn load_and_draw(this: &View, url: &str);
     #[wasm_bindgen(method)]
-    async fn fill(this: &View, floor: &str, urls: Vec<String>, positions: Vec<f32>, shadows: u32);
+    async fn add_objects(
+        this: &View,
+        floor: &str,
+        urls: Vec<String>,
+        positions: Vec<f32>,
+        shadows: u32,
+    );
     #[wasm_bindgen(method)]
     fn frame(this: &View, time: f32);
     #[wasm_bindgen(method)]
@@ -27,12 +34,7 @@ extern "C" {
     fn release(this: &View);
 }
 
-wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
-
-pub fn print(line: &str) {
-    wasm_bindgen_test::console_log!("{line}");
-}
-
+/// A file that both contenders can load, as the URL of a blob.
 pub struct File(String);
 
 impl File {
@@ -45,22 +47,27 @@ impl File {
     }
 }
 
+/// Times loading a file and drawing it once, in a new context.
 pub async fn first_frame(file: &File, camera: &Camera, size: (u32, u32)) -> Result<Times> {
-    let stage = Stage::empty(camera, size).await;
+    let renderer = Renderer::empty(camera, size).await;
     let start = Instant::now();
-    stage.0.show(&file.0).await;
-    stage.finish(start)
+    renderer.0.load_and_draw(&file.0).await;
+    renderer.finish(start)
 }
 
-pub struct Stage(View);
+pub struct Renderer(View);
 
-impl Stage {
+impl Renderer {
+    /// Never returns `None`, because three.js can draw every scene.
     pub async fn new(scene: &Scene) -> Result<Option<Self>> {
-        let stage = Self::empty(&scene.camera, scene.size).await;
+        let renderer = Self::empty(&scene.camera, scene.size).await;
         let urls = scene.files.iter().map(|file| blob_url(file)).collect();
         let positions = mini3d::bytemuck::cast_slice(&scene.positions).to_vec();
-        stage.0.fill(&blob_url(&scene.floor), urls, positions, scene.shadow_resolution()).await;
-        Ok(Some(stage))
+        renderer
+            .0
+            .add_objects(&blob_url(&scene.floor), urls, positions, scene.shadow_resolution())
+            .await;
+        Ok(Some(renderer))
     }
 
     pub fn frame(&mut self, _: &Scene, time: f32) -> Result<Times> {
@@ -76,14 +83,14 @@ impl Stage {
     }
 
     fn finish(&self, start: Instant) -> Result<Times> {
-        Times::of(start, || {
+        Times::finish(start, || {
             self.0.wait();
             Ok(())
         })
     }
 }
 
-impl Drop for Stage {
+impl Drop for Renderer {
     fn drop(&mut self) {
         self.0.release();
     }

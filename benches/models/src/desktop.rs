@@ -3,23 +3,18 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
-use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
-use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
-use glutin::prelude::*;
+use bench_common::egl::EglContext;
 use mini3d::{Error, Result};
 use three_d::context::HasContext;
 use three_d::*;
 use web_time::Instant;
 
-use crate::scene::{SUN, Scene, Times};
+use crate::scene::{SUN, Scene};
+use crate::timing::Times;
 
-pub const PEER: &str = "three-d";
+pub const NAME: &str = "three-d";
 
-pub fn print(line: &str) {
-    println!("{line}");
-}
-
+/// A file that both contenders can load.
 pub struct File(tempfile::NamedTempFile);
 
 impl File {
@@ -38,38 +33,43 @@ impl File {
     }
 }
 
+/// Times loading a file and drawing it once, in a new context.
 pub async fn first_frame(file: &File, camera: &mini3d::Camera, size: (u32, u32)) -> Result<Times> {
-    let mut screen = Screen::new(camera, size).map_err(Error::Other)?;
+    let mut screen = Screen::new(camera, size)?;
     let start = Instant::now();
     let mut data = file.parse()?;
-    // Its normal maps need tangents, as its own examples compute them.
+    add_missing_tangents(&mut data);
+    let model = screen.upload(&data)?;
+    screen.render(&[model], start)
+}
+
+/// three-d's normal maps need tangents. Its own examples compute them like this.
+fn add_missing_tangents(data: &mut CpuModel) {
     for part in &mut data.geometries {
-        let is_bumpy =
-            part.material_index.is_some_and(|it| data.materials[it].normal_texture.is_some());
+        let material = part.material_index.map(|index| &data.materials[index]);
+        let has_normal_map = material.is_some_and(|material| material.normal_texture.is_some());
         if let CpuGeometry::Triangles(mesh) = &mut part.geometry
-            && is_bumpy
+            && has_normal_map
             && mesh.tangents.is_none()
         {
             mesh.compute_tangents();
         }
     }
-    let model = screen.upload(&data)?;
-    screen.render(&[model], start)
 }
 
-pub struct Stage {
+pub struct Renderer {
     /// The floor comes last.
     models: Vec<Model<PhysicalMaterial>>,
     screen: Screen,
 }
 
-impl Stage {
-    /// three-d has no skins.
+impl Renderer {
+    /// Returns `None` for an animated scene, because three-d has no skinning.
     pub async fn new(scene: &Scene) -> Result<Option<Self>> {
         if scene.is_animated {
             return Ok(None);
         }
-        let screen = Screen::new(&scene.camera, scene.size).map_err(Error::Other)?;
+        let screen = Screen::new(&scene.camera, scene.size)?;
         let parse = |bytes: &Vec<u8>| File::new(bytes)?.parse();
         let files = scene.files.iter().map(parse).collect::<Result<Vec<_>>>()?;
         let floor = parse(&scene.floor)?;
@@ -79,12 +79,14 @@ impl Stage {
     }
 
     pub fn frame(&mut self, scene: &Scene, time: f32) -> Result<Times> {
-        self.screen.egl.make_current_surfaceless().map_err(Error::other)?;
+        self.screen.egl.make_current()?;
         let start = Instant::now();
         for (index, (model, position)) in self.models.iter_mut().zip(&scene.positions).enumerate() {
             let rotation = Mat4::from_angle_y(radians(time + index as f32));
             let matrix = Mat4::from_translation(position.to_array().into()) * rotation;
-            model.iter_mut().for_each(|part| part.set_transformation(matrix));
+            for part in model.iter_mut() {
+                part.set_transformation(matrix);
+            }
         }
         let casters = self.models[..scene.positions.len()].iter().flat_map(|model| model.iter());
         let shadows = self.screen.sun.generate_shadow_map(scene.shadow_resolution(), casters);
@@ -93,13 +95,14 @@ impl Stage {
     }
 }
 
-impl Drop for Stage {
+impl Drop for Renderer {
     fn drop(&mut self) {
         // Its objects are deleted in whichever context is current.
-        _ = self.screen.egl.make_current_surfaceless();
+        _ = self.screen.egl.make_current();
     }
 }
 
+/// A context with a render target, a camera and lights.
 struct Screen {
     color: Texture2D,
     depth: DepthTexture2D,
@@ -107,33 +110,24 @@ struct Screen {
     sun: DirectionalLight,
     sky: AmbientLight,
     context: Context,
-    egl: PossiblyCurrentContext,
+    egl: EglContext,
 }
 
-type AnyError = Box<dyn std::error::Error + Send + Sync>;
-
 impl Screen {
-    fn new(camera: &mini3d::Camera, (width, height): (u32, u32)) -> Result<Self, AnyError> {
-        let (egl, context) = new_context()?;
-        let [eye, target] =
-            [camera.position, camera.position + camera.forward()].map(|it| it.to_array().into());
-        let viewport = Viewport::new_at_origo(width, height);
-        let (near, far) = (camera.near, camera.far);
-        let (filter, wrap) = (Interpolation::Nearest, Wrapping::ClampToEdge);
+    fn new(camera: &mini3d::Camera, size: (u32, u32)) -> Result<Self> {
+        let egl = EglContext::new()?;
+        // SAFETY: the functions are those of the current context.
+        let gl = unsafe { context::Context::from_loader_function(|name| egl.proc_address(name)) };
+        let context = Context::from_gl_context(Arc::new(gl)).map_err(Error::other)?;
+        let (width, height) = size;
+        let filter = Interpolation::Nearest;
+        let wrap = Wrapping::ClampToEdge;
         Ok(Self {
             color: Texture2D::new_empty::<[u8; 4]>(
                 &context, width, height, filter, filter, None, wrap, wrap,
             ),
             depth: DepthTexture2D::new::<f24>(&context, width, height, wrap, wrap),
-            camera: Camera::new_perspective(
-                viewport,
-                eye,
-                target,
-                Vec3::unit_y(),
-                degrees(45.0),
-                near,
-                far,
-            ),
+            camera: convert_camera(camera, Viewport::new_at_origo(width, height)),
             sun: DirectionalLight::new(&context, 2.5, Srgba::WHITE, (-SUN).to_array().into()),
             sky: AmbientLight::new(&context, 0.4, Srgba::WHITE),
             context,
@@ -149,7 +143,7 @@ impl Screen {
         RenderTarget::new(self.color.as_color_target(None), self.depth.as_depth_target())
             .clear(ClearState::color_and_depth(0.0, 0.0, 0.0, 1.0, 1.0))
             .render(&self.camera, models.iter().flatten(), &[&self.sun, &self.sky]);
-        Times::of(start, || {
+        Times::finish(start, || {
             // SAFETY: the context is current.
             unsafe { self.context.finish() };
             Ok(())
@@ -157,18 +151,9 @@ impl Screen {
     }
 }
 
-fn new_context() -> Result<(PossiblyCurrentContext, Context), AnyError> {
-    let device = Device::query_devices()?.next().ok_or("EGL lists no device")?;
-    let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty());
-    let api = ContextApi::OpenGl(Some(Version::new(3, 3)));
-    let attributes = ContextAttributesBuilder::new().with_context_api(api).build(None);
-    // SAFETY: no native handles are passed, and the functions are those of the current context.
-    unsafe {
-        let display = Display::with_device(&device, None)?;
-        let mut configs = display.find_configs(template.with_api(Api::OPENGL).build())?;
-        let config = configs.next().ok_or("EGL has no OpenGL config")?;
-        let egl = display.create_context(&config, &attributes)?.make_current_surfaceless()?;
-        let gl = context::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
-        Ok((egl, Context::from_gl_context(Arc::new(gl))?))
-    }
+fn convert_camera(camera: &mini3d::Camera, viewport: Viewport) -> Camera {
+    let eye = camera.position.to_array().into();
+    let target = (camera.position + camera.forward()).to_array().into();
+    let up = Vec3::unit_y();
+    Camera::new_perspective(viewport, eye, target, up, degrees(45.0), camera.near, camera.far)
 }

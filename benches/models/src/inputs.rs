@@ -1,5 +1,6 @@
-//! The files that are loaded and drawn, all made here.
+//! The files that are loaded and drawn, as the bytes of GLB files.
 
+use std::f32::consts::TAU;
 use std::io::Cursor;
 
 use mini3d::image::{ImageFormat, RgbImage};
@@ -9,28 +10,30 @@ use serde_json::{Value, json};
 use crate::glb::{Glb, UNSIGNED_SHORT};
 
 const JOINTS: usize = 24;
+const CHARACTER_HEIGHT: f32 = 1.8;
+const BONE_LENGTH: f32 = CHARACTER_HEIGHT / JOINTS as f32;
 
 /// 2,048 triangles and one PNG image of 256 × 256.
 pub fn small() -> Result<Vec<u8>> {
     let mut glb = Glb::new();
-    let map = texture(&mut glb, 256, ImageFormat::Png, [200, 120, 60])?;
-    let material = material(&mut glb, json!({ "baseColorTexture": map }), Value::Null);
+    let map = add_texture(&mut glb, 256, ImageFormat::Png, [200, 120, 60])?;
+    let material = add_material(&mut glb, json!({ "baseColorTexture": map }), None);
     add_shape(&mut glb, &Geometry::torus(1.0, 0.4, [64, 16])?, material);
     Ok(glb.finish())
 }
 
-/// 491,520 triangles in 60 meshes, and four materials with a colour and a normal map of 2,048².
+/// 491,520 triangles in 60 meshes, and four materials with a colour and a normal map of 2048 × 2048.
 pub fn large() -> Result<Vec<u8>> {
     let mut glb = Glb::new();
     for shade in [60, 110, 160, 210] {
-        let color = texture(&mut glb, 2048, ImageFormat::Jpeg, [shade, 140, 90])?;
-        let normals = texture(&mut glb, 2048, ImageFormat::Jpeg, [112, 112, 220])?;
-        material(&mut glb, json!({ "baseColorTexture": color }), normals);
+        let color = add_texture(&mut glb, 2048, ImageFormat::Jpeg, [shade, 140, 90])?;
+        let normals = add_texture(&mut glb, 2048, ImageFormat::Jpeg, [112, 112, 220])?;
+        add_material(&mut glb, json!({ "baseColorTexture": color }), Some(normals));
     }
     for index in 0..60 {
         let mut ring = Geometry::torus(1.0, 0.2 + index as f32 * 0.003, [128, 32])?;
-        let place = vec3((index % 10) as f32, 0.0, (index / 10) as f32) * 2.8;
-        ring.transform(Mat4::from_translation(place));
+        let position = vec3((index % 10) as f32, 0.0, (index / 10) as f32) * 2.8;
+        ring.transform(Mat4::from_translation(position));
         add_shape(&mut glb, &ring, index % 4);
     }
     Ok(glb.finish())
@@ -48,45 +51,53 @@ pub fn prop(index: u32) -> Result<Vec<u8>> {
     };
     shape.transform(Mat4::from_translation(Vec3::Y * 0.5));
     let mut glb = Glb::new();
-    let values = match index % 2 {
-        0 => json!({ "baseColorFactor": [index as f32 / 20.0, 0.4, 0.3, 1.0] }),
-        _ => {
-            json!({ "baseColorTexture": texture(&mut glb, 64, ImageFormat::Png, [90, 140, 200])? })
-        }
+    let values = if index.is_multiple_of(2) {
+        json!({ "baseColorFactor": [index as f32 / 20.0, 0.4, 0.3, 1.0] })
+    } else {
+        json!({ "baseColorTexture": add_texture(&mut glb, 64, ImageFormat::Png, [90, 140, 200])? })
     };
-    let material = material(&mut glb, values, Value::Null);
+    let material = add_material(&mut glb, values, None);
     add_shape(&mut glb, &shape, material);
     Ok(glb.finish())
 }
 
 pub fn floor(side: f32) -> Result<Vec<u8>> {
     let mut glb = Glb::new();
-    let material = material(&mut glb, json!({}), Value::Null);
+    let material = add_material(&mut glb, json!({}), None);
     add_shape(&mut glb, &Geometry::plane(Vec2::splat(side), [1, 1])?, material);
     Ok(glb.finish())
 }
 
 /// A worm of 960 triangles on a chain of 24 joints, with a clip that rotates each of them.
 pub fn character() -> Result<Vec<u8>> {
-    let (height, step) = (1.8, 1.8 / JOINTS as f32);
     let mut body = Geometry::sphere(0.5, [12, 41])?;
-    body.transform(
-        Mat4::from_scale(vec3(0.5, height, 0.5)) * Mat4::from_translation(Vec3::Y * 0.5),
-    );
-    let levels = body.positions.iter().map(|it| (it.y / step).clamp(0.0, JOINTS as f32 - 1.001));
-    let joints: Vec<_> = levels.clone().map(|it| [it as u16, it as u16 + 1, 0, 0]).collect();
-    let weights: Vec<_> = levels.map(|it| [1.0 - it.fract(), it.fract(), 0.0, 0.0]).collect();
+    let scale = Mat4::from_scale(vec3(0.5, CHARACTER_HEIGHT, 0.5));
+    body.transform(scale * Mat4::from_translation(Vec3::Y * 0.5));
+
+    // A vertex follows the joint below it and the joint above it.
+    let mut joints = Vec::new();
+    let mut weights = Vec::new();
+    for position in &body.positions {
+        let level = (position.y / BONE_LENGTH).clamp(0.0, JOINTS as f32 - 1.001);
+        joints.push([level as u16, level as u16 + 1, 0, 0]);
+        weights.push([1.0 - level.fract(), level.fract(), 0.0, 0.0]);
+    }
 
     let mut glb = Glb::new();
-    let material =
-        material(&mut glb, json!({ "baseColorFactor": [0.9, 0.4, 0.1, 1.0] }), Value::Null);
+    let material = add_material(&mut glb, json!({ "baseColorFactor": [0.9, 0.4, 0.1, 1.0] }), None);
     let mut primitive = glb.primitive(&body, material);
     primitive["attributes"]["JOINTS_0"] = glb.accessor(&joints, "VEC4", UNSIGNED_SHORT).into();
-    primitive["attributes"]["WEIGHTS_0"] = glb.floats(&weights, "VEC4").into();
+    primitive["attributes"]["WEIGHTS_0"] = glb.float_accessor(&weights, "VEC4").into();
+    let mesh = glb.push("meshes", json!({ "primitives": [primitive] }));
+    add_wave_animation(&mut glb);
+    let skin = add_skin(&mut glb);
+    glb.push_root(json!({ "mesh": mesh, "skin": skin }));
+    Ok(glb.finish())
+}
 
-    let times: Vec<f32> = (0..=30).map(|frame| frame as f32 / 30.0).collect();
-    let input = glb.floats(&times, "SCALAR");
-    let (mut samplers, mut channels, mut binds) = (Vec::new(), Vec::new(), Vec::new());
+/// Adds a chain of joints. They must be the file's first nodes.
+fn add_skin(glb: &mut Glb) -> usize {
+    let mut inverse_binds = Vec::new();
     for joint in 0..JOINTS {
         // three.js finds the nodes of a clone by their names.
         let mut node = json!({ "name": format!("joint{joint}") });
@@ -96,28 +107,40 @@ pub fn character() -> Result<Vec<u8>> {
         if joint == 0 {
             glb.push_root(node);
         } else {
-            node["translation"] = json!([0.0, step, 0.0]);
+            node["translation"] = json!([0.0, BONE_LENGTH, 0.0]);
             glb.push("nodes", node);
         }
-        binds.push(Mat4::from_translation(Vec3::NEG_Y * step * joint as f32));
-        let angle = |time: f32| (time * std::f32::consts::TAU + joint as f32 * 0.4).sin() * 0.15;
-        let rotations: Vec<_> = times.iter().map(|&it| Quat::from_rotation_z(angle(it))).collect();
-        samplers.push(json!({ "input": input, "output": glb.floats(&rotations, "VEC4") }));
+        inverse_binds.push(Mat4::from_translation(Vec3::NEG_Y * BONE_LENGTH * joint as f32));
+    }
+    let skin = json!({
+        "joints": Vec::from_iter(0..JOINTS),
+        "inverseBindMatrices": glb.float_accessor(&inverse_binds, "MAT4"),
+    });
+    glb.push("skins", skin)
+}
+
+/// Adds a clip of one second, in which a sine wave runs along the joints.
+fn add_wave_animation(glb: &mut Glb) {
+    let times: Vec<f32> = (0..=30).map(|frame| frame as f32 / 30.0).collect();
+    let input = glb.float_accessor(&times, "SCALAR");
+    let mut samplers = Vec::new();
+    let mut channels = Vec::new();
+    for joint in 0..JOINTS {
+        let phase = joint as f32 * 0.4;
+        let rotation_at = |time: &f32| Quat::from_rotation_z((time * TAU + phase).sin() * 0.15);
+        let rotations: Vec<Quat> = times.iter().map(rotation_at).collect();
+        samplers.push(json!({ "input": input, "output": glb.float_accessor(&rotations, "VEC4") }));
         channels.push(json!({ "sampler": joint, "target": { "node": joint, "path": "rotation" } }));
     }
     glb.push("animations", json!({ "samplers": samplers, "channels": channels }));
-    let binds = glb.floats(&binds, "MAT4");
-    glb.push("skins", json!({ "joints": Vec::from_iter(0..JOINTS), "inverseBindMatrices": binds }));
-    glb.push("meshes", json!({ "primitives": [primitive] }));
-    glb.push_root(json!({ "mesh": 0, "skin": 0 }));
-    Ok(glb.finish())
 }
 
-fn material(glb: &mut Glb, mut values: Value, normal_map: Value) -> usize {
+/// Adds a material that is not metallic. `values` start its `pbrMetallicRoughness` object.
+fn add_material(glb: &mut Glb, mut values: Value, normal_map: Option<Value>) -> usize {
     values["metallicFactor"] = json!(0.0);
     values["roughnessFactor"] = json!(0.6);
     let mut material = json!({ "pbrMetallicRoughness": values });
-    if !normal_map.is_null() {
+    if let Some(normal_map) = normal_map {
         material["normalTexture"] = normal_map;
     }
     glb.push("materials", material)
@@ -129,8 +152,9 @@ fn add_shape(glb: &mut Glb, shape: &Geometry, material: usize) {
     glb.push_root(json!({ "mesh": mesh }));
 }
 
-/// A colour with fine and coarse detail, so that it compresses about as a photograph does.
-fn texture(glb: &mut Glb, side: u32, format: ImageFormat, color: [u8; 3]) -> Result<Value> {
+/// Adds a colour with fine and coarse noise, so that it compresses about as a photograph does.
+fn add_texture(glb: &mut Glb, side: u32, format: ImageFormat, color: [u8; 3]) -> Result<Value> {
+    // This is a hash of the texel, from 0 to 15.
     let noise = |x: u32, y: u32| ((x * 7919 + y * 104_729).wrapping_pow(3) >> 20 & 15) as u8;
     let texel = |x, y| color.map(|channel| channel + noise(x, y) + noise(x / 16, y / 16)).into();
     let mut file = Cursor::new(Vec::new());

@@ -5,107 +5,117 @@
 //! a file of your own to load. `browser.sh` does the same in Chromium.
 
 mod glb;
-#[cfg_attr(not(target_arch = "wasm32"), path = "desktop.rs")]
-#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
-mod host;
 mod inputs;
 mod ours;
+#[cfg_attr(not(target_arch = "wasm32"), path = "desktop.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+mod peer;
 mod scene;
+mod timing;
 
+use bench_common::timing::median;
+use bench_common::{Filter, report};
 use mini3d::prelude::*;
 
-use scene::{Scene, Times};
+use scene::Scene;
+use timing::Times;
 
 const LOAD_ROUNDS: usize = 3;
 const FRAME_ROUNDS: usize = 11;
-const WINDOWS: [(u32, u32); 2] = [(1280, 720), (320, 180)];
+/// Drivers compile during the first frames, so this many are not counted.
+const WARM_UP_FRAMES: usize = 3;
+const WINDOW_SIZES: [(u32, u32); 2] = [(1280, 720), (320, 180)];
 
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(target_arch = "wasm32")]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+
 fn main() -> Result<()> {
-    block_on(run(&std::env::args().skip(1).collect::<Vec<_>>()))
-}
-
-#[cfg(target_arch = "wasm32")]
-fn main() {}
-
-#[cfg(target_arch = "wasm32")]
-#[wasm_bindgen_test::wasm_bindgen_test]
-async fn in_the_browser() -> Result<()> {
-    let words = option_env!("BENCH_WORDS").unwrap_or("").split_terminator(',');
-    run(&words.map(String::from).collect::<Vec<_>>()).await
-}
-
-#[cfg_attr(target_arch = "wasm32", allow(dead_code))]
-async fn run(words: &[String]) -> Result<()> {
-    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
-    host::print(&Context::headless(1, 1)?.capabilities().renderer);
-    host::print(&format!("| Milliseconds | mini3d | {} | Ratio | Until sent |", host::PEER));
-
-    let files = [("small file", inputs::small as fn() -> _), ("large file", inputs::large)];
-    for (name, make) in files.into_iter().filter(|(name, _)| is_wanted(name)) {
-        first_frames(name, &make()?).await?;
-    }
-    for path in words.iter().filter(|word| word.ends_with(".glb")) {
-        first_frames(path, &Assets::default().load(path).await?).await?;
-    }
-
-    let scenes =
-        [("2,000 objects", Scene::objects as fn(_) -> _), ("200 characters", Scene::crowd)];
-    for (name, make) in scenes {
-        for size @ (width, height) in WINDOWS {
-            let name = format!("{name}, {width} × {height}");
-            if is_wanted(&name) {
-                frames(&name, &make(size)?).await?;
-            }
-        }
-    }
+    #[cfg(not(target_arch = "wasm32"))]
+    block_on(run())?;
     Ok(())
 }
 
-/// From a file to its finished picture, each time in a new context.
-async fn first_frames(name: &str, bytes: &[u8]) -> Result<()> {
-    let (file, bounds) = (host::File::new(bytes)?, ModelData::from_bytes(bytes)?.bounds());
-    for size @ (width, height) in WINDOWS {
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
+async fn run() -> Result<()> {
+    let filter = Filter::from_arguments();
+    report!("{}", Context::headless(1, 1)?.capabilities().renderer);
+    report!("| Milliseconds | mini3d | {} | Ratio | Until sent |", peer::NAME);
+
+    if filter.matches("small file") {
+        compare_first_frames("small file", &inputs::small()?).await?;
+    }
+    if filter.matches("large file") {
+        compare_first_frames("large file", &inputs::large()?).await?;
+    }
+    for path in filter.words.iter().filter(|word| word.ends_with(".glb")) {
+        compare_first_frames(path, &Assets::default().load(path).await?).await?;
+    }
+    compare_in_each_window("2,000 objects", Scene::objects, &filter).await?;
+    compare_in_each_window("200 characters", Scene::crowd, &filter).await
+}
+
+/// The contenders take turns, so that a busy machine slows both alike.
+struct Round {
+    ours: Times,
+    peer: Times,
+}
+
+/// Measures the time from a file to its finished picture.
+async fn compare_first_frames(name: &str, bytes: &[u8]) -> Result<()> {
+    let file = peer::File::new(bytes)?;
+    let bounds = ModelData::from_bytes(bytes)?.bounds();
+    let megabytes = bytes.len() as f64 / 1e6;
+    for size in WINDOW_SIZES {
         let mut camera = Camera::default();
         camera.set_size(size);
         OrbitControls::new(bounds).place(&mut camera);
         let mut rounds = Vec::new();
         for _ in 0..LOAD_ROUNDS {
             let ours = ours::first_frame(&file.path(), &camera, size).await?;
-            rounds.push([ours, host::first_frame(&file, &camera, size).await?]);
+            let peer = peer::first_frame(&file, &camera, size).await?;
+            rounds.push(Round { ours, peer });
         }
-        let megabytes = bytes.len() as f64 / 1e6;
-        print_row(&format!("{name} of {megabytes:.1} MB, {width} × {height}"), &rounds);
+        print_row(&format!("{name} of {megabytes:.1} MB, {} × {}", size.0, size.1), &rounds);
     }
     Ok(())
 }
 
-/// The two take turns, so that a slow moment of the machine hits both.
-async fn frames(name: &str, scene: &Scene) -> Result<()> {
-    let Some(mut peer) = host::Stage::new(scene).await? else {
+async fn compare_in_each_window(
+    name: &str,
+    new_scene: fn((u32, u32)) -> Result<Scene>,
+    filter: &Filter,
+) -> Result<()> {
+    for size in WINDOW_SIZES {
+        let title = format!("{name}, {} × {}", size.0, size.1);
+        if filter.matches(&title) {
+            compare_frames(&title, &new_scene(size)?).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Measures the frames of a scene that is already loaded, unless the peer cannot draw it.
+async fn compare_frames(title: &str, scene: &Scene) -> Result<()> {
+    let Some(mut peer) = peer::Renderer::new(scene).await? else {
         return Ok(());
     };
-    let mut ours = ours::Stage::new(scene).await?;
+    let mut ours = ours::Renderer::new(scene).await?;
     let mut rounds = Vec::new();
-    for round in 0..FRAME_ROUNDS + 3 {
-        let time = round as f32 / 60.0;
-        rounds.push([ours.frame(scene, time)?, peer.frame(scene, time)?]);
+    for frame in 0..WARM_UP_FRAMES + FRAME_ROUNDS {
+        let time = frame as f32 / 60.0;
+        rounds.push(Round { ours: ours.frame(scene, time)?, peer: peer.frame(scene, time)? });
     }
-    // Drivers compile during the first frames.
-    print_row(name, &rounds[3..]);
+    print_row(title, &rounds[WARM_UP_FRAMES..]);
     Ok(())
 }
 
-fn print_row(name: &str, rounds: &[[Times; 2]]) {
-    let medians = |which: fn(Times) -> f64| {
-        [0, 1].map(|contender| {
-            let mut times: Vec<f64> = rounds.iter().map(|round| which(round[contender])).collect();
-            *times.select_nth_unstable_by(rounds.len() / 2, f64::total_cmp).1
-        })
-    };
-    let ([ours, peer], [ours_sent, peer_sent]) = (medians(|it| it.done), medians(|it| it.sent));
+fn print_row(title: &str, rounds: &[Round]) {
+    let ours = median(rounds.iter().map(|round| round.ours.done_ms));
+    let peer = median(rounds.iter().map(|round| round.peer.done_ms));
+    let ours_sent = median(rounds.iter().map(|round| round.ours.sent_ms));
+    let peer_sent = median(rounds.iter().map(|round| round.peer.sent_ms));
     let ratio = peer / ours;
-    host::print(&format!(
-        "| {name} | {ours:.1} | {peer:.1} | {ratio:.2} | {ours_sent:.1} against {peer_sent:.1} |"
-    ));
+    report!(
+        "| {title} | {ours:.1} | {peer:.1} | {ratio:.2} | {ours_sent:.1} against {peer_sent:.1} |"
+    );
 }

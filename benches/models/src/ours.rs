@@ -3,8 +3,10 @@
 use mini3d::prelude::*;
 use web_time::Instant;
 
-use crate::scene::{SUN, Scene, Times};
+use crate::scene::{SUN, Scene};
+use crate::timing::Times;
 
+/// Times loading a file and drawing it once, in a new context.
 pub async fn first_frame(
     path: &str,
     camera: &Camera,
@@ -19,43 +21,51 @@ pub async fn first_frame(
     finish(&gl, start)
 }
 
-pub struct Stage {
+pub struct Renderer {
     gl: Context,
     models: Vec<Model>,
     floor: Model,
     poses: Vec<Pose>,
 }
 
-impl Stage {
+impl Renderer {
     pub async fn new(scene: &Scene) -> Result<Self> {
         let gl = Context::headless(scene.size.0, scene.size.1)?;
         // Otherwise merging starts after a second or so, when it has proved to be worth a compile.
         gl.set_eager_merging(true);
         let load = async |file: &[u8]| Model::from_data(&gl, ModelData::from_bytes(file)?).await;
-        let (floor, mut models) = (load(&scene.floor).await?, Vec::new());
+        let floor = load(&scene.floor).await?;
+        let mut models = Vec::new();
         for file in &scene.files {
             models.push(load(file).await?);
         }
         let mut poses = Vec::new();
-        for index in (0..scene.positions.len()).filter(|_| scene.is_animated) {
-            let mut pose = models[0].pose();
-            pose.play(0, 0.0)?;
-            pose.advance(index as f32 * 0.1);
-            poses.push(pose);
+        if scene.is_animated {
+            for index in 0..scene.positions.len() {
+                let mut pose = models[0].pose();
+                pose.play(0, 0.0)?;
+                pose.advance(index as f32 * 0.1);
+                poses.push(pose);
+            }
         }
         Ok(Self { gl, models, floor, poses })
     }
 
     pub fn frame(&mut self, scene: &Scene, time: f32) -> Result<Times> {
         let start = Instant::now();
-        self.poses.iter_mut().for_each(|pose| pose.advance(1.0 / 60.0));
+        for pose in &mut self.poses {
+            pose.advance(1.0 / 60.0);
+        }
         let mut list = DrawList::new();
         list.add(self.floor.at(Transform::IDENTITY));
         for (index, &position) in scene.positions.iter().enumerate() {
             let rotation = Quat::from_rotation_y(time + index as f32);
             let model = &self.models[index % self.models.len()];
-            let instance = model.at(Transform { rotation, ..Transform::at(position) });
-            list.add(self.poses.get(index).map_or(instance, |pose| instance.pose(pose)));
+            let mut instance = model.at(Transform { rotation, ..Transform::at(position) });
+            if let Some(pose) = self.poses.get(index) {
+                instance = instance.pose(pose);
+            }
+            list.add(instance);
         }
         self.gl.clear(Vec4::W);
         list.render(&scene.camera, &Light::sun(SUN))?;
@@ -66,5 +76,5 @@ impl Stage {
 fn finish(gl: &Context, start: Instant) -> Result<Times> {
     // This sends the draws that are still queued.
     gl.take_stats();
-    Times::of(start, || gl.finish())
+    Times::finish(start, || gl.finish())
 }

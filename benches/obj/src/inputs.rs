@@ -1,7 +1,8 @@
-//! The files that are timed: rolling terrain, written the ways that exporters write meshes.
+//! The files that are timed: rolling terrain, in the forms in which exporters write meshes.
 
 use std::io::{Result, Write};
 
+use bench_common::inputs::{grid_quads, grid_triangles};
 use mini3d::glam::{DVec2, DVec3};
 
 /// One input file.
@@ -9,14 +10,15 @@ use mini3d::glam::{DVec2, DVec3};
 pub struct Case {
     pub name: &'static str,
     /// Positions along each side of an object's grid.
-    side: usize,
-    objects: usize,
+    side: u32,
+    objects: u32,
     corners: Corners,
     quads: bool,
     /// Digits after the point, or `None` for as many as a double needs.
     decimals: Option<usize>,
 }
 
+/// How the corners of a face are written.
 #[derive(Clone, Copy, PartialEq)]
 enum Corners {
     /// `1/1/1`
@@ -28,7 +30,7 @@ enum Corners {
     /// `1/1/9`, with one normal per face.
     Flat,
     /// `1`
-    Bare,
+    PositionOnly,
 }
 
 const LARGE: Case = Case {
@@ -47,7 +49,7 @@ pub const CASES: [Case; 12] = [
     Case { name: "negative", corners: Corners::Negative, ..LARGE },
     Case { name: "long-numbers", side: 700, decimals: None, ..LARGE },
     Case { name: "quads", quads: true, ..LARGE },
-    Case { name: "no-normals", corners: Corners::Bare, ..LARGE },
+    Case { name: "no-normals", corners: Corners::PositionOnly, ..LARGE },
     Case { name: "flat", side: 700, corners: Corners::Flat, ..LARGE },
     Case { name: "objects", side: 7, objects: 20_000, ..LARGE },
     Case { name: "medium", side: 80, ..LARGE },
@@ -57,74 +59,96 @@ pub const CASES: [Case; 12] = [
 
 impl Case {
     pub fn write(&self, out: &mut impl Write) -> Result<()> {
-        (0..self.objects).try_for_each(|object| self.write_object(object, out))
+        let faces: Vec<Vec<u32>> = if self.quads {
+            grid_quads(self.side).map(Vec::from).collect()
+        } else {
+            grid_triangles(self.side).map(Vec::from).collect()
+        };
+        for object in 0..self.objects {
+            writeln!(out, "o patch{object}")?;
+            self.write_attributes(object, &faces, out)?;
+            self.write_faces(object, &faces, out)?;
+        }
+        Ok(())
     }
 
-    fn write_object(&self, object: usize, out: &mut impl Write) -> Result<()> {
-        let (side, count) = (self.side, self.side * self.side);
-        let uv = |index: usize| {
-            DVec2::new((index % side) as f64, (index / side) as f64) / (side - 1) as f64
-        };
-        let shift = DVec2::new((object % 150) as f64, (object / 150) as f64) - 0.5;
-        let point = |uv: DVec2| {
-            let DVec2 { x, y } = (uv + shift) * 20.0;
-            DVec3::new(x, (x * 1.3).sin() * (y * 0.7).cos(), -y)
-        };
-        let normal = |uv: DVec2| {
-            let along = |axis: DVec2| point(uv + axis * 1e-5) - point(uv);
-            along(DVec2::X).cross(along(DVec2::Y)).normalize()
-        };
-        // Both orders are their own inverses.
-        let is_different = self.corners == Corners::Different;
-        let uv_order = |index: usize| {
-            if is_different { count - 1 - index } else { index }
-        };
-        let normal_order = |index: usize| {
-            if is_different { index % side * side + index / side } else { index }
-        };
-
-        let cells = (0..count - side).filter(|index| index % side != side - 1);
-        let faces: Vec<Vec<usize>> = cells
-            .map(|low| [low, low + 1, low + side + 1, low + side])
-            .flat_map(|[a, b, c, d]| {
-                if self.quads { vec![vec![a, b, c, d]] } else { vec![vec![a, b, c], vec![a, c, d]] }
-            })
-            .collect();
-
-        writeln!(out, "o patch{object}")?;
-        for index in 0..count {
-            self.write_numbers("v", &point(uv(index)).to_array(), out)?;
+    fn write_attributes(
+        &self,
+        object: u32,
+        faces: &[Vec<u32>],
+        out: &mut impl Write,
+    ) -> Result<()> {
+        for point in 0..self.point_count() {
+            self.write_numbers("v", position(object, self.uv(point)).as_ref(), out)?;
         }
-        if self.corners != Corners::Bare {
-            for index in 0..count {
-                self.write_numbers("vt", &uv(uv_order(index)).to_array(), out)?;
+        if self.corners == Corners::PositionOnly {
+            return Ok(());
+        }
+        for point in 0..self.point_count() {
+            self.write_numbers("vt", self.uv(self.uv_index(point)).as_ref(), out)?;
+        }
+        if self.corners == Corners::Flat {
+            for face in faces {
+                let center = (self.uv(face[0]) + self.uv(face[1]) + self.uv(face[2])) / 3.0;
+                self.write_numbers("vn", normal(object, center).as_ref(), out)?;
             }
-            let places: Vec<DVec2> = match self.corners {
-                Corners::Flat => faces
-                    .iter()
-                    .map(|face| (uv(face[0]) + uv(face[1]) + uv(face[2])) / 3.0)
-                    .collect(),
-                _ => (0..count).map(|index| uv(normal_order(index))).collect(),
-            };
-            for place in places {
-                self.write_numbers("vn", &normal(place).to_array(), out)?;
+        } else {
+            for point in 0..self.point_count() {
+                let uv = self.uv(self.normal_index(point));
+                self.write_numbers("vn", normal(object, uv).as_ref(), out)?;
             }
         }
-        for (number, face) in faces.iter().enumerate() {
+        Ok(())
+    }
+
+    fn write_faces(&self, object: u32, faces: &[Vec<u32>], out: &mut impl Write) -> Result<()> {
+        // Indices start at 1, and continue from one object to the next.
+        let first_point = object * self.point_count() + 1;
+        let first_face = object * faces.len() as u32 + 1;
+        for (face_number, face) in (first_face..).zip(faces) {
             write!(out, "f")?;
-            for &index in face {
-                let [v, vt, vn] = [index, uv_order(index), normal_order(index)]
-                    .map(|index| object * count + index + 1);
+            for &point in face {
+                let v = first_point + point;
+                let vt = first_point + self.uv_index(point);
+                let vn = first_point + self.normal_index(point);
                 match self.corners {
-                    Corners::Same | Corners::Different => write!(out, " {v}/{vt}/{vn}"),
-                    Corners::Negative => write!(out, " -{0}/-{0}/-{0}", count - index),
-                    Corners::Flat => write!(out, " {v}/{vt}/{}", object * faces.len() + number + 1),
-                    Corners::Bare => write!(out, " {v}"),
-                }?;
+                    Corners::Same | Corners::Different => write!(out, " {v}/{vt}/{vn}")?,
+                    Corners::Negative => {
+                        write!(out, " -{0}/-{0}/-{0}", self.point_count() - point)?
+                    }
+                    Corners::Flat => write!(out, " {v}/{vt}/{face_number}")?,
+                    Corners::PositionOnly => write!(out, " {v}")?,
+                }
             }
             writeln!(out)?;
         }
         Ok(())
+    }
+
+    /// The number of points in one object's grid.
+    fn point_count(&self) -> u32 {
+        self.side * self.side
+    }
+
+    fn uv(&self, point: u32) -> DVec2 {
+        let cell = DVec2::new(f64::from(point % self.side), f64::from(point / self.side));
+        cell / f64::from(self.side - 1)
+    }
+
+    /// Where a point stands among the `vt` lines. This order is its own inverse.
+    fn uv_index(&self, point: u32) -> u32 {
+        match self.corners {
+            Corners::Different => self.point_count() - 1 - point,
+            _ => point,
+        }
+    }
+
+    /// Where a point stands among the `vn` lines. This order is its own inverse.
+    fn normal_index(&self, point: u32) -> u32 {
+        match self.corners {
+            Corners::Different => point % self.side * self.side + point / self.side,
+            _ => point,
+        }
     }
 
     fn write_numbers(&self, keyword: &str, numbers: &[f64], out: &mut impl Write) -> Result<()> {
@@ -137,4 +161,19 @@ impl Case {
         }
         writeln!(out)
     }
+}
+
+/// The objects are square patches of one landscape, which lie side by side.
+fn position(object: u32, uv: DVec2) -> DVec3 {
+    const PATCHES_PER_ROW: u32 = 150;
+    let patch =
+        DVec2::new(f64::from(object % PATCHES_PER_ROW), f64::from(object / PATCHES_PER_ROW));
+    let DVec2 { x, y } = (uv + (patch - 0.5)) * 20.0;
+    DVec3::new(x, (x * 1.3).sin() * (y * 0.7).cos(), -y)
+}
+
+/// The landscape's normal, by finite differences.
+fn normal(object: u32, uv: DVec2) -> DVec3 {
+    let tangent = |axis: DVec2| position(object, uv + axis * 1e-5) - position(object, uv);
+    tangent(DVec2::X).cross(tangent(DVec2::Y)).normalize()
 }

@@ -1,4 +1,4 @@
-//! The way to a model's first picture.
+//! The time from an OBJ file to its first picture.
 
 use mini3d::prelude::*;
 use web_time::Instant;
@@ -16,12 +16,14 @@ pub async fn row(name: &str, load: impl AsyncFnOnce(&Context) -> Result<Model>) 
     let mut camera = Camera::default();
     camera.set_size(gl.size());
     OrbitControls::new(model.bounds()).place(&mut camera);
-    let draw = || {
+    let draw = || -> Result<_> {
         gl.clear(Vec4::W);
         model.render(&camera, Transform::IDENTITY)?;
-        gl.finish().map(|()| start.elapsed())
+        gl.finish()?;
+        Ok(start.elapsed())
     };
-    let (first, second) = (draw()?, draw()?);
-    let (frame, draws) = (second - first, gl.take_stats().draws_issued / 2);
-    Ok(format!("| {name} | {loaded:.1?} | {first:.1?} | {frame:.1?} | {draws} |"))
+    let first_picture = draw()?;
+    let next_frame = draw()? - first_picture;
+    let draws = gl.take_stats().draws_issued / 2;
+    Ok(format!("| {name} | {loaded:.1?} | {first_picture:.1?} | {next_frame:.1?} | {draws} |"))
 }

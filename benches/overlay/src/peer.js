@@ -3,6 +3,7 @@
 let THREE, LineSegments2, LineSegmentsGeometry, LineMaterial;
 export async function load_three() {
   const root = "/node_modules/three";
+  // The add-ons import three.js by its bare name.
   const map = document.createElement("script");
   map.type = "importmap";
   map.textContent = JSON.stringify({ imports: { three: `${root}/build/three.module.js` } });
@@ -35,9 +36,12 @@ export class Peer {
 
   add_labels(positions, texts, size) {
     const font = `${size}px "DejaVu Sans Mono", monospace`;
+    const advance = 0.61 * size;
+    const lineHeight = 1.2 * size;
+    // A sprite of this scale covers one pixel. Element 5 is the projection's vertical scale.
     const pixel = 2 / this.target.height / this.camera.projectionMatrix.elements[5];
     texts.forEach((text, index) => {
-      const canvas = new OffscreenCanvas(Math.ceil(0.61 * size * text.length), Math.ceil(1.2 * size));
+      const canvas = new OffscreenCanvas(Math.ceil(advance * text.length), Math.ceil(lineHeight));
       const context = canvas.getContext("2d", { willReadFrequently: true });
       Object.assign(context, { font, fillStyle: "white", textBaseline: "top" });
       context.fillText(text, 0, 2);

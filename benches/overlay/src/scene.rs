@@ -7,14 +7,11 @@ pub const FONT_SIZE: f32 = 14.0;
 
 #[derive(Clone, Copy)]
 pub enum Kind {
-    /// Short and separate, like a vector field. Each takes two points.
-    Segments {
-        width: f32,
-    },
+    /// Short, separate lines, as in a vector field. Each takes two points.
+    Segments { width: f32 },
     /// One trajectory through the points.
-    Curve {
-        width: f32,
-    },
+    Curve { width: f32 },
+    /// A text at each point.
     Labels,
 }
 
@@ -45,6 +42,7 @@ pub fn label(index: usize) -> String {
     format!("node {index}")
 }
 
+/// Returns a generator of points that fill the camera's view.
 fn random_points() -> impl FnMut() -> Vec3 {
     let mut random = fastrand::Rng::with_seed(1);
     move || (vec3(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0) * vec3(2.8, 1.6, 1.0)

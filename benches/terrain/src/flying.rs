@@ -1,66 +1,80 @@
-//! Timing frames.
+//! Timing the frames of a flight.
 
+use bench_common::timing::{median, milliseconds};
 use mini3d::prelude::*;
 use web_time::Instant;
 
-/// More than a terrain remembers, so that nothing that it keeps between frames helps.
+/// More views than a terrain remembers, so that nothing that it keeps between frames helps it.
 pub const CAMERAS: usize = 12;
 pub const ROUNDS: usize = 5;
+const SKY: Vec4 = vec4(0.6, 0.7, 0.9, 1.0);
 
-/// The mean cost of a frame. Times are in milliseconds.
-#[derive(Clone, Copy, Default)]
+/// A contender, which draws the ground as a camera sees it.
+pub type Draw<'a> = &'a mut dyn FnMut(&Camera) -> Result<()>;
+
+/// The cost of a frame.
+#[derive(Clone, Copy)]
 pub struct Cost {
-    /// Until the picture is finished.
-    pub frame: f64,
-    /// Until `render` returns: the library's own work, and its uploads.
-    pub cpu: f64,
-    pub slowest_cpu: f64,
+    /// The time until the picture is finished.
+    pub frame_ms: f64,
+    /// The time until `render` returns, which is the library's own work and its uploads.
+    pub cpu_ms: f64,
     pub triangles: f64,
-    pub bytes: f64,
+    pub bytes_uploaded: f64,
 }
 
-/// Flies some contenders, which take turns at each camera so that noise falls on all alike.
+/// What one contender's frames cost: a list of rounds for each camera.
+pub struct FlightCosts(Vec<Vec<Cost>>);
+
+impl FlightCosts {
+    /// The mean over the cameras of each camera's median.
+    pub fn mean(&self, figure: fn(&Cost) -> f64) -> f64 {
+        self.medians(figure).sum::<f64>() / self.0.len() as f64
+    }
+
+    /// The highest of the cameras' medians.
+    pub fn max(&self, figure: fn(&Cost) -> f64) -> f64 {
+        self.medians(figure).fold(0.0, f64::max)
+    }
+
+    fn medians(&self, figure: fn(&Cost) -> f64) -> impl Iterator<Item = f64> {
+        self.0.iter().map(move |rounds| median(rounds.iter().map(figure)))
+    }
+}
+
+/// Times the contenders. They take turns at each camera, so that a busy machine slows all alike.
 pub fn fly<const N: usize>(
     gl: &Context,
-    mut draw: impl FnMut(usize, usize) -> Result<()>,
-) -> Result<[Cost; N]> {
-    let mut costs = [[[Cost::default(); ROUNDS]; CAMERAS]; N];
-    for round in 0..ROUNDS {
-        for index in 0..CAMERAS {
-            for (contender, costs) in costs.iter_mut().enumerate() {
-                costs[index][round] = frame(gl, || draw(contender, index))?;
+    cameras: &[Camera],
+    mut contenders: [Draw; N],
+) -> Result<[FlightCosts; N]> {
+    let mut costs = [(); N].map(|()| FlightCosts(vec![Vec::new(); cameras.len()]));
+    for _ in 0..ROUNDS {
+        for (index, camera) in cameras.iter().enumerate() {
+            for (draw, costs) in contenders.iter_mut().zip(&mut costs) {
+                costs.0[index].push(draw_frame(gl, || draw(camera))?);
             }
         }
     }
-    Ok(costs.map(|cameras| {
-        let medians = |field: fn(Cost) -> f64| cameras.map(|rounds| median(rounds.map(field)));
-        let mean = |field| medians(field).iter().sum::<f64>() / CAMERAS as f64;
-        Cost {
-            frame: mean(|cost| cost.frame),
-            cpu: mean(|cost| cost.cpu),
-            slowest_cpu: medians(|cost| cost.cpu).into_iter().fold(0.0, f64::max),
-            triangles: mean(|cost| cost.triangles),
-            bytes: mean(|cost| cost.bytes),
-        }
-    }))
+    Ok(costs)
 }
 
-pub fn frame(gl: &Context, draw: impl FnOnce() -> Result<()>) -> Result<Cost> {
-    let milliseconds = |since: Instant| since.elapsed().as_secs_f64() * 1e3;
+/// Clears the screen, calls `draw` and waits for the picture.
+pub fn draw_frame(gl: &Context, draw: impl FnOnce() -> Result<()>) -> Result<Cost> {
+    // This resets the counters.
     gl.take_stats();
     let start = Instant::now();
-    gl.clear(Vec4::new(0.6, 0.7, 0.9, 1.0));
+    gl.clear(SKY);
     let cleared = Instant::now();
     draw()?;
-    let cpu = milliseconds(cleared);
+    let cpu_ms = milliseconds(cleared.elapsed());
     gl.finish()?;
-    let frame = milliseconds(start);
+    let frame_ms = milliseconds(start.elapsed());
     let stats = gl.take_stats();
-    let triangles = stats.vertices as f64 / 3.0;
-    Ok(Cost { frame, cpu, slowest_cpu: cpu, triangles, bytes: stats.bytes_uploaded as f64 })
-}
-
-fn median(mut rounds: [f64; ROUNDS]) -> f64 {
-    rounds.sort_by(f64::total_cmp);
-    rounds[ROUNDS / 2]
+    Ok(Cost {
+        frame_ms,
+        cpu_ms,
+        triangles: stats.vertices as f64 / 3.0,
+        bytes_uploaded: stats.bytes_uploaded as f64,
+    })
 }

@@ -1,4 +1,5 @@
-//! The tutorial way: an indexed plane with a vertex for each sample, lifted by a height texture.
+//! Terrain as tutorials draw it: a plane with a vertex for each sample, which the vertex shader
+//! displaces by a height texture.
 
 use mini3d::prelude::*;
 
@@ -12,8 +13,9 @@ pub struct Tutorial {
 
 impl Tutorial {
     /// The same ground as `terrain`, with the same shading.
-    pub fn like(gl: &Context, terrain: &Terrain) -> Result<Self> {
-        let ((columns, rows), size) = (terrain.map().size(), terrain.bounds().size());
+    pub fn matching(gl: &Context, terrain: &Terrain) -> Result<Self> {
+        let (columns, rows) = terrain.map().size();
+        let size = terrain.bounds().size();
         let mut plane = Geometry::plane(Vec2::new(size.x, size.z), [columns - 1, rows - 1])?;
         plane.normals.clear();
 

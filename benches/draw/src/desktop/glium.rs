@@ -1,4 +1,4 @@
-//! The plain loop in glium.
+//! The draw loop in glium.
 
 use std::ffi::c_void;
 use std::rc::Rc;
@@ -11,8 +11,8 @@ use glium::texture::{DepthFormat, MipmapsOption, RawImage2d, UncompressedFloatFo
 use glium::*;
 use mini3d::{Error, Result};
 
-use super::{HEADER, Plain};
-use crate::draws::Contender;
+use crate::contender::Contender;
+use crate::raw_context::{GLSL_VERSION, RawContext};
 use crate::scene::{BACKGROUND, SIZE, Scene};
 use crate::timing::Timed;
 
@@ -31,16 +31,16 @@ pub struct Glium {
     indices: IndexBuffer<u16>,
     context: Rc<Context>,
     scene: Rc<Scene>,
-    plain: Rc<Plain>,
+    raw: Rc<RawContext>,
 }
 
-unsafe impl Backend for Plain {
+unsafe impl Backend for RawContext {
     fn swap_buffers(&self) -> Result<(), SwapBuffersError> {
         Err(SwapBuffersError::AlreadySwapped)
     }
 
     unsafe fn get_proc_address(&self, name: &str) -> *const c_void {
-        self.function(name)
+        self.egl.proc_address(name)
     }
 
     fn get_framebuffer_dimensions(&self) -> (u32, u32) {
@@ -50,46 +50,53 @@ unsafe impl Backend for Plain {
     fn resize(&self, _: (u32, u32)) {}
 
     fn is_current(&self) -> bool {
-        glutin::prelude::PossiblyCurrentGlContext::is_current(&self.context)
+        self.egl.is_current()
     }
 
     unsafe fn make_current(&self) {
-        Plain::make_current(self).expect("it has been current before");
+        self.egl.make_current().expect("it has been current before");
     }
 }
 
 impl Glium {
     pub fn new(scene: Rc<Scene>) -> Result<Self> {
-        let plain = Rc::new(Plain::new()?);
-        // Its fastest settings: no check that the context is current, and no debug output.
-        let context = unsafe { Context::new(plain.clone(), false, DebugCallbackBehavior::Ignore) };
+        let raw = Rc::new(RawContext::new()?);
+        // These are its fastest settings: no check that the context is current, and no debug output.
+        let context = unsafe { Context::new(raw.clone(), false, DebugCallbackBehavior::Ignore) };
         let context = context.map_err(Error::other)?;
-        let [vertex, fragment] = scene.sources(HEADER, 0);
-        let (shape, (width, height)) = (&scene.shapes[0], SIZE);
-        let vertex_of =
-            |&[a, b]: &[mini3d::glam::Vec3; 2]| Vertex { a_position: a.into(), a_normal: b.into() };
-        let vertices: Vec<_> = shape.vertices.iter().map(vertex_of).collect();
-        let (format, mipmaps) = (UncompressedFloatFormat::U8U8U8U8, MipmapsOption::NoMipmap);
+        let [vertex, fragment] = scene.sources(GLSL_VERSION, 0);
+        let program = Program::from_source(&context, &vertex, &fragment, None);
+
+        let (width, height) = SIZE;
+        let format = UncompressedFloatFormat::U8U8U8U8;
+        let mipmaps = MipmapsOption::NoMipmap;
+        let color = Texture2d::empty_with_format(&context, format, mipmaps, width, height);
+        let depth = DepthRenderBuffer::new(&context, DepthFormat::I24, width, height);
+
+        let shape = &scene.shapes[0];
+        let vertices = Vec::from_iter(shape.vertices.iter().map(|vertex| Vertex {
+            a_position: vertex.position.into(),
+            a_normal: vertex.normal.into(),
+        }));
+        let vertices = VertexBuffer::immutable(&context, &vertices);
+        let indices =
+            IndexBuffer::immutable(&context, PrimitiveType::TrianglesList, &shape.indices);
         Ok(Self {
-            color: Texture2d::empty_with_format(&context, format, mipmaps, width, height)
-                .map_err(Error::other)?,
-            depth: DepthRenderBuffer::new(&context, DepthFormat::I24, width, height)
-                .map_err(Error::other)?,
-            program: Program::from_source(&context, &vertex, &fragment, None)
-                .map_err(Error::other)?,
-            vertices: VertexBuffer::immutable(&context, &vertices).map_err(Error::other)?,
-            indices: IndexBuffer::immutable(&context, PrimitiveType::TrianglesList, &shape.indices)
-                .map_err(Error::other)?,
+            color: color.map_err(Error::other)?,
+            depth: depth.map_err(Error::other)?,
+            program: program.map_err(Error::other)?,
+            vertices: vertices.map_err(Error::other)?,
+            indices: indices.map_err(Error::other)?,
             context,
             scene,
-            plain,
+            raw,
         })
     }
 }
 
 impl Timed for Glium {
-    fn enter(&mut self) -> Result<()> {
-        Plain::make_current(&self.plain)
+    fn make_current(&mut self) -> Result<()> {
+        self.raw.egl.make_current()
     }
 
     fn work(&mut self) -> Result<()> {
@@ -101,7 +108,7 @@ impl Timed for Glium {
             ..Default::default()
         };
         target.clear_color_and_depth(BACKGROUND.into(), 1.0);
-        for object in &self.scene.objects {
+        for object in &self.scene.uniforms {
             let uniforms = uniform! {
                 u_mvp: object.mvp.to_cols_array_2d(),
                 u_rotation: object.rotation.to_cols_array_2d(),
@@ -117,6 +124,10 @@ impl Timed for Glium {
 }
 
 impl Contender for Glium {
+    fn name(&self) -> &'static str {
+        "glium"
+    }
+
     fn picture(&mut self) -> Result<Vec<u8>> {
         Ok(self.color.read::<RawImage2d<u8>>().data.into_owned())
     }

@@ -15,15 +15,16 @@ async function loadThree() {
 
 export const blob_url = bytes => URL.createObjectURL(new Blob([bytes]));
 
-export async function new_view(width, height, numbers, sunDirection) {
+export async function new_view(width, height, cameraNumbers, sunDirection) {
   if (!THREE) await loadThree();
   const renderer = new THREE.WebGLRenderer();
   renderer.setSize(width, height);
   renderer.toneMapping = THREE.NeutralToneMapping;
 
-  const camera = new THREE.PerspectiveCamera(45, width / height, numbers[7], numbers[8]);
-  camera.position.fromArray(numbers);
-  camera.quaternion.fromArray(numbers, 3);
+  const [x, y, z, qx, qy, qz, qw, near, far] = cameraNumbers;
+  const camera = new THREE.PerspectiveCamera(45, width / height, near, far);
+  camera.position.set(x, y, z);
+  camera.quaternion.set(qx, qy, qz, qw);
   const sun = new THREE.DirectionalLight(0xffffff, 2.5);
   sun.position.fromArray(sunDirection);
   const scene = new THREE.Scene().add(sun, new THREE.HemisphereLight(0x99bbff, 0x665544, 1.5));
@@ -32,12 +33,12 @@ export async function new_view(width, height, numbers, sunDirection) {
   const objects = [];
   const mixers = [];
   const view = {
-    async show(url) {
+    async load_and_draw(url) {
       scene.add((await load(url)).scene);
       renderer.render(scene, camera);
     },
 
-    async fill(floorUrl, urls, positions, shadowResolution) {
+    async add_objects(floorUrl, urls, positions, shadowResolution) {
       const files = await Promise.all(urls.map(load));
       for (let index = 0; index < positions.length / 3; index++) {
         const file = files[index % files.length];
@@ -48,18 +49,21 @@ export async function new_view(width, height, numbers, sunDirection) {
         if (file.animations.length > 0) {
           const mixer = new THREE.AnimationMixer(object);
           mixer.clipAction(file.animations[0]).play();
-          mixers.push(mixer.update(index * 0.1));
+          mixer.update(index * 0.1);
+          mixers.push(mixer);
         }
       }
       const floor = (await load(floorUrl)).scene;
       floor.traverse(node => (node.receiveShadow = true));
       scene.add(floor, ...objects);
 
-      const reach = objects[0].position.length() + 2;
-      renderer.shadowMap.enabled = sun.castShadow = true;
-      sun.position.setLength(reach + 1);
+      // The shadow map covers a sphere around the grid, whose first object is in a corner.
+      const radius = objects[0].position.length() + 2;
+      renderer.shadowMap.enabled = true;
+      sun.castShadow = true;
+      sun.position.setLength(radius + 1);
       sun.shadow.mapSize.setScalar(shadowResolution);
-      const box = { left: -reach, right: reach, bottom: -reach, top: reach, far: 2 * reach + 2 };
+      const box = { left: -radius, right: radius, bottom: -radius, top: radius, far: 2 * radius + 2 };
       Object.assign(sun.shadow.camera, box);
     },
 
@@ -69,6 +73,7 @@ export async function new_view(width, height, numbers, sunDirection) {
       renderer.render(scene, camera);
     },
 
+    // `finish` returns at once in a browser, but reading a pixel cannot.
     wait() {
       const gl = renderer.getContext();
       gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
