@@ -1,4 +1,4 @@
-//! What is done to a model of any format, once it is read.
+//! The last steps of a load, which are the same for every format.
 
 use glam::{Quat, Vec3};
 
@@ -9,21 +9,16 @@ use super::sampling::Filter;
 use crate::error::{Result, fail};
 use crate::geometry::Transform;
 
-/// For fewer triangles than this, one thread makes the tangents sooner than several.
+/// Below this many triangles, one thread makes the tangents faster than several.
 const MANY_TRIANGLES: u64 = 5000;
 
 pub(super) async fn finish(mut data: ModelData, job: &Job) -> Result<ModelData> {
     add_missing_materials(&mut data);
-    let parts: Vec<_> = data.parts_without_tangents().collect();
-    let triangles: u64 = parts.iter().map(|(part, _)| part.triangle_count()).sum();
-    let generated = job
-        .map(parts, triangles > MANY_TRIANGLES, |(part, uv_set)| part.generate_tangents(uv_set))
-        .await?;
-    generated.into_iter().collect::<Result<()>>()?;
-
+    add_missing_tangents(&mut data, job).await?;
     if job.options.pixelated {
-        let maps = data.materials.iter_mut().flat_map(|material| material.maps_mut());
-        maps.for_each(|map| map.mag_filter = Filter::Nearest);
+        for map in data.materials.iter_mut().flat_map(Material::maps_mut) {
+            map.mag_filter = Filter::Nearest;
+        }
     }
     let Some(up) = job.options.up.try_normalize() else {
         fail!(Mesh, "`up` is {}; give a direction, such as `Vec3::Z`", job.options.up);
@@ -36,29 +31,38 @@ pub(super) async fn finish(mut data: ModelData, job: &Job) -> Result<ModelData> 
     Ok(data)
 }
 
-/// A part without a material is light grey, or white under its own colours.
+/// A part without a material becomes light grey, or white if it has vertex colours.
 fn add_missing_materials(data: &mut ModelData) {
-    let first = data.materials.len();
+    let first_added = data.materials.len();
     for part in data.parts.iter_mut().filter(|part| part.material.is_none()) {
         let colors = &part.geometry.colors;
+        let brightness = if colors.is_empty() { 0.6 } else { 1.0 };
+        let is_transparent = colors::has_alpha(colors);
         let material = Material {
-            base_color: Vec3::splat(if colors.is_empty() { 0.6 } else { 1.0 }).extend(1.0),
-            alpha_mode: if colors::has_alpha(colors) {
-                AlphaMode::Blend
-            } else {
-                AlphaMode::Opaque
-            },
+            base_color: Vec3::splat(brightness).extend(1.0),
+            alpha_mode: if is_transparent { AlphaMode::Blend } else { AlphaMode::Opaque },
             ..Default::default()
         };
-        let added = data.materials[first..].iter().position(|added| *added == material);
-        part.material = Some(added.map_or(data.materials.len(), |added| first + added));
-        if added.is_none() {
-            data.materials.push(material);
+        match data.materials[first_added..].iter().position(|added| *added == material) {
+            Some(offset) => part.material = Some(first_added + offset),
+            None => {
+                part.material = Some(data.materials.len());
+                data.materials.push(material);
+            }
         }
     }
 }
 
-/// A clip may move the file's own roots, so the rotation needs a node above them.
+async fn add_missing_tangents(data: &mut ModelData, job: &Job) -> Result<()> {
+    let parts: Vec<_> = data.parts_without_tangents().collect();
+    let triangles: u64 = parts.iter().map(|(part, _)| part.triangle_count()).sum();
+    let is_large = triangles > MANY_TRIANGLES;
+    let results = job.map(parts, is_large, |(part, uv_set)| part.generate_tangents(uv_set)).await?;
+    results.into_iter().collect()
+}
+
+/// Puts a new node above all others. The file's own roots cannot take the transform, because a
+/// clip may overwrite theirs.
 fn add_root(data: &mut ModelData, transform: Transform) {
     for node in &mut data.nodes {
         node.parent = Some(node.parent.map_or(0, |parent| parent + 1));
@@ -69,5 +73,7 @@ fn add_root(data: &mut ModelData, transform: Transform) {
         data.clips.iter_mut().flat_map(|clip| &mut clip.tracks).map(|track| &mut track.node);
     let cameras = data.cameras.iter_mut().map(|camera| &mut camera.node);
     let lights = data.lights.iter_mut().map(|light| &mut light.node);
-    joints.chain(tracks).chain(cameras).chain(lights).for_each(|node| *node += 1);
+    for node in joints.chain(tracks).chain(cameras).chain(lights) {
+        *node += 1;
+    }
 }

@@ -12,13 +12,16 @@ use super::options::LoadOptions;
 use crate::error::Result;
 use crate::platform::Assets;
 
-/// A model's own file.
+/// A file's format is detected from this many bytes at its start.
+pub(super) const PEEK_BYTES: usize = 4096;
+
+/// A model's main file.
 pub(super) struct Input<'a> {
     pub path: PathBuf,
     pub length: u64,
-    /// Its first bytes, which are enough to tell its format, or all of them.
+    /// The whole file, or at least its first `PEEK_BYTES`.
     pub start: Cow<'a, [u8]>,
-    /// The rest, if there is any.
+    /// The open file, if `start` is not all of it.
     #[cfg(not(target_arch = "wasm32"))]
     rest: Option<std::fs::File>,
 }
@@ -38,17 +41,16 @@ impl<'a> Input<'a> {
 #[cfg(not(target_arch = "wasm32"))]
 impl<'a> Input<'a> {
     async fn open(path: PathBuf, job: Job) -> Result<(Self, Job)> {
-        const START_BYTES: u64 = 4096;
         let (mut file, length) = Assets::open(&path, Assets::MAX_FILE_BYTES)?;
-        let mut start = vec![0; length.min(START_BYTES) as usize];
+        let mut start = vec![0; length.min(PEEK_BYTES as u64) as usize];
         if let Err(source) = file.read_exact(&mut start) {
             return Err(crate::Error::File { path, source });
         }
-        let rest = (length > START_BYTES).then_some(file);
+        let rest = (length > PEEK_BYTES as u64).then_some(file);
         Ok((Self { length, rest, ..Self::whole(path, start.into()) }, job))
     }
 
-    /// For a format that is read piece by piece.
+    /// The whole file as a stream, for a format that is read piece by piece.
     pub fn into_reader(self) -> Box<dyn Read + Send + 'a> {
         match self.rest {
             Some(rest) => Box::new(Cursor::new(self.start).chain(rest)),
@@ -60,13 +62,14 @@ impl<'a> Input<'a> {
         if self.rest.is_none() {
             return Ok(self.start);
         }
-        Assets::read_now(&self.path, Assets::MAX_FILE_BYTES, &|| job.check().is_ok()).map(Cow::from)
+        let bytes = Assets::read_now(&self.path, Assets::MAX_FILE_BYTES, &|| job.is_wanted())?;
+        Ok(bytes.into())
     }
 }
 
 #[cfg(target_arch = "wasm32")]
 impl<'a> Input<'a> {
-    /// Also gives what is left of the job, whose progress starts with the download.
+    /// The download is the first half of the job's progress. The second half is returned.
     async fn open(path: PathBuf, job: Job) -> Result<(Self, Job)> {
         let [download, rest] = job.split(0.5);
         let watch = move |share| download.options.progress.set(share);
@@ -83,6 +86,7 @@ impl<'a> Input<'a> {
     }
 }
 
+/// Runs `read` on a file, and blocks until it is done.
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) fn from_disk<T>(
     path: &Path,
@@ -95,6 +99,7 @@ pub(super) fn from_disk<T>(
     })
 }
 
+/// Runs `read` on a file while frames go on.
 pub(super) fn from_assets<T: Send + 'static>(
     assets: &Assets,
     path: &Path,
@@ -109,7 +114,7 @@ pub(super) fn from_assets<T: Send + 'static>(
     })
 }
 
-/// `name` is what messages call the file.
+/// Runs `read` on bytes in memory. `name` is what messages call the file.
 pub(super) fn from_bytes<T>(
     name: &str,
     bytes: &[u8],

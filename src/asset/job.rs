@@ -1,9 +1,9 @@
-//! A load in progress: where it runs, its threads, and when it pauses or stops.
+//! A load in progress: its options, its threads, its pauses and its cancellation.
 
 use std::pin::pin;
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, Waker};
-use std::{io, thread};
+use std::{io, iter, thread};
 
 use futures_util::future::LocalBoxFuture;
 
@@ -16,30 +16,30 @@ use crate::platform;
 #[derive(Clone)]
 pub(super) struct Job {
     pub options: LoadOptions,
-    /// What the future of a load on another thread holds, until it is dropped.
-    waiter: Option<Weak<()>>,
-    /// Whether frames wait while it works, as they do in a browser.
+    /// For a load on another thread, a token that lives as long as the caller's future does.
+    caller: Option<Weak<()>>,
+    /// Whether the load runs on the thread that draws frames, as it does in a browser.
     shares_thread: bool,
 }
 
 impl Job {
-    /// Does `work` here and now. All that it reads must be at hand.
+    /// Does `work` on this thread, and blocks until it is done. It must not await a download.
     pub fn run<T>(options: LoadOptions, work: impl AsyncFnOnce(Self) -> Result<T>) -> Result<T> {
-        complete(Self { options, waiter: None, shares_thread: false }.start(work))
+        poll_until_ready(Self { options, caller: None, shares_thread: false }.start(work))
     }
 
-    /// Does `work` while frames go on. Dropping the future stops it at its next pause.
+    /// Does `work` while frames go on. Dropping the future cancels it at its next pause.
     pub fn spawn<T: Send + 'static>(
         options: LoadOptions,
         work: impl AsyncFnOnce(Self) -> Result<T> + Send + 'static,
     ) -> LocalBoxFuture<'static, Result<T>> {
         if cfg!(target_arch = "wasm32") {
-            return Box::pin(Self { options, waiter: None, shares_thread: true }.start(work));
+            return Box::pin(Self { options, caller: None, shares_thread: true }.start(work));
         }
         Box::pin(async move {
-            let waiter = Arc::new(());
-            let job = Self { options, waiter: Some(Arc::downgrade(&waiter)), shares_thread: false };
-            platform::background(move || complete(job.start(work))).await
+            let token = Arc::new(());
+            let job = Self { options, caller: Some(Arc::downgrade(&token)), shares_thread: false };
+            platform::background(move || poll_until_ready(job.start(work))).await
         })
     }
 
@@ -51,7 +51,7 @@ impl Job {
         work(self).await
     }
 
-    /// Two stages in a row, of which the first takes `share` of the progress.
+    /// Splits the job into two consecutive stages. The first takes `share` of the progress.
     pub fn split(&self, share: f32) -> [Self; 2] {
         self.options.progress.split(share).map(|progress| Self {
             options: LoadOptions { progress, ..self.options.clone() },
@@ -59,24 +59,30 @@ impl Job {
         })
     }
 
-    /// Fails once nobody waits for the result.
-    pub fn check(&self) -> Result<()> {
-        if self.waiter.as_ref().is_some_and(|waiter| waiter.strong_count() == 0) {
-            return Err(io::Error::from(io::ErrorKind::Interrupted).into());
-        }
-        Ok(())
+    /// Whether the caller still waits for the result.
+    pub fn is_wanted(&self) -> bool {
+        self.caller.as_ref().is_none_or(|token| token.strong_count() > 0)
     }
 
-    /// Lets a frame go ahead if one is due, and fails once nobody waits for the result.
+    /// Fails if the caller has dropped the future.
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.is_wanted() {
+            Ok(())
+        } else {
+            Err(io::Error::from(io::ErrorKind::Interrupted).into())
+        }
+    }
+
+    /// Lets a frame be drawn if one is due. Fails if the load is cancelled.
     pub async fn pause(&self) -> Result<()> {
         if self.shares_thread {
             yield_if_due().await;
         }
-        self.check()
+        self.check_cancelled()
     }
 
     /// Reports progress from 0 to 1, and [pauses](Self::pause).
-    pub async fn reach(&self, fraction: f32) -> Result<()> {
+    pub async fn advance_to(&self, fraction: f32) -> Result<()> {
         self.options.progress.set(fraction);
         self.pause().await
     }
@@ -93,7 +99,8 @@ impl Job {
     }
 
     /// Does `work` for each item, on several threads if it `is_large`, and keeps the order.
-    /// One thread at a time takes the next item, when it is ready for it.
+    ///
+    /// `items` is advanced by one thread at a time and only on demand, so it may read a file.
     pub async fn map<I: Send, T: Send>(
         &self,
         items: impl IntoIterator<Item = I, IntoIter: ExactSizeIterator + Send>,
@@ -103,27 +110,30 @@ impl Job {
         let items = items.into_iter();
         let count = items.len();
         let mut results: Vec<Option<T>> = (0..count).map(|_| None).collect();
-        let tasks = items.zip(&mut results).enumerate();
+        let mut tasks = items.zip(&mut results).enumerate();
         let threads = self.threads(is_large && count > 1).min(count);
         if threads > 1 {
-            let wanted = tasks.take_while(|_| self.check().is_ok());
-            let reported = wanted.inspect(|(index, _)| {
-                self.options.progress.set(*index as f32 / count as f32);
-            });
-            parallel::for_each(threads, reported, |(_, (item, result))| *result = Some(work(item)));
+            let next_task = || {
+                self.check_cancelled().ok()?;
+                let (index, task) = tasks.next()?;
+                self.options.progress.set(index as f32 / count as f32);
+                Some(task)
+            };
+            let tasks = iter::from_fn(next_task);
+            parallel::for_each(threads, tasks, |(item, result)| *result = Some(work(item)));
         } else {
             for (index, (item, result)) in tasks {
-                self.reach(index as f32 / count as f32).await?;
+                self.advance_to(index as f32 / count as f32).await?;
                 *result = Some(work(item));
             }
         }
-        self.check()?;
+        self.check_cancelled()?;
         Ok(results.into_iter().flatten().collect())
     }
 }
 
-/// Runs a future that never has to wait for anything but itself.
-fn complete<T>(future: impl Future<Output = T>) -> T {
+/// Runs a future that may yield, but never waits for an outside event.
+fn poll_until_ready<T>(future: impl Future<Output = T>) -> T {
     let mut future = pin!(future);
     loop {
         if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
@@ -132,14 +142,14 @@ fn complete<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
-/// A turn of the browser's may draw a whole frame, so loads work for a while between two of them.
+/// Each yield may let the browser draw a whole frame, so a load works for a while between yields.
 #[cfg(target_arch = "wasm32")]
 async fn yield_if_due() {
     const WORK_MILLISECONDS: f64 = 10.0;
-    thread_local!(static LAST_TURN: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
-    if (js_sys::Date::now() - LAST_TURN.get()).abs() >= WORK_MILLISECONDS {
+    thread_local!(static LAST_YIELD: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
+    if (js_sys::Date::now() - LAST_YIELD.get()).abs() >= WORK_MILLISECONDS {
         platform::yield_now().await;
-        LAST_TURN.set(js_sys::Date::now());
+        LAST_YIELD.set(js_sys::Date::now());
     }
 }
 

@@ -18,31 +18,29 @@ use crate::error::Result;
 use crate::platform::Assets;
 
 impl ModelData {
-    /// Loads an OBJ, STL, PLY or, with the feature `gltf`, a glTF file, with the files that it names.
-    /// The format is told from the contents. Desktop only.
+    /// Loads an OBJ, STL, PLY or glTF file, with the files that it names. The format is detected
+    /// from the contents. glTF needs the Cargo feature `gltf`.
     ///
-    /// What cannot be read is an error that names the place and the cause.
-    /// What can be repaired loads, and is listed in [`warnings`](Self::warnings).
+    /// Frames go on meanwhile: the work is done on other threads on the desktop, and in short steps
+    /// in a browser. The future borrows nothing, and dropping it cancels the load.
+    ///
+    /// If the file cannot be read, the error names the place and the cause. A file whose faults can
+    /// be repaired loads, and [`warnings`](Self::warnings) lists them.
     ///
     /// ```
-    /// let data = mini3d::ModelData::load("examples/assets/lighthouse/lighthouse.obj")?;
+    /// use mini3d::prelude::*;
+    ///
+    /// let assets = Assets::new("examples/assets");
+    /// let data = block_on(ModelData::load(&assets, "lighthouse/lighthouse.obj"))?;
     /// println!("{} triangles within {:?}", data.triangle_count(), data.bounds());
-    /// # mini3d::Result::<()>::Ok(())
+    /// # Ok::<(), Error>(())
     /// ```
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load_with(path, LoadOptions::default())
+    pub fn load(assets: &Assets, path: impl AsRef<Path>) -> LocalBoxFuture<'static, Result<Self>> {
+        Self::load_with(assets, path, LoadOptions::default())
     }
 
-    /// [`load`](Self::load) with options.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
-        input::from_disk(path.as_ref(), options, read)
-    }
-
-    /// Loads a model from an assets folder while frames go on: on other threads on the desktop, and
-    /// in short steps in the browser. The future borrows nothing, and dropping it stops the work.
-    pub fn load_async(
+    /// Like [`load`](Self::load), with options.
+    pub fn load_with(
         assets: &Assets,
         path: impl AsRef<Path>,
         options: LoadOptions,
@@ -50,14 +48,28 @@ impl ModelData {
         input::from_assets(assets, path.as_ref(), options, read)
     }
 
-    /// Reads a model that is whole in itself, such as a GLB, STL or PLY file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::from_bytes_with(bytes, LoadOptions::default(), |_| None)
+    /// The former name of [`load_with`](Self::load_with).
+    pub fn load_async(
+        assets: &Assets,
+        path: impl AsRef<Path>,
+        options: LoadOptions,
+    ) -> LocalBoxFuture<'static, Result<Self>> {
+        Self::load_with(assets, path, options)
     }
 
-    /// Reads a model, and asks `read_file` for the files that it names, by paths that are relative
-    /// to it. After a `None` it may ask for another spelling.
-    pub fn from_bytes_with(
+    /// Reads a model from the bytes of a self-contained file, such as GLB, STL or PLY.
+    ///
+    /// It fails as [`load`](Self::load) does. Any other file that the model names counts as missing.
+    #[doc(alias = "from_bytes")]
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        Self::decode_with(bytes, LoadOptions::default(), |_| None)
+    }
+
+    /// Like [`decode`](Self::decode), with options and a source for the files that the model names.
+    ///
+    /// `read_file` gets a path relative to the model. If it returns `None`, it may be asked again
+    /// with another spelling.
+    pub fn decode_with(
         bytes: &[u8],
         options: LoadOptions,
         mut read_file: impl FnMut(&Path) -> Option<Vec<u8>>,
@@ -65,10 +77,12 @@ impl ModelData {
         input::from_bytes("model", bytes, options, &mut read_file, read)
     }
 
-    /// Converts an OBJ file that is already loaded, and perhaps changed, and reads its textures.
+    /// Converts an OBJ file that you have loaded, and perhaps changed, and reads its textures.
+    /// A texture that cannot be read is left out, with a warning.
     pub fn from_obj(obj: Obj) -> LocalBoxFuture<'static, Result<Self>> {
         Job::spawn(LoadOptions::default(), async move |job| {
-            finish(obj::convert(obj, "model.obj", &job).await?, &job).await
+            let data = obj::convert(obj, "model.obj", &job).await?;
+            finish(data, &job).await
         })
     }
 }
@@ -86,7 +100,8 @@ async fn read(input: Input<'_>, files: &Files<'_>, job: Job) -> Result<ModelData
         Format::TextStl => stl::read_text(&input.into_bytes(&job)?, report, &reading).await?,
         Format::Obj => {
             let [parsing, converting] = reading.split(0.8);
-            obj::convert(obj::read(input, files, parsing).await?, &report.file, &converting).await?
+            let obj = obj::read(input, files, parsing).await?;
+            obj::convert(obj, &report.file, &converting).await?
         }
     };
     finish(data, &finishing).await

@@ -1,4 +1,8 @@
-//! Files to plain data, with no context.
+//! Reading models, images and height maps into plain data, with no GL context.
+//!
+//! A model's load starts in `load`. That opens an `input`, detects its `format`, and runs that
+//! format's reader as a `job`. The reader finds buffers and textures through `files`, and `finish`
+//! completes the `model` that it returns.
 
 #[cfg(feature = "models")]
 mod colors;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// How far a load has come. Clones share one value, across threads too.
+/// How far a load has come. Clones share one value, also across threads.
 ///
 /// ```
 /// let whole = mini3d::Progress::default();
@@ -13,8 +13,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Progress {
+    /// The bits of an `f32` from 0 to 1.
     whole: Arc<AtomicU32>,
-    /// The stretch of the whole that this stands for.
+    /// This covers the range from `start` to `end` of the whole.
     start: f32,
     end: f32,
 }
@@ -26,7 +27,7 @@ impl Default for Progress {
 }
 
 impl Progress {
-    /// From 0 at the start to 1 when the load has succeeded.
+    /// Returns 0 at the start, rising to 1 when the load has succeeded.
     pub fn fraction(&self) -> f32 {
         let whole = f32::from_bits(self.whole.load(Ordering::Relaxed));
         if whole >= self.end {
@@ -38,16 +39,18 @@ impl Progress {
 
     /// Reports how far the work has come, from 0 to 1.
     pub fn set(&self, fraction: f32) {
-        self.whole.store(self.at(fraction).to_bits(), Ordering::Relaxed);
+        self.whole.store(self.to_whole(fraction).to_bits(), Ordering::Relaxed);
     }
 
-    /// The progress of two steps in a row, of which the first takes `share` of this one.
+    /// Splits this into the progress of two consecutive steps. The first takes `share` of it,
+    /// from 0 to 1.
     pub fn split(&self, share: f32) -> [Self; 2] {
-        let middle = self.at(share);
+        let middle = self.to_whole(share);
         [Self { end: middle, ..self.clone() }, Self { start: middle, ..self.clone() }]
     }
 
-    fn at(&self, fraction: f32) -> f32 {
+    /// Converts a fraction of this step to a fraction of the whole.
+    fn to_whole(&self, fraction: f32) -> f32 {
         if fraction >= 1.0 {
             self.end
         } else {

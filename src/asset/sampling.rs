@@ -1,4 +1,4 @@
-//! How a texture is sampled, which model files say too.
+//! How a texture is sampled. These types are here because model files choose them too.
 
 /// How texels are blended when sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -7,13 +7,15 @@ pub enum Filter {
     /// Linear for the formats that every device can filter, and nearest for the rest.
     #[default]
     Auto,
-    /// The closest texel.
+    /// The closest texel, as `gl.NEAREST`.
     Nearest,
-    /// A blend of the texels around.
+    /// A blend of the four closest texels, as `gl.LINEAR`.
     Linear,
 }
 
-/// Whether a texture has mipmaps, and how they are blended. They follow its contents by themselves.
+/// Whether a texture has mipmaps, and how they are sampled.
+///
+/// Mipmaps are smaller copies for distant surfaces. They are updated when the texture changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[doc(alias = "generateMipmap")]
@@ -23,20 +25,20 @@ pub enum Mipmaps {
     Auto,
     /// Only the full size is sampled.
     Off,
-    /// The closest level.
+    /// The closest level is sampled.
     Nearest,
-    /// A blend of the two closest levels.
+    /// The two closest levels are blended.
     Linear,
 }
 
-/// What is sampled outside 0 to 1.
+/// What is sampled where a texture coordinate is outside the range from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Wrap {
-    /// The texture again, as `gl.REPEAT`.
+    /// The texture repeats, as `gl.REPEAT`.
     Repeat,
-    /// Its mirror image, as `gl.MIRRORED_REPEAT`.
+    /// The texture repeats, and every other copy is mirrored, as `gl.MIRRORED_REPEAT`.
     Mirror,
-    /// The texel at the edge, as `gl.CLAMP_TO_EDGE`.
+    /// The texel at the edge is used, as `gl.CLAMP_TO_EDGE`.
     Clamp,
 }

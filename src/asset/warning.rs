@@ -4,10 +4,10 @@ use std::fmt;
 
 use crate::error::Error;
 
-/// A file with more kinds of fault than this is not helped by a longer list.
+/// The most kinds of warning that are kept. A longer list would help nobody.
 const MAX_WARNINGS: usize = 100;
 
-/// A fault in a file that was repaired or passed over. It prints as `file:line: message`.
+/// A fault in a file that was repaired or skipped. It prints as `file:line: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
@@ -22,7 +22,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    /// A warning about a whole file.
+    /// Makes a warning about a whole file, with no line and a count of 1.
     pub fn new(file: impl Into<String>, message: impl Into<String>) -> Self {
         Self { file: file.into(), line: 0, message: message.into(), count: 1 }
     }
@@ -42,7 +42,7 @@ impl fmt::Display for Warning {
     }
 }
 
-/// Warnings with their repeats folded together.
+/// A list of warnings in which a repeated one is counted instead of listed again.
 #[derive(Default)]
 pub(crate) struct Warnings(pub Vec<Warning>);
 
@@ -58,7 +58,7 @@ impl Warnings {
     }
 }
 
-/// The errors and warnings of one file.
+/// Collects the warnings of one file, and makes its errors. Line 0 means that no line applies.
 pub(crate) struct Report {
     pub file: String,
     pub warnings: Warnings,
@@ -78,7 +78,7 @@ impl Report {
     }
 }
 
-/// What went wrong with a file, to go into a message that names the file itself.
+/// An error's text without the path or the full stop, for use inside another message.
 pub(super) fn cause(error: &Error) -> String {
     match error {
         Error::File { source, .. } => source.to_string(),

@@ -51,7 +51,7 @@ async fn a_url_is_fetched_as_it_is_and_its_files_from_beside_it() {
     let assets = Assets::default();
     assert_eq!(assets.load("data:text/plain,a%20b").await.unwrap(), b"a b");
     let url = "https://models.invalid/shop/a.obj?v=1/2";
-    let data = ModelData::load_async(&assets, url, LoadOptions::default()).await.unwrap();
+    let data = ModelData::load(&assets, url).await.unwrap();
     assert_eq!(data.materials[0].base_color, vec4(1.0, 0.0, 0.0, 1.0));
     assert_warns(&data, "`a.png` cannot be loaded (it lies outside");
     assert_eq!(evaluate("String(requests.some(request => request.path.includes('..')))"), "false");

@@ -31,7 +31,7 @@ fn folder(written: &[u8], images: &[&str]) -> TempDir {
 fn load_from(folder: &TempDir, assets: &str) -> ModelData {
     let assets = Assets::new(folder.path().join(assets));
     let path = folder.path().join("assets/models/chair/a.obj");
-    block_on(ModelData::load_async(&assets, path, LoadOptions::default())).unwrap()
+    block_on(ModelData::load(&assets, path)).unwrap()
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn dropping_a_load_stops_it() {
     fs::write(folder.path().join("large.obj"), lines).unwrap();
     let options = LoadOptions::default();
     let progress = options.progress.clone();
-    let mut load = ModelData::load_async(&Assets::new(folder.path()), "large.obj", options);
+    let mut load = ModelData::load_with(&Assets::new(folder.path()), "large.obj", options);
     assert!(load.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
     drop(load);
     // A load that went on would only ever get further, so a slow machine cannot fail this.

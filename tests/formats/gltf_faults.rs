@@ -73,7 +73,7 @@ fn a_small_file_cannot_ask_for_much_memory() {
     let mut gltf = Gltf::new();
     gltf.json["accessors"][0] =
         json!({ "componentType": FLOAT, "type": "VEC3", "count": 300_000_000 });
-    assert!(matches!(ModelData::from_bytes(&gltf.glb()), Err(Error::Limit(_))));
+    assert!(matches!(ModelData::decode(&gltf.glb()), Err(Error::Limit(_))));
 }
 
 #[test]

@@ -31,14 +31,14 @@ fn load(bytes: impl AsRef<[u8]>) -> ModelData {
 fn load_with(bytes: impl AsRef<[u8]>, files: &[(&str, &[u8])]) -> ModelData {
     let read =
         |path: &Path| files.iter().find(|it| path == Path::new(it.0)).map(|it| it.1.to_vec());
-    let data = ModelData::from_bytes_with(bytes.as_ref(), LoadOptions::default(), read).unwrap();
+    let data = ModelData::decode_with(bytes.as_ref(), LoadOptions::default(), read).unwrap();
     assert_valid(&data);
     data
 }
 
 #[track_caller]
 fn assert_refused(bytes: impl AsRef<[u8]>, cause: &str) {
-    let said = ModelData::from_bytes(bytes.as_ref()).map(drop).unwrap_err().to_string();
+    let said = ModelData::decode(bytes.as_ref()).map(drop).unwrap_err().to_string();
     assert!(said.contains(cause), "{said}");
 }
 

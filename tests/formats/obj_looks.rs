@@ -101,7 +101,7 @@ fn pixel_art_can_stay_sharp() {
         "a.mtl" => Some(b"newmtl a\nmap_Kd a.png".to_vec()),
         _ => Some(png(|_, _| [255; 4])),
     };
-    let data = ModelData::from_bytes_with(SQUARE.as_bytes(), options, read).unwrap();
+    let data = ModelData::decode_with(SQUARE.as_bytes(), options, read).unwrap();
     assert_eq!(data.materials[0].base_color_map.unwrap().mag_filter, Filter::Nearest);
 }
 

@@ -5,7 +5,7 @@ use mini3d::prelude::*;
 use crate::*;
 
 pub fn assert_valid_or_refused(file: &[u8]) {
-    if let Ok(data) = ModelData::from_bytes(file) {
+    if let Ok(data) = ModelData::decode(file) {
         assert_valid(&data);
         data.bounds();
     }
@@ -59,7 +59,7 @@ fn random_triangles_come_back_from_every_format_on_any_number_of_threads() {
         let [one, three] = [1, 3].map(|threads| {
             let options = LoadOptions { threads, ..Default::default() };
             let progress = options.progress.clone();
-            let data = ModelData::from_bytes_with(&file, options, |_| None).unwrap();
+            let data = ModelData::decode_with(&file, options, |_| None).unwrap();
             assert_eq!(progress.fraction(), 1.0);
             data
         });

@@ -8,7 +8,7 @@ use crate::{assert_valid, warnings};
 
 /// The columns are the file, its triangles, the two corners of its box, and its animations.
 fn check(folder: &Path, row: &[&str]) {
-    let data = ModelData::load(folder.join(row[0])).unwrap();
+    let data = block_on(ModelData::load(&Assets::new(folder), row[0])).unwrap();
     print!("{}", warnings(&data));
     assert_valid(&data);
     assert_eq!(data.triangle_count().to_string(), row[1], "triangles");

@@ -118,7 +118,7 @@ fn a_triangle_that_is_not_finite_is_left_out() {
 fn a_model_can_be_stood_up() {
     let file = binary(b"", &[([Vec3::ZERO, Vec3::X, Vec3::Z * 3.0], 0)]);
     let options = LoadOptions { up: Vec3::Z, ..Default::default() };
-    let data = ModelData::from_bytes_with(&file, options, |_| None).unwrap();
+    let data = ModelData::decode_with(&file, options, |_| None).unwrap();
     assert_valid(&data);
     assert!(data.bounds().max.abs_diff_eq(Vec3::new(1.0, 3.0, 0.0), 1e-5));
 }

@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     if let Some(request) = SampleRequest::from_arguments() {
         return match request.loader {
             Loader::Peer => request.answer(SAMPLE_TIME, load_with_peer),
-            ours => request.answer(SAMPLE_TIME, |path| ModelData::load_with(path, ours.options())),
+            ours => request.answer(SAMPLE_TIME, |path| load_with_mini3d(path, ours)),
         };
     }
 
@@ -50,6 +50,10 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+fn load_with_mini3d(path: &Path, loader: Loader) -> Result<ModelData> {
+    block_on(ModelData::load_with(&Assets::default(), path, loader.options()))
+}
+
 enum PeerMesh {
     Stl(stl_io::IndexedMesh),
     Ply(Ply<DefaultElement>),
@@ -70,7 +74,7 @@ fn check_triangle_counts(path: &Path) -> Result<()> {
         PeerMesh::Ply(ply) => ply.payload.get("face").map_or(0, Vec::len),
     };
     for loader in [Loader::Mini3d, Loader::Mini3dOnOneThread] {
-        if ModelData::load_with(path, loader.options())?.triangle_count() != expected as u64 {
+        if load_with_mini3d(path, loader)?.triangle_count() != expected as u64 {
             return Err(format!("{}: the triangle counts differ", path.display()).into());
         }
     }

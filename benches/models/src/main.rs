@@ -63,7 +63,7 @@ struct Round {
 /// Measures the time from a file to its finished picture.
 async fn compare_first_frames(name: &str, bytes: &[u8]) -> Result<()> {
     let file = peer::File::new(bytes)?;
-    let bounds = ModelData::from_bytes(bytes)?.bounds();
+    let bounds = ModelData::decode(bytes)?.bounds();
     let megabytes = bytes.len() as f64 / 1e6;
     for size in WINDOW_SIZES {
         let mut camera = Camera::default();

@@ -33,7 +33,7 @@ impl Renderer {
         let gl = Context::headless(scene.size.0, scene.size.1)?;
         // Otherwise merging starts after a second or so, when it has proved to be worth a compile.
         gl.set_eager_merging(true);
-        let load = async |file: &[u8]| Model::from_data(&gl, ModelData::from_bytes(file)?).await;
+        let load = async |file: &[u8]| Model::from_data(&gl, ModelData::decode(file)?).await;
         let floor = load(&scene.floor).await?;
         let mut models = Vec::new();
         for file in &scene.files {

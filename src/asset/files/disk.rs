@@ -17,16 +17,18 @@ use crate::platform::Assets;
 pub struct Folder {
     path: PathBuf,
     assets: Option<PathBuf>,
-    /// Worked out when a file is first named.
+    /// This is computed when the model first names a file.
     boundary: OnceCell<Option<Boundary>>,
-    /// The entries of each folder that has been searched, by their folded names.
+    /// The entries of each folder that has been searched, by their case-folded names.
     listings: RefCell<FxHashMap<PathBuf, FxHashMap<String, OsString>>>,
 }
 
-/// Canonical paths of the model's folder, and of the one that no name may leave.
+/// Where a model's files may be. The paths are canonical.
 struct Boundary {
-    folder: PathBuf,
+    model_folder: PathBuf,
+    /// The folder that no name may leave.
     root: PathBuf,
+    /// Whether `root` is the assets folder.
     is_assets: bool,
 }
 
@@ -43,15 +45,16 @@ impl Folder {
         }
     }
 
+    /// Finds the file for one of the `candidates`, unless it lies outside the boundary.
     pub fn locate(&self, name: &str) -> Result<PathBuf> {
         let mut path = self.path.clone();
         path.extend(name.split('/'));
         let boundary = self.boundary.get_or_init(|| self.find_boundary());
-        let Boundary { folder, root, is_assets } =
+        let Boundary { model_folder, root, is_assets } =
             boundary.as_ref().ok_or_else(|| not_found(&path))?;
-        // The name alone is judged first, so that no message tells what exists outside.
+        // The name alone is checked first, so that no message reveals what exists outside.
         let up = levels_up(name);
-        let mut named = folder.ancestors().nth(up).unwrap_or(Path::new("")).to_owned();
+        let mut named = model_folder.ancestors().nth(up).unwrap_or(Path::new("")).to_owned();
         named.extend(name.split('/').skip(up));
         if !named.starts_with(root) {
             return Err(outside(name, *is_assets));
@@ -71,10 +74,11 @@ impl Folder {
         let assets = assets.filter(|assets| folder.starts_with(assets));
         let is_assets = assets.is_some();
         let root = assets.unwrap_or_else(|| folder.parent().unwrap_or(&folder).into());
-        Some(Boundary { folder, root, is_assets })
+        Some(Boundary { model_folder: folder, root, is_assets })
     }
 
-    /// The regular file that macOS would open for `name`.
+    /// Finds a regular file whose path differs from `name` only in case or Unicode form, as macOS
+    /// would.
     fn search(&self, name: &str) -> Option<PathBuf> {
         let mut listings = self.listings.borrow_mut();
         let mut found = self.path.clone();
@@ -85,16 +89,16 @@ impl Folder {
             }
             let listing = listings.entry(canonical(&found)?).or_insert_with_key(|folder| {
                 let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-                entries.map(|entry| (fold(&entry.file_name()), entry.file_name())).collect()
+                entries.map(|entry| (fold_case(&entry.file_name()), entry.file_name())).collect()
             });
-            found.push(listing.get(&fold(part.as_ref()))?);
+            found.push(listing.get(&fold_case(part.as_ref()))?);
         }
         found.is_file().then_some(found)
     }
 }
 
 pub async fn read(path: &Path, limit: u64, job: &Job) -> Result<Vec<u8>> {
-    Assets::read_now(path, limit, &|| job.check().is_ok())
+    Assets::read_now(path, limit, &|| job.is_wanted())
 }
 
 /// An empty path stands for the working directory.
@@ -102,6 +106,6 @@ fn canonical(folder: &Path) -> Option<PathBuf> {
     fs::canonicalize(folder.join(".")).ok()
 }
 
-fn fold(name: &OsStr) -> String {
+fn fold_case(name: &OsStr) -> String {
     text::decode(name.as_encoded_bytes()).to_lowercase().nfc().collect()
 }

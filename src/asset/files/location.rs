@@ -15,12 +15,12 @@ use crate::error::{Error, Result};
 use crate::platform::Assets;
 
 /// How many files a browser fetches at a time.
-const AT_ONCE: usize = 8;
+const CONCURRENT_FETCHES: usize = 8;
 
 /// One place to look.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Place {
-    /// Relative to the model's folder.
+    /// The name, relative to the model's folder.
     pub name: String,
     pub path: PathBuf,
 }
@@ -38,13 +38,13 @@ pub enum Location {
     /// The places to try, likeliest first. On disk there is one.
     Places {
         places: Vec<Place>,
-        /// Why the name as it was written may not be tried, if only its tails are.
+        /// Why the name as it was written is not allowed, if only its suffixes are tried.
         refusal: Option<String>,
     },
-    /// The caller's function gave it.
+    /// The caller's `read_file` returned it.
     Given(Contents),
-    /// The caller's function did not have it, and nowhere else is tried.
-    Withheld(PathBuf),
+    /// The caller's `read_file` did not have it, and nowhere else is tried.
+    NotGiven(PathBuf),
 }
 
 impl Location {
@@ -59,11 +59,11 @@ impl Location {
                 places.first().map_or(Path::new(""), |place| &place.path)
             }
             Self::Given(contents) => &contents.place.path,
-            Self::Withheld(path) => path,
+            Self::NotGiven(path) => path,
         }
     }
 
-    /// Reads from the first place that has the file, or gives the first place's error.
+    /// Reads from the first place that has the file, or returns the first place's error.
     pub(in crate::asset) async fn read(&self, limit: u64, job: &Job) -> Result<Contents> {
         let (places, refusal) = match self {
             Self::Places { places, refusal } => (places, refusal),
@@ -71,7 +71,7 @@ impl Location {
                 Assets::check_length(self.path(), contents.bytes.len() as u64, limit)?;
                 return Ok(contents.clone());
             }
-            Self::Withheld(path) => return Err(not_found(path)),
+            Self::NotGiven(path) => return Err(not_found(path)),
         };
         let mut first_error = None;
         for place in places {
@@ -88,8 +88,8 @@ impl Location {
     }
 }
 
-/// Reads each of `locations` once, however often it is listed. Gives the files, and the index of
-/// each location's.
+/// Reads each of `locations` once, however often it is listed. Returns the distinct files, and for
+/// each location the index of its file.
 pub(in crate::asset) async fn read_all(
     locations: &[Location],
     job: &Job,
@@ -98,13 +98,14 @@ pub(in crate::asset) async fn read_all(
     let mut known = FxHashMap::default();
     let mut indices = Vec::new();
     for location in locations {
-        indices.push(*known.entry(location.path()).or_insert_with(|| {
+        let index = *known.entry(location.path()).or_insert(distinct.len());
+        if index == distinct.len() {
             distinct.push(location);
-            distinct.len() - 1
-        }));
+        }
+        indices.push(index);
     }
     let reads = stream::iter(&distinct).map(|location| location.read(Assets::MAX_FILE_BYTES, job));
-    let mut reads = reads.buffered(AT_ONCE);
+    let mut reads = reads.buffered(CONCURRENT_FETCHES);
     let mut files = Vec::new();
     while let Some(file) = reads.next().await {
         files.push(file);

@@ -1,6 +1,6 @@
-//! From a name as a file spells it to the names that are looked for.
+//! Turning a file name, as a model spells it, into the names that are looked for.
 //!
-//! Those are relative to the model's folder, have `/` between their parts, and have `..` only at
+//! Those names are relative to the model's folder, have `/` between their parts, and have `..` only at
 //! their start.
 
 use std::io::{self, ErrorKind};
@@ -11,34 +11,45 @@ use crate::error::Error;
 /// No system has longer paths, and the bound keeps every search short.
 const MAX_NAME_BYTES: usize = 4096;
 
-/// The most folders at the end of a path that are tried in place of the whole.
-const LONGEST_TAIL: usize = 4;
+/// The most folders in a suffix of a path that is tried in place of the whole.
+const MAX_SUFFIX_FOLDERS: usize = 4;
 
-/// Where a file with one of these `spellings` may be, likeliest first, if it is relative to one of
-/// `folders`. After the whole path come ever shorter tails of it. An absolute path or a URL comes
-/// from another machine, so only its tails are used.
+/// The names under which a file with one of these `spellings` may be found, likeliest first.
+/// Each spelling is tried relative to each of `folders`.
 pub fn candidates(spellings: &[&str], folders: &[&str]) -> Vec<String> {
     let mut names = Vec::new();
-    for &name in spellings.iter().filter(|name| name.len() <= MAX_NAME_BYTES) {
-        for name in [name, &name.replace("%20", " ")] {
-            let parts: Vec<&str> =
-                name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-            let Some((base, path)) = parts.split_last() else { continue };
-            // A drive letter, or a URL's scheme.
-            let is_absolute = name.starts_with(['/', '\\', '~']) || parts[0].ends_with(':');
-            let is_plain = |part: &&&str| **part != ".." && !part.ends_with(':');
-            let longest = path.iter().rev().take_while(is_plain).count().min(LONGEST_TAIL);
-            let tails = (0..=longest).rev().map(|length| &path[path.len() - length..]);
-            let paths: Vec<_> = (!is_absolute).then_some(path).into_iter().chain(tails).collect();
-            // A server cannot be asked for a name in any case, but lower case is the usual one.
-            for base in [base, &*base.to_lowercase()] {
-                for path in &paths {
-                    names.extend(folders.iter().filter_map(|folder| join(folder, path, base)));
-                }
-            }
-        }
+    for &spelling in spellings.iter().filter(|spelling| spelling.len() <= MAX_NAME_BYTES) {
+        add_candidates(spelling, folders, &mut names);
+        add_candidates(&spelling.replace("%20", " "), folders, &mut names);
     }
     without_repeats(names)
+}
+
+/// Adds the whole path, and then ever shorter suffixes of it. An absolute path or a URL comes from
+/// another machine, so only its suffixes are added.
+fn add_candidates(spelling: &str, folders: &[&str], names: &mut Vec<String>) {
+    let parts: Vec<&str> =
+        spelling.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    let Some((&file_name, parents)) = parts.split_last() else { return };
+    let is_drive_or_scheme = |part: &str| part.ends_with(':');
+    let is_absolute = spelling.starts_with(['/', '\\', '~']) || is_drive_or_scheme(parts[0]);
+
+    let mut paths = Vec::new();
+    if !is_absolute {
+        paths.push(parents);
+    }
+    let plain_parents =
+        parents.iter().rev().take_while(|&&part| part != ".." && !is_drive_or_scheme(part));
+    for length in (0..=plain_parents.count().min(MAX_SUFFIX_FOLDERS)).rev() {
+        paths.push(&parents[parents.len() - length..]);
+    }
+
+    // A server cannot be searched without regard to case, but lower case is the usual one.
+    for file_name in [file_name, &file_name.to_lowercase()] {
+        for path in &paths {
+            names.extend(folders.iter().filter_map(|folder| join(folder, path, file_name)));
+        }
+    }
 }
 
 pub fn without_repeats(names: Vec<String>) -> Vec<String> {
@@ -51,10 +62,11 @@ pub fn without_repeats(names: Vec<String>) -> Vec<String> {
     kept
 }
 
-/// Refuses a part such as `C:name`, which on Windows would replace the folder.
-fn join(folder: &str, path: &[&str], base: &str) -> Option<String> {
+/// Joins the pieces and resolves `..`. Returns `None` for a part such as `C:name`, which on Windows
+/// would replace the folder.
+fn join(folder: &str, path: &[&str], file_name: &str) -> Option<String> {
     let mut parts: Vec<&str> = folder.split('/').filter(|part| !part.is_empty()).collect();
-    for &part in path.iter().chain([&base]) {
+    for &part in path.iter().chain([&file_name]) {
         match Path::new(part).components().next()? {
             Component::ParentDir if parts.last().is_some_and(|last| *last != "..") => {
                 parts.pop();

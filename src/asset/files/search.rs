@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -27,7 +27,7 @@ pub enum Files<'a> {
 
 pub struct Caller<'a> {
     read_file: ReadFile<'a>,
-    /// It is asked for each name only once.
+    /// What `read_file` has returned, so that it is asked for each name only once.
     answers: FxHashMap<String, Option<Arc<Vec<u8>>>>,
 }
 
@@ -42,43 +42,47 @@ impl<'a> Files<'a> {
 
     /// Looks for the first of `candidates` that exists. If none can, the error is the first one's.
     pub fn locate(&self, candidates: &[String]) -> Result<Location> {
+        // A search of the disk finds only files that exist, so its first result is final.
+        let is_search = matches!(self, Self::Folder(_)) && Folder::IS_SEARCHABLE;
         let mut places = Vec::new();
         let mut first_error = None;
         for name in candidates {
-            let path = match self {
-                Self::Folder(folder) => folder.locate(name),
-                Self::Caller(_) if levels_up(name) > 1 => Err(outside(name, false)),
-                Self::Caller(_) => Ok(name.into()),
-            };
-            match path {
+            match self.path_of(name) {
                 Ok(path) => places.push(Place { name: name.clone(), path }),
                 Err(error) => _ = first_error.get_or_insert(error),
             }
-            if matches!(self, Self::Folder(_)) && Folder::IS_SEARCHABLE && !places.is_empty() {
-                break;
+            if is_search && !places.is_empty() {
+                return Ok(Location::Places { places, refusal: None });
             }
         }
         let Some(likeliest) = places.first() else {
             return Err(first_error.unwrap_or_else(|| Error::other("that is not a file's name")));
         };
-        match self {
-            // What a search of the disk has found is there, whatever went wrong before.
-            Self::Folder(_) if Folder::IS_SEARCHABLE => {
-                Ok(Location::Places { places, refusal: None })
+        let Self::Caller(caller) = self else {
+            return Ok(Location::Places { places, refusal: first_error.as_ref().map(cause) });
+        };
+        for place in &places {
+            if let Some(contents) = caller.borrow_mut().ask(place) {
+                return Ok(Location::Given(contents));
             }
-            Self::Folder(_) => {
-                Ok(Location::Places { places, refusal: first_error.map(|it| cause(&it)) })
-            }
-            Self::Caller(caller) => {
-                match places.iter().find_map(|it| caller.borrow_mut().ask(it)) {
-                    Some(contents) => Ok(Location::Given(contents)),
-                    None => first_error.map_or(Ok(Location::Withheld(likeliest.path.clone())), Err),
-                }
-            }
+        }
+        match first_error {
+            Some(error) => Err(error),
+            None => Ok(Location::NotGiven(likeliest.path.clone())),
         }
     }
 
-    /// Reads image files, each once. Also gives the index of each name's image, or a warning.
+    /// The path for one candidate, if it is allowed.
+    fn path_of(&self, name: &str) -> Result<PathBuf> {
+        match self {
+            Self::Folder(folder) => folder.locate(name),
+            Self::Caller(_) if levels_up(name) > 1 => Err(outside(name, false)),
+            Self::Caller(_) => Ok(name.into()),
+        }
+    }
+
+    /// Reads image files, each once. Returns the images, and for each name the index of its image.
+    /// A name that cannot be read gets `None` and a warning.
     pub(in crate::asset) async fn read_images(
         &self,
         names: &[String],
@@ -103,11 +107,12 @@ impl<'a> Files<'a> {
         for (index, file) in found.into_iter().zip(file_indices) {
             match &files[file] {
                 Ok(Contents { place, bytes }) => {
-                    image_of_name[index] = Some(*image_of_file[file].get_or_insert_with(|| {
+                    if image_of_file[file].is_none() {
+                        image_of_file[file] = Some(images.len());
                         let source = ImageSource::Bytes(bytes[..].into());
                         images.push(Image { name: place.path.display().to_string(), source });
-                        images.len() - 1
-                    }));
+                    }
+                    image_of_name[index] = image_of_file[file];
                 }
                 Err(error) => report.warn(0, &texture_left_out(&names[index], error)),
             }
@@ -118,10 +123,9 @@ impl<'a> Files<'a> {
 
 impl Caller<'_> {
     fn ask(&mut self, place: &Place) -> Option<Contents> {
-        let answer = self.answers.entry(place.name.clone());
-        let bytes =
-            answer.or_insert_with(|| (self.read_file)(&place.path).map(Arc::new)).clone()?;
-        Some(Contents { place: place.clone(), bytes })
+        let entry = self.answers.entry(place.name.clone());
+        let answer = entry.or_insert_with(|| (self.read_file)(&place.path).map(Arc::new));
+        Some(Contents { place: place.clone(), bytes: answer.clone()? })
     }
 }
 

@@ -8,10 +8,10 @@ use crate::error::Result;
 use crate::platform::Assets;
 
 pub struct Folder {
-    /// The model's path or URL, up to and with its last slash.
+    /// The model's path or URL, up to and including its last slash.
     prefix: String,
     is_url: bool,
-    /// How far below the page's folder it is, if it is inside that.
+    /// How many levels below the page's folder the model is, if it is inside that folder.
     depth: Option<usize>,
 }
 
@@ -40,7 +40,7 @@ impl Folder {
             return Ok(format!("{}{}", self.prefix, parts.join("/")).into());
         }
         let path = PathBuf::from(format!("{}{name}", self.prefix));
-        // A file's name such as `data:x` must not pass for a URL.
+        // A file's name such as `data:x` must not be mistaken for a URL.
         Ok(if Assets::is_url(&path) { Path::new(".").join(path) } else { path })
     }
 }

@@ -48,7 +48,7 @@ pub fn clips(
 }
 
 impl Reader<'_> {
-    /// Gives `None` for a channel that changes nothing that is drawn, or that is an extension's.
+    /// Returns `None` for a channel that changes nothing that is drawn, or that is an extension's.
     fn track(
         &mut self,
         animation: &schema::Animation,

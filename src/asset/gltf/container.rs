@@ -36,7 +36,7 @@ pub fn parse(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
 }
 
 fn parse_json(bytes: &[u8]) -> Result<Root> {
-    let bytes = text::without_mark(bytes);
+    let bytes = text::without_bom(bytes);
     let text = text::decode(&bytes);
     let text = text.trim_end_matches(['\0', '\x1A', ' ', '\r', '\n']);
     let root: Root = serde_json::from_str(text).map_err(|error| explain(text, &error))?;

@@ -72,7 +72,7 @@ async fn convert(
     Ok(data)
 }
 
-/// Decodes the meshes that are drawn, and gives the indices of each mesh's parts.
+/// Decodes the meshes that are drawn, and returns the indices of each mesh's parts.
 async fn add_parts(
     data: &mut ModelData,
     document: &Document<'_>,

@@ -256,7 +256,7 @@ fn add_camera_and_light(data: &mut ModelData, root: &Root, json: &schema::Node) 
     if let Some(reference) = &json.extensions.punctual {
         let light = item(&root.extensions.punctual.lights, "light", reference.light)?;
         let kind = match &*light.kind {
-            "directional" => NodeLightKind::Sun,
+            "directional" => NodeLightKind::Directional,
             "point" => NodeLightKind::Point,
             "spot" => NodeLightKind::Spot {
                 inner_angle: light.spot.inner_cone_angle,

@@ -11,18 +11,19 @@ use web_sys::{
 use super::{decode, size};
 use crate::platform;
 
-/// A smaller image is decoded here before the browser has answered.
-const LEAST_PIXELS: u64 = 256 * 256;
+/// The library decodes a smaller image faster than the browser can answer.
+const MIN_PIXELS: u64 = 256 * 256;
 
-/// The colour of a row below the image. Against fingerprinting, some browsers falsify what is read
-/// from a canvas, and then this row differs too.
-const WITNESS: ([u8; 4], &str) = ([12, 34, 56, 255], "#0c2238");
+/// Some browsers falsify what is read from a canvas, to prevent fingerprinting. A row of this known
+/// colour is drawn below the image to detect that.
+const CHECK_PIXEL: [u8; 4] = [0x0c, 0x22, 0x38, 0xff];
+const CHECK_STYLE: &str = "#0c2238";
 
-/// Gives `None` where the library's own decoder should do the work, or explain the failure.
+/// Returns `None` where the library's own decoder should do the work, or explain the failure.
 pub async fn decode(bytes: &[u8], max_side: u32) -> Option<RgbaImage> {
     let (width, height) = decode::whole_jpeg_size(bytes)?;
     let pixels = u64::from(width) * u64::from(height);
-    if width.max(height) > max_side || pixels < LEAST_PIXELS {
+    if width.max(height) > max_side || pixels < MIN_PIXELS {
         return None;
     }
     let bitmap = create_bitmap(bytes).await.ok()?;
@@ -50,14 +51,14 @@ fn read_pixels(bitmap: &ImageBitmap) -> Option<RgbaImage> {
     let context: OffscreenCanvasRenderingContext2d = context.unchecked_into();
     let (right, bottom) = (f64::from(width), f64::from(height));
     context.draw_image_with_image_bitmap(bitmap, 0.0, 0.0).ok()?;
-    context.set_fill_style_str(WITNESS.1);
+    context.set_fill_style_str(CHECK_STYLE);
     context.fill_rect(0.0, bottom, right, 1.0);
     let mut bytes = context.get_image_data(0.0, 0.0, right, bottom + 1.0).ok()?.data().0;
     // The canvas would otherwise keep its memory until it is collected.
     canvas.set_width(0);
 
     let length = 4 * width as usize * height as usize;
-    let is_faithful = bytes.get(length..)?.chunks(4).all(|pixel| pixel == WITNESS.0);
+    let is_unaltered = bytes.get(length..)?.chunks(4).all(|pixel| pixel == CHECK_PIXEL);
     bytes.truncate(length);
-    RgbaImage::from_raw(width, height, bytes).filter(|_| is_faithful)
+    RgbaImage::from_raw(width, height, bytes).filter(|_| is_unaltered)
 }

@@ -13,13 +13,14 @@ use super::format::{self, DEFAULT_FORMATS, Format};
 use super::size::{self, MAX_BYTES, MAX_SIDE};
 use crate::error::{Error, Result, fail};
 
-/// Decodes an image file, turned upright by its EXIF tag as a browser does.
+/// Decodes the bytes of an image file. Like a browser, it applies the EXIF orientation.
 ///
 /// Each format is a Cargo feature: `png`, `jpeg`, `tga`, `bmp` and `gif` are on by default, and
 /// `hdr`, `tiff`, `webp` and `ktx2` are off. Colour profiles are ignored.
 ///
-/// A file that is cut short is an error. A side past 32,768 pixels, more than 2 GiB in all, or a
-/// size that the file is too short for is refused before anything is decoded.
+/// It fails if the format is not enabled, or if the file is damaged or cut short. An image with a
+/// side of more than 32,768 pixels, with more than 2 GiB of pixels, or with a size that the file is
+/// too short for is refused before anything is decoded.
 pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage> {
     decode_at_most(bytes, MAX_SIDE)
 }
@@ -27,7 +28,8 @@ pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage> {
 /// [`decode_image`] that refuses a side longer than `max_side`.
 pub(crate) fn decode_at_most(bytes: &[u8], max_side: u32) -> Result<DynamicImage> {
     decode(bytes, max_side)?.ok_or_else(|| {
-        let (length, start) = (bytes.len(), bytes[..bytes.len().min(16)].escape_ascii());
+        let length = bytes.len();
+        let start = bytes[..length.min(16)].escape_ascii();
         Error::Texture(format!(
             "These {length} bytes are not a {DEFAULT_FORMATS} image; they start with \"{start}\"."
         ))
@@ -40,31 +42,33 @@ pub(in crate::asset) fn decode_named(bytes: &[u8]) -> Result<DynamicImage> {
         .ok_or_else(|| Error::Texture(format!("it is not a {DEFAULT_FORMATS} image")))
 }
 
-/// Whether the file has to be decoded to know that it is opaque.
+/// Returns `false` only if the header shows that the image is opaque, and the file is not truncated.
 pub(in crate::asset) fn may_have_alpha(bytes: &[u8]) -> bool {
-    match format::detect(bytes) {
-        Ok(whole @ Format::Common(format)) => open(bytes, format).map_or(true, |decoder| {
-            let is_broken = complete::check(whole, bytes, decoder.dimensions()).is_err();
-            is_broken || decoder.color_type().has_alpha()
-        }),
-        _ => true,
-    }
+    let Ok(Format::Common(format)) = format::detect(bytes) else { return true };
+    let Ok(decoder) = open(bytes, format) else { return true };
+    let is_truncated =
+        complete::check(Format::Common(format), bytes, decoder.dimensions()).is_err();
+    is_truncated || decoder.color_type().has_alpha()
 }
 
 /// The size of a JPEG file that is whole and within the limits.
 #[cfg(target_arch = "wasm32")]
 pub(super) fn whole_jpeg_size(bytes: &[u8]) -> Option<(u32, u32)> {
-    let jpeg = format::detect(bytes).ok().filter(|&it| it == Format::Common(ImageFormat::Jpeg))?;
+    let jpeg = Format::Common(ImageFormat::Jpeg);
+    if format::detect(bytes).ok()? != jpeg {
+        return None;
+    }
     let decoder = open(bytes, ImageFormat::Jpeg).ok()?;
     size::check_limits(decoder.dimensions(), decoder.total_bytes(), MAX_SIDE).ok()?;
     complete::check(jpeg, bytes, decoder.dimensions()).ok()?;
     Some(decoder.dimensions())
 }
 
-/// Gives `None` for what is no image at all.
+/// Returns `None` if the bytes are not an image at all.
 fn decode(bytes: &[u8], max_side: u32) -> Result<Option<DynamicImage>> {
     match format::detect(bytes)? {
         Format::Common(format) => match open(bytes, format) {
+            // TGA is only the assumption for bytes that have no signature.
             Err(_) if format == ImageFormat::Tga => Ok(None),
             decoder => read_upright(decoder?, format, bytes, max_side).map(Some),
         },
@@ -104,13 +108,20 @@ fn read_upright(
     image.apply_orientation(orientation);
     // The low bits of a TGA file's descriptor count its alpha bits. With none, the fourth byte of
     // a pixel is padding.
+    const TGA_DESCRIPTOR: usize = 17;
     if format == ImageFormat::Tga
-        && bytes.get(17).is_some_and(|descriptor| descriptor & 0x0F == 0)
+        && bytes.get(TGA_DESCRIPTOR).is_some_and(|descriptor| descriptor & 0x0F == 0)
         && let Some(image) = image.as_mut_rgba8()
     {
-        image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        make_opaque(image);
     }
     Ok(image)
+}
+
+pub(in crate::asset) fn make_opaque(image: &mut RgbaImage) {
+    for pixel in image.pixels_mut() {
+        pixel[3] = u8::MAX;
+    }
 }
 
 /// `DynamicImage::from_decoder`, except that a lack of memory is an error.
@@ -152,7 +163,7 @@ fn blank<P: Pixel<Subpixel: Pod>>(
 pub(crate) fn into_rgba8(image: DynamicImage) -> Result<RgbaImage> {
     match image {
         DynamicImage::ImageRgba8(image) => Ok(image),
-        // Most textures are of this kind, and the library's general conversion is slower.
+        // Most textures are of this kind, and the `image` crate's general conversion is slower.
         DynamicImage::ImageRgb8(rgb) => {
             let mut rgba: RgbaImage = blank(rgb.width(), rgb.height())?;
             let pairs = rgba.as_chunks_mut::<4>().0.iter_mut().zip(rgb.as_chunks::<3>().0);

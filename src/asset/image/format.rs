@@ -1,4 +1,4 @@
-//! Telling an image's format from its first bytes, and saying what would serve for the others.
+//! Detecting an image's format from its first bytes, and explaining those that are not read.
 
 use image::ImageFormat;
 
@@ -16,12 +16,12 @@ pub(super) enum Format {
     Ktx2,
 }
 
-const KTX2: &[u8] = b"\xABKTX 20\xBB\r\n\x1A\n";
+const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB\r\n\x1A\n";
 
-/// The format of `bytes`. TGA alone has no signature, so whatever has none is taken for TGA.
+/// The format of `bytes`. TGA alone has no signature, so a file with none is treated as TGA.
 pub(super) fn detect(bytes: &[u8]) -> Result<Format> {
     use ImageFormat::*;
-    if bytes.starts_with(KTX2) {
+    if bytes.starts_with(KTX2_SIGNATURE) {
         #[cfg(feature = "ktx2")]
         return Ok(Format::Ktx2);
         #[cfg(not(feature = "ktx2"))]
@@ -31,13 +31,13 @@ pub(super) fn detect(bytes: &[u8]) -> Result<Format> {
         fail!(Texture, "This is a Git LFS pointer, not the image itself; run `git lfs pull`.");
     }
     let name = match image::guess_format(bytes) {
-        Ok(Bmp) => return common(Bmp, "BMP", "bmp"),
-        Ok(Gif) => return common(Gif, "GIF", "gif"),
-        Ok(Hdr) => return common(Hdr, "Radiance HDR", "hdr"),
-        Ok(Jpeg) => return common(Jpeg, "JPEG", "jpeg"),
-        Ok(Png) => return common(Png, "PNG", "png"),
-        Ok(Tiff) => return common(Tiff, "TIFF", "tiff"),
-        Ok(WebP) => return common(WebP, "WebP", "webp"),
+        Ok(Bmp) => return if_enabled(Bmp, "BMP", "bmp"),
+        Ok(Gif) => return if_enabled(Gif, "GIF", "gif"),
+        Ok(Hdr) => return if_enabled(Hdr, "Radiance HDR", "hdr"),
+        Ok(Jpeg) => return if_enabled(Jpeg, "JPEG", "jpeg"),
+        Ok(Png) => return if_enabled(Png, "PNG", "png"),
+        Ok(Tiff) => return if_enabled(Tiff, "TIFF", "tiff"),
+        Ok(WebP) => return if_enabled(WebP, "WebP", "webp"),
         Ok(OpenExr) => fail!(
             Unsupported,
             "OpenEXR images are not read; convert this one to Radiance HDR (.hdr), and turn on \
@@ -59,7 +59,7 @@ pub(super) fn detect(bytes: &[u8]) -> Result<Format> {
 }
 
 /// One of the `image` crate's formats, unless its decoder is left out of this build.
-fn common(format: ImageFormat, name: &str, feature: &str) -> Result<Format> {
+fn if_enabled(format: ImageFormat, name: &str, feature: &str) -> Result<Format> {
     if format.reading_enabled() {
         Ok(Format::Common(format))
     } else {

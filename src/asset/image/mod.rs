@@ -13,6 +13,6 @@ mod source;
 
 pub use decode::decode_image;
 pub(crate) use decode::{decode_at_most, into_rgba8};
-pub(super) use decode::{decode_named, may_have_alpha};
+pub(super) use decode::{decode_named, make_opaque, may_have_alpha};
 #[cfg(feature = "models")]
 pub use source::{Image, ImageSource};

@@ -22,12 +22,12 @@ pub(super) fn check_limits((width, height): (u32, u32), bytes: u64, max_side: u3
     Ok(())
 }
 
-/// Room for `count` samples of pixels.
+/// Allocates `count` zeroed channel values.
 pub(super) fn allocate<T: Pod>(count: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(count).map_err(|()| no_memory(count as u64 * size_of::<T>() as u64))
 }
 
-/// Asks for `bytes` and gives them back, ahead of a library that would abort without them.
+/// Checks that `bytes` can be allocated, before calling a crate that would abort if they cannot.
 pub(super) fn check_memory(bytes: u64) -> Result<()> {
     let mut trial = Vec::<u8>::new();
     let wanted = usize::try_from(bytes).unwrap_or(usize::MAX);

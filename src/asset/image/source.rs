@@ -15,7 +15,7 @@ use crate::platform::{Assets, background};
 /// An image that a model's materials use. Clones share their bytes or pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Image {
-    /// What messages call it.
+    /// The name that errors and warnings use for it.
     pub name: String,
     /// Where its pixels come from.
     pub source: ImageSource,
@@ -25,7 +25,7 @@ pub struct Image {
 #[derive(Clone, PartialEq)]
 #[non_exhaustive]
 pub enum ImageSource {
-    /// An image file, from the working directory or the page's folder.
+    /// The path of an image file, relative to the working directory or the page's folder.
     Path(PathBuf),
     /// The contents of an image file.
     Bytes(Arc<[u8]>),
@@ -34,8 +34,10 @@ pub enum ImageSource {
 }
 
 impl Image {
-    /// Gives the pixels, with the top row first, while frames go on. An image with a side longer
-    /// than `max_side` is scaled down. The future borrows nothing.
+    /// Decodes the pixels, with the top row first, while frames go on. An image with a side of more
+    /// than `max_side` pixels is scaled down. The future borrows nothing.
+    ///
+    /// It fails if the file cannot be read, or as [`decode_image`](crate::decode_image) does.
     pub fn decode(&self, max_side: u32) -> LocalBoxFuture<'static, Result<Arc<RgbaImage>>> {
         match self.source.clone() {
             ImageSource::Path(path) => Box::pin(async move {
@@ -45,9 +47,9 @@ impl Image {
             ImageSource::Pixels(pixels) if pixels.width().max(pixels.height()) <= max_side => {
                 Box::pin(std::future::ready(Ok(pixels)))
             }
-            ImageSource::Pixels(pixels) => {
-                Box::pin(background(move || fit(Arc::unwrap_or_clone(pixels).into(), max_side)))
-            }
+            ImageSource::Pixels(pixels) => Box::pin(background(move || {
+                shrink_to_fit(Arc::unwrap_or_clone(pixels).into(), max_side)
+            })),
         }
     }
 
@@ -60,18 +62,18 @@ impl Image {
 
 #[cfg(not(target_arch = "wasm32"))]
 fn decode_file(bytes: Arc<[u8]>, max_side: u32) -> impl Future<Output = Result<Arc<RgbaImage>>> {
-    background(move || fit(decode_named(&bytes)?, max_side))
+    background(move || shrink_to_fit(decode_named(&bytes)?, max_side))
 }
 
 #[cfg(target_arch = "wasm32")]
 async fn decode_file(bytes: Arc<[u8]>, max_side: u32) -> Result<Arc<RgbaImage>> {
     match super::browser::decode(&bytes, max_side).await {
         Some(image) => Ok(Arc::new(image)),
-        None => background(move || fit(decode_named(&bytes)?, max_side)).await,
+        None => background(move || shrink_to_fit(decode_named(&bytes)?, max_side)).await,
     }
 }
 
-fn fit(mut image: DynamicImage, max_side: u32) -> Result<Arc<RgbaImage>> {
+fn shrink_to_fit(mut image: DynamicImage, max_side: u32) -> Result<Arc<RgbaImage>> {
     if image.width().max(image.height()) > max_side {
         image = image.thumbnail(max_side, max_side);
     }

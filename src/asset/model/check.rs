@@ -1,4 +1,4 @@
-//! Checking that the pieces of a model fit together, so that drawing it can index freely.
+//! Checking that the pieces of a model fit together, so that drawing it needs no checks of its own.
 
 use super::clip::{Interpolation, Track, TrackProperty};
 use super::data::ModelData;
@@ -6,44 +6,42 @@ use super::node::Node;
 use super::part::Part;
 use crate::error::{Error, Result};
 
-/// What is wrong, as the rest of a sentence that starts with the name of the piece.
+/// An error is the rest of a sentence that starts with the piece's name, such as "Part 3".
 type Checked = Result<(), String>;
 
 impl ModelData {
-    /// Checks that every index is in range and every list has the right length. A model from a
-    /// file always passes.
+    /// Checks that every index is in range and that every list has the right length. The error
+    /// names the first piece that is wrong. A model that was loaded from a file always passes.
     pub fn check(&self) -> Result<()> {
         if self.nodes.is_empty() && !self.parts.is_empty() {
             let advice = "add one that lists them, or use `ModelData::from_parts`";
             return Err(Error::Mesh(format!("The model has parts but no nodes; {advice}.")));
         }
         let node_count = self.nodes.len();
-        each("Material", &self.materials, |_, material| {
+        check_each("Material", &self.materials, |_, material| {
             material.maps().try_for_each(|map| {
                 in_range("image", map.image, self.images.len())?;
                 in_range("uv set", map.uv_set.into(), 2)
             })
         })?;
-        each("Part", &self.parts, |_, part| self.check_part(part))?;
-        each("Skin", &self.skins, |_, skin| {
+        check_each("Part", &self.parts, |_, part| self.check_part(part))?;
+        check_each("Skin", &self.skins, |_, skin| {
             let matrices = skin.inverse_bind_matrices.len();
             has_length("inverse bind matrices", matrices, skin.joints.len())?;
             skin.joints.iter().try_for_each(|&joint| in_range("node", joint, node_count))
         })?;
-        let highest_joints: Vec<_> = self
-            .parts
-            .iter()
-            .map(|part| part.joints.as_flattened().iter().max().copied())
-            .collect();
-        each("Node", &self.nodes, |index, node| self.check_node(index, node, &highest_joints))?;
-        each("Clip", &self.clips, |_, clip| {
+        let highest_joints: Vec<_> = self.parts.iter().map(Part::highest_joint).collect();
+        check_each("Node", &self.nodes, |index, node| {
+            self.check_node(index, node, &highest_joints)
+        })?;
+        check_each("Clip", &self.clips, |_, clip| {
             clip.tracks.iter().try_for_each(|track| {
                 in_range("node", track.node, node_count)?;
                 track.check(&self.nodes[track.node])
             })
         })?;
-        each("Camera", &self.cameras, |_, camera| in_range("node", camera.node, node_count))?;
-        each("Light", &self.lights, |_, light| in_range("node", light.node, node_count))
+        check_each("Camera", &self.cameras, |_, camera| in_range("node", camera.node, node_count))?;
+        check_each("Light", &self.lights, |_, light| in_range("node", light.node, node_count))
     }
 
     fn check_part(&self, part: &Part) -> Checked {
@@ -52,6 +50,7 @@ impl ModelData {
         }
         let geometry = &part.geometry;
         let vertices = geometry.positions.len();
+        // An attribute is either absent or has a value for every vertex.
         let attribute = |name, length| match length {
             0 => Ok(()),
             _ => has_length(name, length, vertices),
@@ -107,7 +106,7 @@ impl Track {
     }
 }
 
-fn each<T>(kind: &str, items: &[T], check: impl Fn(usize, &T) -> Checked) -> Result<()> {
+fn check_each<T>(kind: &str, items: &[T], check: impl Fn(usize, &T) -> Checked) -> Result<()> {
     items.iter().enumerate().try_for_each(|(index, item)| {
         check(index, item).map_err(|fault| Error::Mesh(format!("{kind} {index} {fault}.")))
     })

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-/// One animation, such as a walk.
+/// One animation of a model, such as a walk cycle.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[doc(alias("animation", "AnimationClip"))]
 pub struct Clip {
-    /// Its name. It may be empty.
+    /// The clip's name, which may be empty.
     pub name: String,
-    /// What it changes.
+    /// The properties that it animates.
     pub tracks: Vec<Track>,
 }
 
 impl Clip {
-    /// The time of its last keyframe, in seconds.
+    /// Returns the time of the last keyframe, in seconds.
     pub fn duration(&self) -> f32 {
         let ends = self.tracks.iter().filter_map(|track| track.times.last());
         ends.copied().fold(0.0, f32::max)
@@ -24,11 +24,11 @@ impl Clip {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[doc(alias = "channel")]
 pub struct Track {
-    /// The index of the node.
+    /// The index of the node that it animates.
     pub node: usize,
-    /// What it changes there.
+    /// Which property of the node it animates.
     pub property: TrackProperty,
-    /// How it gets from one keyframe to the next.
+    /// How values between keyframes are computed.
     pub interpolation: Interpolation,
     /// The time of each keyframe, in seconds. There is at least one, and they never decrease.
     pub times: Arc<[f32]>,
@@ -36,29 +36,29 @@ pub struct Track {
     pub values: Arc<[f32]>,
 }
 
-/// What a [`Track`] changes.
+/// The property that a [`Track`] animates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum TrackProperty {
-    /// Three numbers.
+    /// The position, as three numbers.
     #[default]
     Position,
-    /// A quaternion: x, y, z and w.
+    /// The rotation, as a quaternion's x, y, z and w.
     Rotation,
-    /// Three numbers.
+    /// The scale, as three numbers.
     Scale,
-    /// One number for each of the node's `morph_weights`.
+    /// The node's `morph_weights`, with one number for each.
     MorphWeights,
 }
 
-/// How a [`Track`] gets from one keyframe to the next.
+/// How a [`Track`] computes the values between its keyframes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Interpolation {
-    /// It jumps.
+    /// Each value holds until the next keyframe.
     Step,
-    /// At an even pace, and along the shorter arc for a rotation.
+    /// The value changes at an even pace. A rotation takes the shorter arc.
     #[default]
     Linear,
-    /// Along a Hermite spline. Each keyframe has three values: the tangent before it, the value
-    /// itself, and the tangent after it. Tangents are per second.
+    /// The value follows a cubic Hermite spline. Each keyframe has three values: the tangent before
+    /// it, the value itself, and the tangent after it. Tangents are in units per second.
     CubicSpline,
 }

@@ -1,4 +1,4 @@
-//! The whole model, and what it measures when no clip plays.
+//! The whole model, and its bounds when no clip plays.
 
 use std::borrow::Cow;
 
@@ -17,14 +17,15 @@ use crate::geometry::{Bounds, Geometry};
 /// ```
 /// use mini3d::prelude::*;
 ///
-/// let gold = Material { base_color: Vec4::new(1.0, 0.8, 0.3, 1.0), metallic: 1.0, ..Default::default() };
+/// let base_color = vec4(1.0, 0.8, 0.3, 1.0);
+/// let gold = Material { base_color, metallic: 1.0, ..Default::default() };
 /// let ring = ModelData::new(Geometry::torus(1.0, 0.2, [48, 16])?, gold);
 /// assert_eq!(ring.triangle_count(), 48 * 16 * 2);
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ModelData {
-    /// The tree that places everything, with parents before their children.
+    /// The tree of nodes that positions everything. A parent comes before its children.
     pub nodes: Vec<Node>,
     /// The shapes. Only those that a node lists are drawn.
     pub parts: Vec<Part>,
@@ -40,27 +41,27 @@ pub struct ModelData {
     pub cameras: Vec<NodeCamera>,
     /// The file's own lights.
     pub lights: Vec<NodeLight>,
-    /// Add this to a position to get the file's coordinates.
-    /// It is zero unless they are too far out for `f32`.
+    /// Add this to a position to get the file's coordinates. It is zero unless an OBJ, PLY or text
+    /// STL file has coordinates that are too far from zero for `f32`.
     pub origin: DVec3,
-    /// What was repaired or left out.
+    /// What was repaired or left out when the file was read.
     pub warnings: Vec<Warning>,
 }
 
 impl ModelData {
-    /// A model of one shape.
+    /// Makes a model of one shape with one material.
     pub fn new(geometry: Geometry, material: Material) -> Self {
         let part = Part { material: Some(0), ..geometry.into() };
         Self::from_parts(vec![part], vec![material])
     }
 
-    /// A model with one node, which draws all of `parts`.
+    /// Makes a model with one node, which draws all of `parts`.
     pub fn from_parts(parts: Vec<Part>, materials: Vec<Material>) -> Self {
         let root = Node { parts: (0..parts.len()).collect(), ..Default::default() };
         Self { nodes: vec![root], parts, materials, ..Default::default() }
     }
 
-    /// For each node, the matrix from its coordinates to the model's, when no clip plays.
+    /// Returns each node's matrix from its coordinates to the model's, when no clip plays.
     pub fn node_matrices(&self) -> Vec<Mat4> {
         let mut matrices: Vec<Mat4> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
@@ -70,7 +71,7 @@ impl ModelData {
         matrices
     }
 
-    /// How many triangles are drawn, counting each time that a part is.
+    /// Counts the triangles that are drawn. A part that is drawn twice counts twice.
     pub fn triangle_count(&self) -> u64 {
         let in_node = |node: &Node| {
             let once: u64 = self.parts_of(node).map(Part::triangle_count).sum();
@@ -79,11 +80,12 @@ impl ModelData {
         self.nodes.iter().map(in_node).sum()
     }
 
-    /// The box around the vertices that are drawn, with skins and morph weights applied and no
-    /// clip playing. It is relative to [`origin`](Self::origin).
+    /// Computes the box around the vertices that are drawn, with skins and morph weights applied
+    /// and no clip playing. It is relative to [`origin`](Self::origin).
     pub fn bounds(&self) -> Bounds {
         let matrices = self.node_matrices();
         let mut bounds = Bounds::EMPTY;
+        // Many nodes may draw one rigid part, so its shape is kept.
         let mut rigid_shapes = vec![None; self.parts.len()];
         for (node, &node_matrix) in self.nodes.iter().zip(&matrices) {
             let skin = node.skin.and_then(|skin| self.skins.get(skin));
@@ -95,16 +97,15 @@ impl ModelData {
                 let is_skinned = skin.is_some() && !part.joints.is_empty();
                 let posed;
                 let shape = if is_skinned || !part.morph_targets.is_empty() {
-                    posed = Shape::of(
-                        posed_positions(part, &node.morph_weights, is_skinned, &joints).into(),
-                        part,
-                    );
+                    let positions = posed_positions(part, &node.morph_weights, is_skinned, &joints);
+                    posed = Shape::of(positions.into(), part);
                     &posed
                 } else {
                     &*rigid_shapes[index]
                         .get_or_insert_with(|| Shape::of((&part.geometry.positions).into(), part))
                 };
                 for &instance in instances {
+                    // A skinned part follows its joints, and not its node.
                     let matrix = if is_skinned { instance } else { node_matrix * instance };
                     bounds = shape.extend(bounds, matrix);
                 }
@@ -145,13 +146,15 @@ fn posed_positions(
         }
     }
     if is_skinned {
-        for ((position, joints), weights) in
-            positions.iter_mut().zip(&part.joints).zip(&part.weights)
-        {
-            let pulls = joints.iter().zip(weights.to_array()).filter_map(|(&joint, weight)| {
-                Some(joint_matrices.get(usize::from(joint))?.transform_point3(*position) * weight)
-            });
-            *position = pulls.sum();
+        let influences = part.joints.iter().zip(&part.weights);
+        for (position, (joints, weights)) in positions.iter_mut().zip(influences) {
+            let mut skinned = Vec3::ZERO;
+            for (&joint, weight) in joints.iter().zip(weights.to_array()) {
+                if let Some(matrix) = joint_matrices.get(usize::from(joint)) {
+                    skinned += matrix.transform_point3(*position) * weight;
+                }
+            }
+            *position = skinned;
         }
     }
     positions
@@ -165,6 +168,7 @@ struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
+    /// Keeps only those of `points` that the part's indices use.
     fn of(mut points: Cow<'a, [Vec3]>, part: &Part) -> Self {
         let indices = &part.geometry.indices;
         let mut is_used = vec![indices.is_empty(); points.len()];
@@ -185,7 +189,7 @@ impl<'a> Shape<'a> {
         if matrix == Mat4::IDENTITY {
             return bounds.union(self.bounds);
         }
-        // Most of a forest's trees are well inside, and their vertices need no visit.
+        // Among many instances, most are already inside, and their vertices can be skipped.
         if bounds.union(self.bounds.transformed(matrix)) == bounds {
             return bounds;
         }

@@ -1,4 +1,4 @@
-//! The one material: metallic-roughness, as glTF defines it.
+//! The metallic-roughness material, as glTF defines it. Every format is converted to it.
 
 use glam::{Affine2, Vec3, Vec4};
 
@@ -7,48 +7,62 @@ use crate::asset::sampling::{Filter, Mipmaps, Wrap};
 /// How a surface looks. Colours are linear, and each value multiplies its map.
 ///
 /// The default is a white, fairly rough surface that is not metal.
+///
+/// ```
+/// use mini3d::prelude::*;
+///
+/// let glass = Material {
+///     base_color: vec4(0.6, 0.8, 1.0, 0.3),
+///     alpha_mode: mini3d::AlphaMode::Blend,
+///     roughness: 0.05,
+///     ..Default::default()
+/// };
+/// ModelData::new(Geometry::cube(1.0), glass).check()?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias("PBR", "MeshStandardMaterial"))]
 pub struct Material {
-    /// Its name. It may be empty.
+    /// The material's name, which may be empty.
     pub name: String,
     /// The surface's colour and opacity. Vertex colours multiply it.
     pub base_color: Vec4,
-    /// An sRGB colour, and opacity in alpha.
+    /// A map with an sRGB colour, and with opacity in its alpha channel.
     pub base_color_map: Option<TextureMap>,
-    /// More opacity, in alpha.
+    /// A map whose alpha channel also multiplies the opacity.
     pub opacity_map: Option<TextureMap>,
-    /// What opacity does.
+    /// How the opacity is used.
     pub alpha_mode: AlphaMode,
-    /// 0 for paint, wood or stone, and 1 for bare metal.
+    /// The metalness: 0 for paint, wood or stone, and 1 for bare metal.
     pub metallic: f32,
-    /// From 0 for a mirror to 1 for chalk.
+    /// The roughness, from 0 for a mirror to 1 for chalk.
     pub roughness: f32,
-    /// Roughness in green, and metalness in blue.
+    /// A map with roughness in its green channel and metalness in its blue channel.
     pub metallic_roughness_map: Option<TextureMap>,
-    /// Tangent-space normals, with green pointing up the image.
+    /// A map of tangent-space normals, with green pointing up the image.
     pub normal_map: Option<TextureMap>,
-    /// Multiplies the x and y of the map's normals.
+    /// The strength of the normal map. It multiplies the x and y of the map's normals.
     pub normal_scale: f32,
-    /// How much light from the environment reaches the surface, in red.
+    /// A map whose red channel says how much light from the environment reaches the surface.
     pub occlusion_map: Option<TextureMap>,
-    /// How much that map counts, from 0 to 1.
+    /// The strength of the occlusion map, from 0 to 1.
     pub occlusion_strength: f32,
     /// The light that the surface gives off. It may be more than 1.
     pub emissive: Vec3,
-    /// An sRGB colour.
+    /// A map with an sRGB colour, which multiplies `emissive`.
     pub emissive_map: Option<TextureMap>,
     /// The strength of reflections where the surface is not metal, from 0 to 1.
     pub specular: f32,
-    /// That strength, in alpha.
+    /// A map whose alpha channel multiplies `specular`.
     pub specular_map: Option<TextureMap>,
-    /// Multiplies the 4% of light that a non-metal reflects head on. It may be more than 1.
+    /// The tint of a non-metal's reflections. It multiplies the 4% of light that is reflected
+    /// head-on, and may be more than 1.
     pub specular_color: Vec3,
-    /// An sRGB colour.
+    /// A map with an sRGB colour, which multiplies `specular_color`.
     pub specular_color_map: Option<TextureMap>,
     /// Whether the backs of triangles are drawn too. They are by default.
     pub double_sided: bool,
-    /// Shows the base colour as it is, whatever the lights.
+    /// Whether the base colour is shown as it is, with no lighting.
     pub unlit: bool,
 }
 
@@ -80,7 +94,7 @@ impl Default for Material {
 }
 
 impl Material {
-    /// The maps that it has.
+    /// Iterates over the maps that are set.
     pub fn maps(&self) -> impl Iterator<Item = &TextureMap> {
         let slots = [
             &self.base_color_map,
@@ -95,14 +109,15 @@ impl Material {
         slots.into_iter().flatten()
     }
 
-    /// The maps that it has, to change them.
+    /// Iterates mutably over the maps that are set.
     pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut TextureMap> {
         self.slots_mut().into_iter().flatten()
     }
 
     /// Takes out the maps whose image could not be loaded.
     pub(crate) fn remove_maps(&mut self, is_missing: impl Fn(&TextureMap) -> bool) {
-        // Without the map that says where, the whole surface would glow, shine or be metal.
+        // Without the map that masks them, these values would cover everything: the
+        // whole surface would glow, shine or be metal.
         if self.emissive_map.as_ref().is_some_and(&is_missing) {
             self.emissive = Vec3::ZERO;
         }
@@ -131,13 +146,14 @@ impl Material {
     }
 }
 
-/// What a material's opacity does.
+/// How a material's opacity is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum AlphaMode {
-    /// Nothing: the surface is solid.
+    /// The opacity is ignored.
     #[default]
     Opaque,
-    /// The surface is solid where opacity reaches this cutoff, and absent elsewhere.
+    /// An alpha test: the surface is opaque where the opacity reaches this cutoff, and is not drawn
+    /// elsewhere.
     Mask(f32),
     /// The surface is blended with what is behind it.
     Blend,
@@ -148,17 +164,17 @@ pub enum AlphaMode {
 pub struct TextureMap {
     /// An index into [`ModelData::images`](crate::ModelData::images).
     pub image: usize,
-    /// 0 for the geometry's `uvs`, and 1 for the part's `second_uvs`.
+    /// The texture coordinates to use: 0 for the geometry's `uvs`, or 1 for the part's `second_uvs`.
     pub uv_set: u8,
-    /// Takes those coordinates to the image's, where (0, 0) is the bottom left.
+    /// The transform from those coordinates to the image's, where (0, 0) is the bottom left.
     pub transform: Affine2,
-    /// Along u and v.
+    /// How the image repeats along u and along v.
     pub wrap: [Wrap; 2],
-    /// For an image that is drawn smaller than it is.
+    /// The filter where the image is drawn smaller than it is.
     pub min_filter: Filter,
-    /// For an image that is drawn larger than it is.
+    /// The filter where the image is drawn larger than it is.
     pub mag_filter: Filter,
-    /// Smaller copies for distant surfaces.
+    /// How mipmaps are used on distant surfaces.
     pub mipmaps: Mipmaps,
 }
 

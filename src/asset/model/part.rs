@@ -6,7 +6,7 @@ use crate::geometry::{Geometry, Primitive};
 
 /// A shape with one material: what one draw call draws.
 ///
-/// Like those of `geometry`, each attribute is either empty or as long as the positions.
+/// Like the attributes of `geometry`, each list is either empty or has a value for every vertex.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Part {
     /// The name of its object or mesh, or of its OBJ group if the object has none. It may be empty.
@@ -22,14 +22,14 @@ pub struct Part {
     pub second_uvs: Vec<Vec2>,
     /// The four joints that move each vertex, as indices into the `joints` of its node's skin.
     pub joints: Vec<[u16; 4]>,
-    /// How much each of those joints counts. The four add up to 1.
+    /// The weight of each of those joints. The four add up to 1.
     pub weights: Vec<Vec4>,
-    /// The shapes that it can blend towards.
+    /// The shapes that it can morph towards.
     pub morph_targets: Vec<MorphTarget>,
 }
 
 impl Part {
-    /// How many triangles it has. Lines and points count as none.
+    /// Counts its triangles. Lines and points count as none.
     pub fn triangle_count(&self) -> u64 {
         let geometry = &self.geometry;
         let corners = match geometry.indices.len() {
@@ -42,19 +42,24 @@ impl Part {
             _ => 0,
         }
     }
+
+    /// The highest index in `joints`, if it has any.
+    pub(in crate::asset) fn highest_joint(&self) -> Option<u16> {
+        self.joints.as_flattened().iter().copied().max()
+    }
 }
 
-/// What is added to each vertex of a part, times the target's weight.
+/// Offsets that are multiplied by the target's weight and added to the vertices of a part.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[doc(alias("blend shape", "shape key"))]
 pub struct MorphTarget {
-    /// Its name. It may be empty.
+    /// The target's name, which may be empty.
     pub name: String,
-    /// Offsets of the positions, or empty.
+    /// An offset for each position. The list may be empty.
     pub positions: Vec<Vec3>,
-    /// Offsets of the normals, or empty.
+    /// An offset for each normal. The list may be empty.
     pub normals: Vec<Vec3>,
-    /// Offsets of the tangents, or empty.
+    /// An offset for each tangent. The list may be empty.
     pub tangents: Vec<Vec3>,
 }
 

@@ -7,13 +7,15 @@ use super::part::Part;
 use crate::error::Result;
 
 impl ModelData {
-    /// Gives MikkTSpace tangents to the parts that have a normal map and normals but no tangents.
-    /// The loaders do this.
+    /// Generates MikkTSpace tangents for the parts that have a normal map, normals and texture
+    /// coordinates, but no tangents. Loading a file already does this.
+    ///
+    /// It fails as [`Geometry::generate_tangents`](crate::Geometry::generate_tangents) does.
     pub fn generate_tangents(&mut self) -> Result<()> {
         self.parts_without_tangents().try_for_each(|(part, uv_set)| part.generate_tangents(uv_set))
     }
 
-    /// Each with the uv set of its normal map.
+    /// The parts that need tangents, each with the uv set of its normal map.
     pub(crate) fn parts_without_tangents(&mut self) -> impl Iterator<Item = (&mut Part, u8)> {
         self.parts.iter_mut().filter_map(|part| {
             let uv_set = self.materials.get(part.material?)?.normal_map?.uv_set;
@@ -28,24 +30,30 @@ impl ModelData {
 impl Part {
     /// Generates the geometry's tangents, and copies the other attributes of vertices that split.
     pub(crate) fn generate_tangents(&mut self, uv_set: u8) -> Result<()> {
-        let swap_uvs = |part: &mut Self| {
-            if uv_set != 0 {
-                mem::swap(&mut part.geometry.uvs, &mut part.second_uvs);
-            }
-        };
-        swap_uvs(self);
-        let outcome = self.geometry.generate_tangents_mapped().map(|sources| {
-            append_copies(&mut self.second_uvs, &sources);
-            append_copies(&mut self.joints, &sources);
-            append_copies(&mut self.weights, &sources);
-            for target in &mut self.morph_targets {
-                append_copies(&mut target.positions, &sources);
-                append_copies(&mut target.normals, &sources);
-                append_copies(&mut target.tangents, &sources);
-            }
-        });
-        swap_uvs(self);
-        outcome
+        // The geometry takes its tangents from its own `uvs`.
+        if uv_set != 0 {
+            mem::swap(&mut self.geometry.uvs, &mut self.second_uvs);
+        }
+        let split_vertices = self.geometry.generate_tangents_mapped();
+        if let Ok(originals) = &split_vertices {
+            self.copy_other_attributes(originals);
+        }
+        if uv_set != 0 {
+            mem::swap(&mut self.geometry.uvs, &mut self.second_uvs);
+        }
+        split_vertices.map(drop)
+    }
+
+    /// Appends a copy of each of these vertices to the attributes that are not the geometry's.
+    fn copy_other_attributes(&mut self, vertices: &[usize]) {
+        append_copies(&mut self.second_uvs, vertices);
+        append_copies(&mut self.joints, vertices);
+        append_copies(&mut self.weights, vertices);
+        for target in &mut self.morph_targets {
+            append_copies(&mut target.positions, vertices);
+            append_copies(&mut target.normals, vertices);
+            append_copies(&mut target.tangents, vertices);
+        }
     }
 }
 

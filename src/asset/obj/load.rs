@@ -95,7 +95,7 @@ pub(in crate::asset) async fn read(input: Input<'_>, files: &Files<'_>, job: Job
     let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
     while !blocks.is_finished() {
         mesher.add(blocks.next(&mut buffer).map(|block| chunk.parse(block)), &mut chunk)?;
-        parsing.reach(blocks.fraction_read()).await?;
+        parsing.advance_to(blocks.fraction_read()).await?;
     }
     drop((blocks, buffer, chunk));
     while mesher.add_waiting()? {
@@ -112,7 +112,7 @@ pub(in crate::asset) async fn read(input: Input<'_>, files: &Files<'_>, job: Job
     for part in &mut parts {
         part.material = part.material.and_then(|index| indices[index]);
     }
-    job.reach(1.0).await?;
+    job.advance_to(1.0).await?;
     Ok(Obj { parts, materials, warnings: report.warnings.0, origin })
 }
 

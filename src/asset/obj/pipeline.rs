@@ -33,7 +33,7 @@ pub(super) fn feed(
             let parsed = block.map(|block| chunk.parse(block));
             let Ok(mesher) = before.recv() else { return };
             let mesher = mesher.and_then(|mesher| {
-                job.check()?;
+                job.check_cancelled()?;
                 mesher.add(parsed, &mut chunk)?;
                 Ok(mesher)
             });

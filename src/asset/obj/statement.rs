@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::asset::text::{decode, is_windows_nan, take_line};
 
-/// Takes one statement off `text`, joining continued lines. Also gives the number of lines taken.
+/// Takes one statement off `text`, joining continued lines. Also returns the number of lines taken.
 pub(super) fn take_statement<'a>(text: &mut &'a [u8]) -> (Cow<'a, str>, u32) {
     let mut line = take_line(text);
     let (mut joined, mut lines) = (Vec::new(), 1);

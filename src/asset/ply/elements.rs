@@ -189,7 +189,7 @@ impl Tables {
                 tables.read_rows(&layout, rows, &mut values).map_err(|(row, cause)| {
                     report.error(values.line(), format!("{} {row}: {cause}", quote(&element.name)))
                 })?;
-                job.reach(1.0 - values.left() as f32 / length as f32).await?;
+                job.advance_to(1.0 - values.left() as f32 / length as f32).await?;
             }
             if layout.has_colors {
                 let is_vertices = layout.table == Table::Vertices;

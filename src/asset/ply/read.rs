@@ -18,7 +18,7 @@ pub(in crate::asset) async fn read(
     job: &Job,
 ) -> Result<ModelData> {
     let [parsing, building] = job.split(0.6);
-    let bytes = text::without_mark(bytes);
+    let bytes = text::without_bom(bytes);
     let mut body = bytes.trim_ascii_start();
     let header = header::parse(&mut body, &report)?;
     let mut tables = match header.encoding {

@@ -107,7 +107,7 @@ impl EarClipper {
         self.queue.push_back(index);
     }
 
-    /// Takes a corner off the outline, and gives one that is still on it.
+    /// Takes a corner off the outline, and returns one that is still on it.
     fn clip(&mut self, index: u32) -> u32 {
         let corner = &mut self.corners[index as usize];
         (corner.is_clipped, corner.is_reflex) = (true, false);

@@ -1,6 +1,7 @@
 //! Binary STL: a header of 80 bytes, a count, and 50 bytes for each triangle.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
 use bytemuck::try_zeroed_vec;
 use glam::{Vec3, Vec4};
@@ -15,7 +16,9 @@ use crate::error::{Error, Result};
 use crate::geometry::Geometry;
 
 const HEADER_BYTES: usize = 80;
-const FIRST_FACET: usize = HEADER_BYTES + 4;
+const FIRST_FACET: usize = HEADER_BYTES + size_of::<u32>();
+/// Where the file states how many triangles it has.
+pub const COUNT_BYTES: Range<usize> = HEADER_BYTES..FIRST_FACET;
 
 /// A normal, three positions, and an attribute of 16 bits.
 type Facet = [u8; 50];
@@ -105,7 +108,7 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Gives whether all positions are finite.
+    /// Returns whether all positions are finite.
     fn decode(self) -> bool {
         let facets: &[Facet] = self.bytes.as_chunks().0;
         let corners = self

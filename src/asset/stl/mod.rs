@@ -4,5 +4,5 @@ mod binary;
 mod facets;
 mod text;
 
-pub(super) use binary::{has_binary_length, read as read_binary};
+pub(super) use binary::{COUNT_BYTES, has_binary_length, read as read_binary};
 pub(super) use text::read as read_text;

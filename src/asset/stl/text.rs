@@ -31,7 +31,7 @@ pub(in crate::asset) async fn read(
     mut report: Report,
     job: &Job,
 ) -> Result<ModelData> {
-    let bytes = text::without_mark(bytes);
+    let bytes = text::without_bom(bytes);
     let mut reader = Reader {
         positions: Positions::with_capacity(0),
         solids: vec![(String::new(), 0)],
@@ -45,7 +45,7 @@ pub(in crate::asset) async fn read(
         line += 1;
         reader.line(text::take_line(&mut rest)).map_err(|cause| report.error(line, cause))?;
         if line % LINES_PER_STEP == 0 {
-            job.reach(1.0 - rest.len() as f32 / bytes.len() as f32).await?;
+            job.advance_to(1.0 - rest.len() as f32 / bytes.len() as f32).await?;
         }
     }
     if reader.corners.is_some() {

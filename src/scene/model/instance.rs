@@ -112,7 +112,7 @@ impl<'a> ModelInstance<'a> {
         lights.filter_map(|light| {
             let matrix = self.node_matrix(light.node)?;
             let kind = match light.kind {
-                NodeLightKind::Sun => LampKind::Directional,
+                NodeLightKind::Directional => LampKind::Directional,
                 NodeLightKind::Point => LampKind::Point,
                 NodeLightKind::Spot { inner_angle, outer_angle } => {
                     LampKind::Spot { inner_angle, outer_angle }

@@ -17,7 +17,8 @@ const FULL_SHININESS: f32 = 32.0;
 
 /// The material without its maps.
 pub fn convert(source: &mtl::Material) -> Material {
-    let linear = |color: Vec3| if source.from_blender { color } else { colors::linear(color) };
+    let linear =
+        |color: Vec3| if source.from_blender { color } else { colors::srgb_to_linear(color) };
     let has_specular_map = source.specular_map.is_some();
     let (roughness, reflectance) = if source.from_blender && !has_specular_map {
         // This undoes what Blender's exporter does to a principled material, where a specular

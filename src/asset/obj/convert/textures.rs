@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bump::{channel_value, holds_normals, normals_from_heights};
 use crate::asset::files;
-use crate::asset::image::{self as decoding, Image, ImageSource};
+use crate::asset::image::{self as decoding, Image, ImageSource, make_opaque};
 use crate::asset::job::Job;
 use crate::asset::model::TextureMap;
 use crate::asset::obj::mtl::{Channel, Map};
@@ -138,8 +138,4 @@ fn prepare(bytes: &[u8], map: &Map, role: Role) -> Result<ImageSource> {
 
 fn has_alpha(image: &RgbaImage) -> bool {
     image.pixels().any(|texel| texel[3] < u8::MAX)
-}
-
-fn make_opaque(image: &mut RgbaImage) {
-    image.pixels_mut().for_each(|texel| texel[3] = u8::MAX);
 }

@@ -19,7 +19,7 @@ const BATCH: usize = 1 << 15;
 const PARTS_PER_JOB: usize = 16;
 
 impl Mesher {
-    /// Settles what depends on the whole file, and gives the origin.
+    /// Settles what depends on the whole file, and returns the origin.
     pub fn settle(&mut self) -> Result<DVec3> {
         if self.corners == 0 {
             self.add_point_cloud()?;

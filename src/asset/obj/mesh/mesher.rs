@@ -306,7 +306,7 @@ impl Mesher {
 }
 
 /// Turns indices that count backwards into ones that count from 1, unless they go past the start.
-/// Gives whether all indices are then within `counts`.
+/// Returns whether all indices are then within `counts`.
 fn resolve(start: Start, elements: &mut Elements, counts: [u32; 3]) -> bool {
     if is_in_range(&elements.corners, counts) {
         return true;

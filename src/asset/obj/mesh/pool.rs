@@ -53,7 +53,7 @@ impl Pool {
         self.positions.exact(index)
     }
 
-    /// Brings colours into the range from 0 to 1, and gives a warning if that took a guess.
+    /// Brings colours into the range from 0 to 1, and returns a warning if that took a guess.
     pub fn normalize_colors(&mut self) -> Option<&'static str> {
         if self.colors.is_empty() && !self.polypaint.is_empty() {
             self.colors.push(Vec4::NAN);

@@ -81,7 +81,7 @@ impl Welder {
     }
 }
 
-/// Sets aside the `old` head of a position, and gives the one that `part` had there.
+/// Sets aside the `old` head of a position, and returns the one that `part` had there.
 #[cold]
 fn swap_head(displaced: &mut FxHashMap<[u32; 2], u32>, old: Head, part: u32, position: u32) -> u32 {
     displaced.insert([old.part, position], old.vertex);

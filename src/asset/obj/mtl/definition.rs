@@ -38,7 +38,7 @@ pub struct Definition {
 
 /// Gives each material of a file to `define`. No fault in an MTL file is worth losing the model for.
 pub fn parse(bytes: &[u8], report: &mut Report, mut define: impl FnMut(Definition)) {
-    let bytes = text::without_mark(bytes);
+    let bytes = text::without_bom(bytes);
     let mut text = &bytes[..];
     let from_blender = text.trim_ascii_start().starts_with(b"# Blender ");
     let (mut current, mut line) = (None, 1);
@@ -201,7 +201,7 @@ fn parse_map(arguments: &str) -> (Map, &str) {
 
 /// If `word` is an option, applies it and gives what follows its values in `rest`.
 fn apply_option<'a>(map: &mut Map, word: &str, mut rest: &'a str) -> Option<&'a str> {
-    // Takes up to `most` numbers, and gives the first two.
+    // Takes up to `most` numbers, and returns the first two.
     let mut numbers = |most: usize, default: f32| {
         let mut numbers = [default; 3];
         for number in &mut numbers[..most] {

@@ -37,7 +37,7 @@ struct Libraries<'a, 'f> {
 }
 
 /// Loads the `used` materials from the files that `statements` name. Both come with their lines.
-/// Also gives each name's index among them, unless it stands for no material.
+/// Also returns each name's index among them, unless it stands for no material.
 pub async fn load(
     path: &Path,
     statements: &[(u64, String)],
@@ -90,7 +90,7 @@ pub async fn load(
 }
 
 impl Libraries<'_, '_> {
-    /// Reads the files of one `mtllib` statement, and gives whether all were there.
+    /// Reads the files of one `mtllib` statement, and returns whether all were there.
     async fn read_statement(&mut self, line: u64, names: &str) -> bool {
         let error = match self.read(names).await {
             Ok(found) => return found,

@@ -41,7 +41,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// Reads the next block into `buffer`, which is only ever grown so that it can be used again.
-    /// Gives `None` at a statement that is past the limit.
+    /// Returns `None` at a statement that is past the limit.
     pub fn next<'b>(&mut self, buffer: &'b mut Vec<u8>) -> io::Result<Option<&'b [u8]>> {
         let mut filled = self.carried.len();
         buffer.resize(buffer.len().max(filled), 0);
@@ -62,7 +62,7 @@ impl<'a> Blocks<'a> {
         }
     }
 
-    /// Adds up to `more` bytes of the file to `buffer[..filled]` as UTF-8, and gives their end.
+    /// Adds up to `more` bytes of the file to `buffer[..filled]` as UTF-8, and returns their end.
     fn fill(&mut self, buffer: &mut Vec<u8>, filled: usize, more: usize) -> io::Result<usize> {
         let is_first = self.left == self.total;
         let mut end = self.read(buffer, filled, more)?;

@@ -88,7 +88,7 @@ impl Chunk {
             Default::default();
     }
 
-    /// Reads the first line of `text` if it is of a usual kind, and gives the rest.
+    /// Reads the first line of `text` if it is of a usual kind, and returns the rest.
     #[inline(always)]
     fn usual_line<'a>(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
         match text {
