@@ -36,7 +36,7 @@ impl<'a> Ours<'a> {
                 }
             }
         }
-        self.overlay.render(scene::camera().view_projection(), 1.0)?;
+        self.overlay.render(&scene::camera(), 1.0)?;
         self.gl.read_region::<[u8; 4]>(Rect::new(0, 0, 1, 1), 0)?;
         Ok(())
     }
