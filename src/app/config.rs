@@ -18,31 +18,36 @@ use crate::error::{Result, fail};
 pub struct Config {
     /// The title of the window, or of a page that the canvas fills.
     pub title: String,
-    /// The first size of the window in logical pixels: 800 × 600. On a page, CSS decides.
+    /// The window's first size in logical pixels, from 1 to 16,384 a side. The default is
+    /// 800 × 600. On a page, CSS decides.
     pub size: (u32, u32),
-    /// Samples per pixel: 4, as in WebGL. 1 turns multisampling off.
+    /// Samples per pixel, for smooth edges. The default is 4, and 1 turns multisampling off.
     #[doc(alias("antialias", "msaa"))]
     pub samples: u32,
-    /// When there is a new frame.
+    /// When a new frame is drawn. The default is [`Redraw::Continuous`].
     pub redraw: Redraw,
-    /// Whether frames keep to the display's rate: true. In a browser they always do.
+    /// Whether frames are limited to the display's refresh rate. They are by default, and always
+    /// in a browser.
     pub vsync: bool,
-    /// Whether the desktop or page shows through the picture's (premultiplied) alpha: false.
+    /// Whether the desktop or page shows through the picture, whose alpha is then taken as
+    /// premultiplied. The default is false.
     #[doc(alias = "alpha")]
     pub transparent: bool,
-    /// Whether a frame starts with the picture of the frame before, and not cleared: false.
-    /// A change of size still clears it.
+    /// Whether each frame starts with the previous picture. By default it starts cleared, and it
+    /// always does after a resize.
     #[doc(alias = "preserveDrawingBuffer")]
     pub preserve_frame: bool,
-    /// Where [`App::load`](crate::App::load) looks: the working directory. In a browser it is
-    /// always the page's folder.
+    /// The folder that [`App::load`](crate::App::load) reads from. The default is the working
+    /// directory. In a browser it is always the page's folder.
     pub assets: PathBuf,
-    /// The id of the `<canvas>` to draw on. By default a new one fills the page.
+    /// The id of the `<canvas>` to draw on. By default a new canvas fills the page. The desktop
+    /// ignores this.
     pub canvas: Option<String>,
-    /// Whether the wheel over a canvas goes to the program: true. With false it scrolls the page,
-    /// and the program still gets a trackpad's pinch and the wheel with Control.
+    /// Whether the wheel over a canvas goes to the program, as it does by default. Otherwise it
+    /// scrolls the page. The program still gets a trackpad's pinch and the wheel with Control.
     pub capture_wheel: bool,
-    /// Whether a blank frame explains itself: in debug builds. `MINI3D_EXPLAIN` overrides this.
+    /// Whether the cause of a blank frame is reported. By default it is in debug builds. On the
+    /// desktop, the variable `MINI3D_EXPLAIN` overrides this.
     pub explain: Explain,
 }
 
@@ -50,7 +55,7 @@ pub struct Config {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Redraw {
-    /// All the time, while the window can be seen.
+    /// Again and again, while the window is visible.
     #[default]
     Continuous,
     /// At the start, after input, a resize, a finished task or a request, and while a key is
@@ -79,12 +84,12 @@ impl Config {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        const LARGEST: u32 = 16_384;
+        const MAX_SIDE: u32 = 16_384;
         let (width, height) = self.size;
-        if width.min(height) == 0 || width.max(height) > LARGEST {
+        if width.min(height) == 0 || width.max(height) > MAX_SIDE {
             fail!(
                 Limit,
-                "Config::size is {width} × {height}; each side must be from 1 to {LARGEST}"
+                "Config::size is {width} × {height}; each side must be from 1 to {MAX_SIDE}"
             );
         }
         Ok(())

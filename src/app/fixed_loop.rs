@@ -1,49 +1,57 @@
-//! Frames on a fixed clock and with no input, for screenshots.
+//! The frame loop of a screenshot, which has a fixed timestep and no input.
 
 use std::future::poll_fn;
 use std::num::NonZeroU32;
 use std::task::Poll;
 
-use super::program::{Program, TICK};
-use crate::error::{Error, Result};
+use super::executor::{Executor, FIXED_TIMESTEP};
+use crate::error::{Result, fail};
 use crate::gpu::Pace;
 use crate::platform::yield_now;
 
-/// Reads the number of frames from the variable or query parameter `name`.
-pub(super) fn frame_count(name: &str, text: &str) -> Result<NonZeroU32> {
-    let advice = |_| Error::Context(format!("{name} is `{text}`; give a whole number, 1 or more"));
-    text.trim().parse().map_err(advice)
+/// Parses a number of frames. `name` is the variable or query parameter that `text` came from.
+pub(super) fn parse_frame_count(name: &str, text: &str) -> Result<NonZeroU32> {
+    match text.trim_ascii().parse() {
+        Ok(count) => Ok(count),
+        Err(_) => fail!(Context, "{name} is `{text}`; give a whole number, 1 or more"),
+    }
 }
 
-/// Runs `program` until its screen holds frame number `frames`, or its last.
-pub(super) async fn draw(program: &mut Program, frames: NonZeroU32) -> Result<()> {
+/// Runs the program until it has drawn `frames` frames, or its last one.
+pub(super) async fn draw(executor: &mut Executor, frames: NonZeroU32) -> Result<()> {
+    // Waiting for the tasks makes the picture independent of how fast files load.
+    let is_idle = |executor: &Executor| executor.is_waiting_for_frame() && !executor.has_tasks();
     for index in 0..frames.get() {
-        run_until(program, |program| program.is_waiting() && !program.has_tasks()).await?;
-        if program.has_returned() {
+        run_until(executor, is_idle).await?;
+        if executor.has_returned() {
             break;
         }
-        program.end_frame();
-        program.watch_frame(Pace::Unseen);
+        executor.end_frame();
+        executor.explain_if_blank(Pace::Unseen);
         yield_now().await;
-        program.start_frame(f64::from(index) * TICK, TICK, 1.0);
+        executor.start_frame(f64::from(index) * FIXED_TIMESTEP, FIXED_TIMESTEP, 1.0);
     }
-    run_until(program, Program::is_waiting).await?;
-    program.watch_frame(Pace::Screenshot);
-    program.gl.check_errors()
+    run_until(executor, Executor::is_waiting_for_frame).await?;
+    executor.explain_if_blank(Pace::Screenshot);
+    executor.gl.check_errors()
 }
 
-/// Ends the program's frame loop, and runs whatever follows it.
-pub(super) async fn finish(program: &mut Program) -> Result<()> {
-    program.close();
-    run_until(program, Program::has_returned).await
+/// Ends the program's frame loop, and runs the code after it.
+pub(super) async fn finish(executor: &mut Executor) -> Result<()> {
+    executor.close();
+    run_until(executor, Executor::has_returned).await
 }
 
-async fn run_until(program: &mut Program, reached: impl Fn(&Program) -> bool) -> Result<()> {
-    poll_fn(|context| {
-        program.poll(context)?;
-        if reached(program) || program.has_returned() { Poll::Ready(Ok(())) } else { Poll::Pending }
+/// Polls until `condition` holds or the program has returned.
+fn run_until(
+    executor: &mut Executor,
+    condition: fn(&Executor) -> bool,
+) -> impl Future<Output = Result<()>> {
+    poll_fn(move |context| {
+        executor.poll(context)?;
+        let is_done = condition(executor) || executor.has_returned();
+        if is_done { Poll::Ready(Ok(())) } else { Poll::Pending }
     })
-    .await
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -55,8 +63,8 @@ mod tests {
     use glam::{Vec4, vec2};
 
     use super::*;
-    use crate::app::shared::Shared;
     use crate::app::{App, Config, Redraw, Window};
+    use crate::error::Error;
     use crate::platform::{Driver, block_on};
 
     /// Runs `function` to its end, and returns the red of frame number `frames`.
@@ -74,12 +82,13 @@ mod tests {
         function: impl AsyncFnOnce(App) -> Result<()> + 'static,
     ) -> Result<u8> {
         let config = Config { assets: env!("CARGO_MANIFEST_DIR").into(), ..config };
-        let start = Box::new(|app| async { function(app).await }.boxed_local());
-        let window = Window { shared: Rc::new(Shared::new()), native: None };
-        let mut program = Program::new(Driver::headless()?, (8, 4), window, &config, start)?;
-        block_on(draw(&mut program, frame_count("frames", &frames.to_string())?))?;
-        let red = program.gl.read_screen()?[(0, 0)][0];
-        block_on(finish(&mut program)).map(|()| red)
+        let program = Box::new(|app| async { function(app).await }.boxed_local());
+        let window = Window::headless();
+        let mut executor = Executor::new(Driver::headless()?, (8, 4), window, &config, program)?;
+        block_on(draw(&mut executor, parse_frame_count("frames", &frames.to_string())?))?;
+        let red = executor.gl.read_screen()?[(0, 0)][0];
+        block_on(finish(&mut executor))?;
+        Ok(red)
     }
 
     fn paint(app: &App, red: u64) {
@@ -90,7 +99,7 @@ mod tests {
         while let Some(frame) = app.next_frame().await {
             let first = frame.index() == 0;
             assert!((frame.time() - frame.index() as f32 / 60.0).abs() < 1e-6);
-            assert_eq!(frame.delta(), if first { 0.0 } else { TICK as f32 });
+            assert_eq!(frame.delta(), if first { 0.0 } else { FIXED_TIMESTEP as f32 });
             assert_eq!((frame.size(), frame.scale(), frame.resized()), ((8, 4), 1.0, first));
             assert_eq!(frame.resolution(), vec2(8.0, 4.0));
             assert_eq!(frame.number() as u64, frame.index());

@@ -1,4 +1,4 @@
-//! `Gui`: joins egui to a program's window.
+//! `Gui`, which connects egui to a program's window.
 
 use std::fmt;
 use std::time::Duration;
@@ -14,7 +14,7 @@ use crate::error::{Result, fail};
 use crate::gpu::{Context, Rect, Texture};
 use crate::overlay::ui::{Canvas, EventTranslator, Requests, to_area};
 
-/// Sliders, buttons and text fields from [`egui`], over the picture of a [`run`](crate::run) program.
+/// Sliders, buttons and text fields from [`egui`], drawn over a program's picture.
 ///
 /// The pointer and keys that the controls use are left out of [`Frame::input`].
 ///
@@ -42,12 +42,12 @@ pub struct Gui {
 }
 
 impl Gui {
-    /// Controls for the window of `app`.
+    /// Creates the controls of the window of `app`.
     pub fn new(app: &App) -> Self {
         let canvas = Canvas::new(&app.gl());
         // In a browser these shortcuts already zoom the page.
         canvas.context().options_mut(|options| options.zoom_with_keyboard = false);
-        // For requests from other threads. `answer` passes on those that have a delay.
+        // egui can ask for a frame from any thread. `apply` handles requests that have a delay.
         let redraw = app.redraw_handle();
         canvas.context().set_request_repaint_callback(move |request| {
             if request.delay.is_zero() {
@@ -69,7 +69,8 @@ impl Gui {
         self.canvas.context()
     }
 
-    /// [`show`](Self::show) with `contents` in one small window, which the user can move and fold.
+    /// Like [`show`](Self::show), with `contents` in a small window that the user can move and
+    /// collapse.
     pub fn window<R>(
         &mut self,
         frame: &Frame,
@@ -79,38 +80,40 @@ impl Gui {
         self.show(frame, |ui| egui::Window::new(title).auto_sized().show(ui, &mut contents))
     }
 
-    /// Runs `contents` with a `Ui` that covers the window, and paints the result. Call it once a
-    /// frame, after drawing the scene.
+    /// Runs `contents` with a `Ui` that covers the window, and paints the result. Call it after
+    /// drawing the scene. It fails if it is called twice in one frame.
     ///
     /// egui may call `contents` more than once to settle its layout; only one call gets the input.
     pub fn show<R>(&mut self, frame: &Frame, mut contents: impl FnMut(&mut Ui) -> R) -> Result<()> {
-        if self.last_frame.replace(frame.index()) == Some(frame.index()) {
+        if self.last_frame == Some(frame.index()) {
             fail!(
                 Draw,
                 "The Gui was shown twice in one frame; call `show` once, and put each \
                  `egui::Window` or panel inside it."
             );
         }
+        self.last_frame = Some(frame.index());
         let zoom = self.context().zoom_factor();
         let input = self.translator.translate(frame.input(), zoom);
         let requests = with_whole_viewport(&self.gl, || {
             self.canvas.run(input, frame.time().into(), frame.scale(), &mut |ui| drop(contents(ui)))
         })?;
-        self.answer(requests);
+        self.apply(requests);
         Ok(())
     }
 
-    /// See [`Canvas::add_texture`].
+    /// Makes `texture` available to `ui.image`. See [`Canvas::add_texture`].
     pub fn add_texture(&mut self, texture: &Texture) -> SizedTexture {
         self.canvas.add_texture(texture)
     }
 
-    /// Lets go of a texture from [`add_texture`](Self::add_texture).
+    /// Releases a texture from [`add_texture`](Self::add_texture).
     pub fn remove_texture(&mut self, texture: SizedTexture) {
         self.canvas.remove_texture(texture);
     }
 
-    fn answer(&mut self, Requests { platform, claim, repaint_delay }: Requests) {
+    /// Does what egui has asked of the window.
+    fn apply(&mut self, Requests { platform, claim, repaint_delay }: Requests) {
         self.window.claim(claim);
         let zoom = self.context().zoom_factor();
         self.window.set_text_input(platform.ime.map(|ime| to_area(ime.cursor_rect, zoom)));
@@ -138,9 +141,11 @@ impl fmt::Debug for Gui {
     }
 }
 
-/// The scene may have been drawn in a part of the window, such as beside a panel.
+/// Calls `draw` with a viewport that covers the target. The scene may use a smaller one, for example
+/// beside a panel.
 fn with_whole_viewport<T>(gl: &Context, draw: impl FnOnce() -> T) -> T {
-    let (viewport, (width, height)) = (gl.viewport(), gl.size());
+    let viewport = gl.viewport();
+    let (width, height) = gl.size();
     if viewport == Rect::new(0, 0, width, height) {
         return draw();
     }

@@ -16,6 +16,25 @@ use crate::gpu::Context;
 use crate::platform::Assets;
 
 /// Gives a program its context, window, files and frames. [`run`](crate::run) passes it in.
+///
+/// ```
+/// use mini3d::prelude::*;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # unsafe { std::env::set_var("MINI3D_SCREENSHOT", folder.path().join("out.png")) };
+/// mini3d::run(Config::new("Blue"), async |mut app: App| {
+///     let gl = app.gl();
+///     while let Some(frame) = app.next_frame().await {
+///         if frame.input().key_pressed(Key::Escape) {
+///             app.quit();
+///         }
+///         gl.clear(vec4(0.0, 0.0, 1.0, 1.0));
+///         # assert_eq!(gl.read_pixels()?[(0, 0)].0, [0, 0, 255, 255]);
+///     }
+///     Ok(())
+/// })?;
+/// # Ok::<(), Error>(())
+/// ```
 pub struct App {
     pub(super) gl: Context,
     pub(super) assets: Assets,
@@ -35,7 +54,7 @@ impl App {
     }
 
     /// Shows what has been drawn and waits for the next frame. `None` means that there are no
-    /// more: the window is closing, or the program asked for just one.
+    /// more: the window is closing, or the frame of [`Redraw::Once`](crate::Redraw::Once) is over.
     #[doc(alias = "requestAnimationFrame")]
     pub async fn next_frame(&mut self) -> Option<Frame> {
         let shared = &self.window.shared;
@@ -51,22 +70,23 @@ impl App {
         .await
     }
 
-    /// Starts loading a file of the assets folder: a read on the desktop, a fetch in the browser.
-    /// Await the task for the bytes. See [`Assets::load`].
+    /// Starts loading a file from the assets folder. Await the task for the bytes.
+    /// [`Assets::load`] says which paths work, and when it fails.
     #[doc(alias("fetch", "loadAsset"))]
     pub fn load(&self, path: impl AsRef<Path>) -> Task<Result<Vec<u8>>> {
         self.spawn(self.assets.load(path))
     }
 
-    /// The assets folder, for what loads several files.
+    /// The assets folder, which functions such as [`Shader::load`](crate::Shader::load) take.
     pub fn assets(&self) -> Assets {
         self.assets.clone()
     }
 
-    /// Runs `future` on this thread while frames go on. Its end wakes an on-demand loop.
+    /// Runs `future` on this thread while frames continue. When it ends, an on-demand loop draws a
+    /// frame.
     ///
-    /// A screenshot run lets every task finish before each frame, so that the picture does not
-    /// depend on the speed of the disk or the network.
+    /// While taking a screenshot, every task finishes before each frame, so that the picture does
+    /// not depend on the speed of the disk or the network.
     pub fn spawn<T: 'static>(&self, future: impl Future<Output = T> + 'static) -> Task<T> {
         let (task, work) = Task::new(future);
         self.window.shared.spawn(work);
@@ -90,7 +110,7 @@ impl App {
         self.window.shared.redraw.clone()
     }
 
-    /// Closes the window. [`next_frame`](Self::next_frame) gives `None` from now on.
+    /// Closes the window. [`next_frame`](Self::next_frame) returns `None` from now on.
     #[doc(alias("exit", "close"))]
     pub fn quit(&self) {
         self.window.shared.closing.set(true);

@@ -1,11 +1,14 @@
 //! The window or canvas, its events and the frame loop.
 //!
-//! A `Program` is the user's function with its tasks. `window_loop` drives one in a window or
-//! canvas, and `fixed_loop` on a fixed clock. `host` is what the desktop and a page each add: the
-//! source of events, and the `NativeWindow` behind the public `Window`.
+//! The user's async function is called the *program*. An `Executor` polls it and its tasks, and one
+//! of two loops gives it frames: `window_loop` in real time, or `fixed_loop` for a screenshot.
+//!
+//! `os` stands for the folder `desktop` or `web`. Each has a `run`, which feeds the system's events
+//! to the loop, and the `NativeWindow` behind the public `Window`.
 
 mod config;
 mod cursor;
+mod executor;
 mod explain;
 mod fixed_loop;
 mod folder_limit;
@@ -15,14 +18,13 @@ mod gui;
 mod handle;
 #[cfg_attr(not(target_arch = "wasm32"), path = "desktop/mod.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "web/mod.rs")]
-mod host;
-mod program;
+mod os;
 mod redraw;
 mod shared;
 mod task;
-mod view;
 mod window;
 mod window_loop;
+mod window_state;
 
 pub use config::{Config, Redraw};
 pub use cursor::CursorShape;
@@ -39,14 +41,15 @@ use crate::error::Result;
 
 /// Opens a window, or a canvas in the browser, and runs `program` in it.
 ///
-/// What the program draws is shown at its next [`App::next_frame`], or when it returns. After a
-/// return the last picture stays until the window closes.
+/// What the program draws is shown when it next calls [`App::next_frame`], or when it returns `Ok`.
+/// After it has returned, its last picture stays until the window closes.
 ///
-/// On the desktop, call this once, from the main thread. It returns the program's result when the
-/// window has closed. In the browser it returns at once, and an error or panic shows on the page.
+/// On the desktop, call this once, from the main thread. It returns when the window has closed,
+/// and fails if the program fails or if there is no usable display or GL driver. In a browser it
+/// returns `Ok` at once, and errors and panics are shown on the page.
 ///
-/// With `MINI3D_SCREENSHOT=out.png`, or on Linux with no display, there is no window: frame
-/// number `MINI3D_FRAMES` (by default 1) is saved instead.
+/// With `MINI3D_SCREENSHOT=out.png`, or on Linux with no display, it saves a frame and opens no
+/// window. `MINI3D_FRAMES` says which frame, counted from 1. The default is the first.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -69,5 +72,5 @@ pub fn run<F>(config: Config, program: impl FnOnce(App) -> F + 'static) -> Resul
 where
     F: Future<Output = Result<()>> + 'static,
 {
-    host::run(config, Box::new(|app| Box::pin(program(app))))
+    os::run(config, Box::new(|app| Box::pin(program(app))))
 }

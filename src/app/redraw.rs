@@ -40,9 +40,10 @@ impl RedrawHandle {
         Self(Arc::new(Signal { requested: AtomicBool::new(true), frame_loop: AtomicWaker::new() }))
     }
 
-    /// Asks for one more frame. Many requests before it starts give just one.
+    /// Asks for one more frame. Several requests before that frame count as one.
     pub fn request_redraw(&self) {
-        if !self.0.requested.swap(true, Ordering::AcqRel) {
+        let was_requested = self.0.requested.swap(true, Ordering::AcqRel);
+        if !was_requested {
             self.wake_loop();
         }
     }
@@ -51,16 +52,17 @@ impl RedrawHandle {
         self.0.requested.load(Ordering::Acquire)
     }
 
-    /// Forgets the request as its frame starts, which then sees what the requester wrote.
     pub(super) fn clear_request(&self) {
+        // Unlike a store, a swap acquires, so the frame sees what the requesting thread wrote.
         self.0.requested.swap(false, Ordering::AcqRel);
     }
 
-    /// Has the loop poll the program, without asking for a frame.
+    /// Makes the loop poll the program, without asking for a frame.
     pub(super) fn wake_loop(&self) {
         self.0.frame_loop.wake();
     }
 
+    /// Sets the waker that `wake_loop` uses.
     pub(super) fn register_loop(&self, waker: &Waker) {
         self.0.frame_loop.register(waker);
     }

@@ -7,17 +7,18 @@ use futures_util::future::{FutureExt, LocalBoxFuture};
 
 use super::frame::Frame;
 use super::redraw::RedrawHandle;
-use crate::input::tracker::Tracker;
+use crate::input::tracker::InputTracker;
 
 pub(super) struct Shared {
     pub next_frame: RefCell<NextFrame>,
     /// The program has finished a picture that is not shown yet.
     pub picture_ready: Cell<bool>,
     pub redraw: RedrawHandle,
+    /// The user has closed the window, or the program has called `quit`.
     pub closing: Cell<bool>,
-    /// The program's function has returned, so nobody reads the input.
+    /// The program has returned, so nobody reads the input.
     pub returned: Cell<bool>,
-    pub input: RefCell<Tracker>,
+    pub input: RefCell<InputTracker>,
     /// The program has claimed input during this frame.
     pub claim_renewed: Cell<bool>,
     /// The program has asked for text input during this frame.
@@ -33,7 +34,9 @@ pub(super) enum NextFrame {
     /// Outside the call: drawing, or awaiting something else.
     #[default]
     NotAsked,
+    /// In the call, which the waker resumes.
     Waiting(Waker),
+    /// In the call, which will return this at the next poll.
     Answered(Option<Frame>),
 }
 
@@ -52,15 +55,15 @@ impl Shared {
         }
     }
 
-    /// The tracker, to record something that the user did and that deserves a frame.
-    pub fn record(&self) -> RefMut<'_, Tracker> {
+    /// Requests a frame, and returns the tracker so that the caller can record an event in it.
+    pub fn record_input(&self) -> RefMut<'_, InputTracker> {
         if !self.returned.get() {
             self.redraw.request_redraw();
         }
         self.input.borrow_mut()
     }
 
-    /// Has the frame loop run `task` until it ends or the window closes.
+    /// Makes the frame loop run `task` until it ends or the window closes.
     pub fn spawn(&self, task: impl Future<Output = ()> + 'static) {
         self.spawned.borrow_mut().push(task.boxed_local());
         self.redraw.wake_loop();

@@ -10,19 +10,39 @@ use futures_util::future::{Either, FutureExt, select};
 /// A future that runs beside the frame loop, from [`App::spawn`](crate::App::spawn) or
 /// [`App::load`](crate::App::load).
 ///
-/// Await it, or go on drawing and ask [`take`](Self::take) each frame. Dropping it cancels it.
+/// Either await it, or keep drawing and call [`take`](Self::take) in each frame. Dropping it cancels
+/// it.
+///
+/// ```
+/// use mini3d::prelude::*;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # unsafe { std::env::set_var("MINI3D_SCREENSHOT", folder.path().join("out.png")) };
+/// mini3d::run(Config::new("Sum"), async |mut app| {
+///     let mut task = app.spawn(background(|| (1..=100).sum::<u32>()));
+///     let mut sum = None;
+///     while app.next_frame().await.is_some() {
+///         if let Some(result) = task.take() {
+///             sum = Some(result);
+///         }
+///     }
+///     assert_eq!(sum, Some(5050));
+///     Ok(())
+/// })?;
+/// # Ok::<(), Error>(())
+/// ```
 #[must_use = "dropping a task cancels it"]
 pub struct Task<T>(oneshot::Receiver<T>);
 
 impl<T: 'static> Task<T> {
-    /// The handle, and the work for the frame loop to poll.
+    /// Returns the handle, and the future for the frame loop to poll.
     pub(super) fn new(
         future: impl Future<Output = T> + 'static,
     ) -> (Self, impl Future<Output = ()> + 'static) {
         let (mut sender, receiver) = oneshot::channel();
         let work = async move {
             let value = match select(sender.cancellation(), pin!(future)).await {
-                Either::Left(_) => return,
+                Either::Left(_cancelled) => return,
                 Either::Right((value, _)) => value,
             };
             _ = sender.send(value);
@@ -32,7 +52,8 @@ impl<T: 'static> Task<T> {
 }
 
 impl<T> Task<T> {
-    /// The result, once: `None` before the task has finished, and after the result was taken.
+    /// Takes the result if the task has finished. After that it returns `None` again, and awaiting
+    /// the task would never end.
     pub fn take(&mut self) -> Option<T> {
         self.0.try_recv().ok().flatten()
     }
@@ -44,7 +65,8 @@ impl<T> Future for Task<T> {
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<T> {
         match self.0.poll_unpin(context) {
             Poll::Ready(Ok(value)) => Poll::Ready(value),
-            _ => Poll::Pending,
+            // `Err` means that the result was taken or that the window has closed.
+            Poll::Ready(Err(_)) | Poll::Pending => Poll::Pending,
         }
     }
 }

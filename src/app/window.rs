@@ -5,13 +5,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::cursor::CursorShape;
-use super::host::native::NativeWindow;
+use super::os::window::NativeWindow;
 use super::shared::Shared;
 use crate::input::{Area, Claim};
 
 /// A program's window or canvas, from [`App::window`](crate::App::window). Clones share it.
 ///
-/// A screenshot run has no window, and there these calls do nothing.
+/// While taking a screenshot on the desktop there is no window, and these calls do nothing.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -32,10 +32,16 @@ use crate::input::{Area, Claim};
 #[derive(Clone)]
 pub struct Window {
     pub(super) shared: Rc<Shared>,
+    /// `None` for a screenshot on the desktop.
     pub(super) native: Option<Rc<NativeWindow>>,
 }
 
 impl Window {
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn headless() -> Self {
+        Self { shared: Rc::new(Shared::new()), native: None }
+    }
+
     /// Changes the mouse cursor over the window.
     pub fn set_cursor(&self, shape: CursorShape) {
         if let Some(native) = &self.native {
@@ -43,11 +49,11 @@ impl Window {
         }
     }
 
-    /// Hides the cursor and holds it in place, or lets it go. Read the mouse from
+    /// Hides the cursor and keeps it in the window, or releases it. Read the mouse's movement from
     /// [`Input::motion`](crate::Input::motion).
     ///
-    /// Escape and switching to another window end the lock. Where the system refuses it for now,
-    /// as a browser does before any input, it begins with the user's next click.
+    /// Escape and switching to another window end the lock. If the system refuses the lock, as a
+    /// browser does before any input, it begins at the user's next click.
     #[doc(alias("requestPointerLock", "grab", "capture", "GLFW_CURSOR_DISABLED"))]
     pub fn set_pointer_lock(&self, locked: bool) {
         if let Some(native) = &self.native {
@@ -55,7 +61,7 @@ impl Window {
         }
     }
 
-    /// Fills the screen, or goes back to a window. Escape goes back too.
+    /// Enters or leaves fullscreen. Escape also leaves it.
     ///
     /// A browser allows it only just after input, and otherwise does it at the user's next click.
     #[doc(alias = "requestFullscreen")]
@@ -77,7 +83,8 @@ impl Window {
     /// A browser opens it only just after input, and otherwise at the user's next click.
     #[doc(alias("dialog", "open", "rfd"))]
     pub fn pick_files(&self, extensions: &[&str]) {
-        let extensions: Vec<_> = extensions.iter().map(|it| it.trim_start_matches('.')).collect();
+        let extensions: Vec<&str> =
+            extensions.iter().map(|extension| extension.trim_start_matches('.')).collect();
         if let Some(native) = &self.native {
             native.pick_files(&extensions);
         }
@@ -90,16 +97,17 @@ impl Window {
         }
     }
 
-    /// Gives a user interface the input that it claims, until the next frame ends. Call it in
-    /// every frame that shows the interface.
+    /// Reserves some input for a user interface, and leaves it out of the next frame's
+    /// [`Input`](crate::Input). Call it in every frame that shows the interface.
     pub fn claim(&self, claim: Claim) {
         self.shared.input.borrow_mut().claim = claim;
         self.shared.claim_renewed.set(true);
     }
 
-    /// Asks for text input with the caret at this place. `None`, or a frame with no call, ends it.
+    /// Turns on text input, with the caret at this place. `None` turns it off, and so does a frame
+    /// in which this is not called.
     ///
-    /// Meanwhile input methods (IME) and pasting work, and a phone shows its keyboard.
+    /// While it is on, input methods (IME) and pasting work, and a phone shows its keyboard.
     #[doc(alias = "ime")]
     pub fn set_text_input(&self, caret: Option<Area>) {
         self.shared.text_input_renewed.set(true);
@@ -120,11 +128,11 @@ impl Window {
     #[doc(alias = "setTimeout")]
     pub fn request_redraw_after(&self, delay: Duration) {
         // Both a browser's timer and `Instant` overflow long before `Duration::MAX`.
-        const LONGEST: Duration = Duration::from_millis(i32::MAX as u64);
+        const MAX_DELAY: Duration = Duration::from_millis(i32::MAX as u64);
         if delay.is_zero() {
             self.shared.redraw.request_redraw();
         } else if let Some(native) = &self.native {
-            native.request_redraw_after(delay.min(LONGEST));
+            native.request_redraw_after(delay.min(MAX_DELAY));
         }
     }
 }

@@ -1,31 +1,31 @@
-//! The frame loop of a window or canvas. Its host tells it what happens, and when to draw.
+//! The frame loop of a window or canvas. `os` tells it what has changed, and when to draw.
 
 use std::rc::Rc;
 use std::task;
 
 use super::config::Config;
-use super::host::native::NativeWindow;
-use super::program::{Program, Start, TICK};
+use super::executor::{Executor, FIXED_TIMESTEP, ProgramFn};
+use super::os::window::NativeWindow;
 use super::shared::Shared;
-use super::view::View;
 use super::window::Window;
+use super::window_state::WindowState;
 use crate::error::Result;
 use crate::input::Claim;
 use crate::platform::Driver;
 
-/// The longest step of time that a frame reports, in seconds.
-const LONGEST_DELTA: f64 = 0.25;
+/// The largest `Frame::delta`, in seconds.
+const MAX_DELTA: f64 = 0.25;
 
 /// A program in its window.
 pub(super) struct WindowLoop {
-    pub program: Program,
+    pub executor: Executor,
     pub native: Rc<NativeWindow>,
-    pub view: View,
+    pub state: WindowState,
     /// When the first frame began, in seconds.
-    first_frame: Option<f64>,
+    first_frame_time: Option<f64>,
     /// When the latest frame began, in seconds.
-    latest_frame: f64,
-    /// The loop has had nothing to draw since the latest frame.
+    latest_frame_time: f64,
+    /// Whether the loop has paused since the latest frame, because there was nothing to draw.
     was_idle: bool,
 }
 
@@ -34,75 +34,87 @@ impl WindowLoop {
         native: Rc<NativeWindow>,
         shared: Rc<Shared>,
         driver: Driver,
-        view: View,
+        state: WindowState,
         config: &Config,
-        start: Start,
+        program: ProgramFn,
     ) -> Result<Self> {
         let window = Window { shared, native: Some(native.clone()) };
-        let program = Program::new(driver, view.size, window, config, start)?;
-        Ok(Self { program, native, view, first_frame: None, latest_frame: 0.0, was_idle: false })
+        Ok(Self {
+            executor: Executor::new(driver, state.size, window, config, program)?,
+            native,
+            state,
+            first_frame_time: None,
+            latest_frame_time: 0.0,
+            was_idle: false,
+        })
     }
 
-    pub fn set_view(&mut self, view: View) {
-        if self.view != view {
-            self.view = view;
-            self.program.shared.redraw.request_redraw();
+    pub fn set_state(&mut self, state: WindowState) {
+        if self.state != state {
+            self.state = state;
+            self.request_redraw();
         }
     }
 
-    /// Whether the host should call `start_frame` at its next chance.
-    pub fn wants_redraw(&mut self) -> bool {
-        let is_visible = self.view.has_area() && !self.view.hidden && !self.is_closing();
-        let wanted = is_visible && self.program.wants_redraw();
-        if !wanted && self.program.is_waiting() {
+    pub fn request_redraw(&self) {
+        self.executor.shared.redraw.request_redraw();
+    }
+
+    /// Whether `start_frame` should be called at the next opportunity. If not, the loop is idle.
+    pub fn needs_frame(&mut self) -> bool {
+        let is_visible = self.state.has_area() && !self.state.hidden && !self.is_closing();
+        let needs_frame = is_visible && self.executor.wants_redraw();
+        if !needs_frame && self.executor.is_waiting_for_frame() {
             self.was_idle = true;
         }
-        wanted
+        needs_frame
     }
 
-    /// Starts the frame at `now`, in seconds, which the next `advance` draws.
+    /// Starts a frame at the time `now`, in seconds. The next `advance` draws it.
     pub fn start_frame(&mut self, now: f64) -> Result<()> {
-        if !self.view.has_area() || self.is_closing() {
+        if !self.state.has_area() || self.is_closing() {
             return Ok(());
         }
-        let redraw = &self.program.shared.redraw;
-        if self.program.has_returned() {
+        let redraw = &self.executor.shared.redraw;
+        if self.executor.has_returned() {
             redraw.clear_request();
             return self.present();
         }
-        // A program that is awaiting something else has drawn half a picture, so it is asked later.
-        if !self.program.is_waiting() {
+        // A program that is awaiting something else is in the middle of a frame, so try again later.
+        if !self.executor.is_waiting_for_frame() {
             redraw.request_redraw();
             return Ok(());
         }
         redraw.clear_request();
-        self.program.gl.resize_screen(self.view.size.0, self.view.size.1)?;
-        let time = now - *self.first_frame.get_or_insert(now);
-        let longest = if self.was_idle { TICK } else { LONGEST_DELTA };
-        let delta = (now - self.latest_frame).min(longest);
-        self.latest_frame = now;
+        let (width, height) = self.state.size;
+        self.executor.gl.resize_screen(width, height)?;
+
+        let first_frame_time = *self.first_frame_time.get_or_insert(now);
+        let max_delta = if self.was_idle { FIXED_TIMESTEP } else { MAX_DELTA };
+        let delta = (now - self.latest_frame_time).min(max_delta);
+        self.latest_frame_time = now;
         self.was_idle = false;
-        self.program.start_frame(time, delta, self.view.scale);
+        self.executor.start_frame(now - first_frame_time, delta, self.state.scale);
         Ok(())
     }
 
-    /// Runs the program as far as it gets, and shows the picture if it finished one.
+    /// Runs the program until it has to wait, and shows its picture if it has finished one.
     pub fn advance(&mut self, context: &mut task::Context<'_>) -> Result<()> {
-        self.program.poll(context)?;
-        if !self.is_closing() && self.program.shared.picture_ready.take() {
+        self.executor.poll(context)?;
+        if !self.is_closing() && self.executor.shared.picture_ready.take() {
             // The frame ends before the swap, so a tiled GPU need not store its samples.
-            self.draw_to_window()?;
-            self.program.end_frame();
-            self.swap()?;
-            self.program.watch_frame(self.program.pace());
-            self.end_stale_requests();
+            self.copy_to_window()?;
+            self.executor.end_frame();
+            self.swap_buffers()?;
+            self.executor.explain_if_blank(self.executor.pace());
+            self.expire_ui_requests();
         }
         Ok(())
     }
 
-    /// A user interface that is no longer drawn must not go on taking input.
-    fn end_stale_requests(&self) {
-        let shared = &self.program.shared;
+    /// A user interface that is no longer drawn must not keep taking input.
+    fn expire_ui_requests(&self) {
+        let shared = &self.executor.shared;
         if !shared.claim_renewed.take() {
             shared.input.borrow_mut().claim = Claim::default();
         }
@@ -111,31 +123,32 @@ impl WindowLoop {
         }
     }
 
+    /// Shows the screen as it is, without ending the frame.
     pub fn present(&self) -> Result<()> {
-        self.draw_to_window()?;
-        self.swap()
+        self.copy_to_window()?;
+        self.swap_buffers()
     }
 
-    fn draw_to_window(&self) -> Result<()> {
-        if self.view.has_area() {
-            self.native.draw(&self.program.gl, self.view.size)?;
+    fn copy_to_window(&self) -> Result<()> {
+        if self.state.has_area() {
+            self.native.copy_screen(&self.executor.gl, self.state.size)?;
         }
         Ok(())
     }
 
-    fn swap(&self) -> Result<()> {
-        if self.view.has_area() {
-            self.native.swap()?;
+    fn swap_buffers(&self) -> Result<()> {
+        if self.state.has_area() {
+            self.native.swap_buffers()?;
         }
         Ok(())
     }
 
     /// Whether the window is closing and the program has ended.
     pub fn has_ended(&self) -> bool {
-        self.is_closing() && self.program.has_returned()
+        self.is_closing() && self.executor.has_returned()
     }
 
     pub fn is_closing(&self) -> bool {
-        self.program.shared.closing.get()
+        self.executor.shared.closing.get()
     }
 }

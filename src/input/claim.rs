@@ -2,16 +2,17 @@
 
 use glam::Vec2;
 
-/// The pointer and keys that a user interface takes, so that they do not also move the camera.
+/// The input that a user interface reserves, so that it does not also move the camera. Pass it to
+/// `Window::claim`.
 ///
 /// What it claims is left out of [`Input`](crate::Input), except for
 /// [`all_events`](crate::Input::all_events).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Claim {
-    /// The parts of the window that it covers. It gets the wheel there, and every press that
-    /// starts there until its release. A drag that starts elsewhere passes under it.
+    /// The parts of the window that the interface covers. It gets the wheel there, and every press
+    /// that starts there until its release. A drag that starts elsewhere stays with the scene.
     pub areas: Vec<Area>,
-    /// Whether it gets the keys, as it does while a text field has the focus.
+    /// Whether the interface gets the keys, as it should while a text field has the focus.
     pub keys: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The things that a user does, one at a time.
+//! Single input events.
 
 use std::path::PathBuf;
 
@@ -33,7 +33,7 @@ pub enum InputEvent {
     Motion(Vec2),
     /// A mouse button went down or up.
     Button {
-        /// Which one.
+        /// Which button.
         button: Button,
         /// Whether it went down.
         down: bool,
@@ -51,9 +51,10 @@ pub enum InputEvent {
         /// The modifiers held.
         modifiers: Modifiers,
     },
-    /// The wheel turned, or two fingers slid over a trackpad.
+    /// The wheel rotated, or two fingers slid over a trackpad.
     Wheel {
-        /// How far. Y is positive away from the user, and a notch stands for 100 logical pixels.
+        /// How far, with Y positive away from the user. On a trackpad, 100 logical pixels count as
+        /// one notch.
         notches: Vec2,
         /// The modifiers held.
         modifiers: Modifiers,
@@ -62,7 +63,7 @@ pub enum InputEvent {
     Pinch(f32),
     /// A finger touched, moved over or left the screen.
     Touch {
-        /// The same for as long as the finger stays down.
+        /// Identifies the finger for as long as it stays down.
         id: u64,
         /// What it did.
         phase: TouchPhase,
@@ -71,13 +72,13 @@ pub enum InputEvent {
     },
     /// A key went down, repeated or went up.
     Key {
-        /// Its place on the keyboard.
+        /// Its position on the keyboard.
         key: Key,
         /// What it stands for in the user's layout, if that is a character.
         character: Option<char>,
         /// Whether it went down or repeated.
         down: bool,
-        /// Whether it was down already.
+        /// Whether this is the system's auto-repeat of a held key.
         repeat: bool,
         /// The modifiers held.
         modifiers: Modifiers,
@@ -96,7 +97,7 @@ pub enum InputEvent {
     Paste(String),
     /// A file was dropped on the window, or chosen in a file picker.
     Dropped(PathBuf),
-    /// The window gained or lost the keyboard. Whatever was held is released first.
+    /// The window gained or lost the keyboard focus. Before a loss, all keys and buttons go up.
     Focus(bool),
 }
 
@@ -114,8 +115,8 @@ pub enum TouchPhase {
 }
 
 impl InputEvent {
-    /// The lower-case character of a key that was pressed with Control, or with Command on Apple's
-    /// systems. On a layout with no Latin letters it is the letter that a US keyboard has there.
+    /// If this is a key that was pressed with Control, or with Command on Apple's systems, its
+    /// lower-case character. On a layout with no Latin letters, it is the US layout's letter.
     pub fn shortcut(&self) -> Option<char> {
         let &Self::Key { key, character, down: true, modifiers, .. } = self else {
             return None;

@@ -32,7 +32,7 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
-    /// Whether a key that is pressed now is a shortcut, and so types nothing.
+    /// Whether a key that is pressed with these modifiers is a shortcut, and so types nothing.
     pub fn is_shortcut(self) -> bool {
         // Windows reports AltGr, which types characters, as Control and Alt.
         self.super_key || (self.control && !self.alt)
@@ -42,8 +42,8 @@ impl Modifiers {
 /// Defines `Key` and the table of its names from one list.
 macro_rules! keys {
     ($($name:ident)*) => {
-        /// A key, named for its place on a US keyboard, so that W, A, S and D stay together on
-        /// every layout. [`Input::text`](crate::Input::text) has what the keys typed.
+        /// A position on the keyboard, named after the US layout. So W, A, S and D stay together
+        /// on every layout. For what the keys typed, see [`Input::text`](crate::Input::text).
         ///
         /// Both Enter keys are `Enter`. A key with no name here is `Unidentified`.
         #[doc(alias = "KeyCode")]
@@ -52,10 +52,8 @@ macro_rules! keys {
         #[expect(missing_docs, reason = "each name says it all")]
         pub enum Key { $($name),* }
 
-        #[cfg(window)]
         const KEYS: &[Key] = &[$(Key::$name),*];
         /// The names of `KEYS` in one string, which makes a smaller download than a table.
-        #[cfg(window)]
         const NAMES: &str = concat!($(stringify!($name), " "),*);
     };
 }
@@ -89,12 +87,12 @@ impl Key {
 
     /// The lower-case letter that the key types on a US keyboard.
     pub(super) fn letter(self) -> Option<char> {
+        // The letters are the first variants, in alphabetical order.
         let index = self as u8;
         (index <= Key::Z as u8).then(|| char::from(b'a' + index))
     }
 
     /// The key with this `KeyboardEvent.code`.
-    #[cfg(window)]
     pub(crate) fn from_code(code: &str) -> Self {
         let name = match code {
             "NumpadEnter" => "Enter",
@@ -102,7 +100,11 @@ impl Key {
             "MetaRight" | "OSRight" => "SuperRight",
             _ => code.strip_prefix("Key").unwrap_or(code),
         };
-        let mut keys = KEYS.iter().zip(NAMES.split(' '));
-        keys.find(|&(_, known)| known == name).map_or(Key::Unidentified, |(&key, _)| key)
+        for (&key, key_name) in KEYS.iter().zip(NAMES.split(' ')) {
+            if key_name == name {
+                return key;
+            }
+        }
+        Key::Unidentified
     }
 }

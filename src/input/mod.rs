@@ -1,9 +1,9 @@
-//! Ordered input events, and their summary for a frame.
+//! Input events in order, and the `Input` that sums them up for one frame.
 
 mod claim;
 mod event;
 mod key;
-mod summary;
+mod state;
 #[cfg(all(test, window))]
 mod tests;
 #[cfg(window)]
@@ -12,4 +12,4 @@ pub(crate) mod tracker;
 pub use claim::{Area, Claim};
 pub use event::{InputEvent, TouchPhase};
 pub use key::{Button, Key, Modifiers};
-pub use summary::{Input, Touch};
+pub use state::{Input, Touch};

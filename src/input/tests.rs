@@ -1,7 +1,7 @@
 use glam::{Vec2, vec2};
 
 use super::TouchPhase::{Cancelled, Ended, Moved, Started};
-use super::tracker::Tracker;
+use super::tracker::InputTracker;
 use super::{Area, Button, Claim, Input, InputEvent, Key, Modifiers};
 
 const SIZE: Vec2 = vec2(200.0, 100.0);
@@ -9,13 +9,13 @@ const CONTROL: Modifiers =
     Modifiers { shift: false, control: true, alt: false, super_key: false, command: true };
 
 /// The input of a frame in which `act` happens.
-fn frame<T>(tracker: &mut Tracker, act: impl FnOnce(&mut Tracker) -> T) -> Input {
+fn frame<T>(tracker: &mut InputTracker, act: impl FnOnce(&mut InputTracker) -> T) -> Input {
     act(tracker);
     tracker.take_frame(SIZE)
 }
 
 /// Presses `button` at the first of `path`, moves along it, and releases.
-fn drag(tracker: &mut Tracker, button: Button, path: &[[f32; 2]]) -> Input {
+fn drag(tracker: &mut InputTracker, button: Button, path: &[[f32; 2]]) -> Input {
     tracker.move_pointer(path[0].into());
     tracker.set_button(button, true);
     for &position in path {
@@ -26,8 +26,8 @@ fn drag(tracker: &mut Tracker, button: Button, path: &[[f32; 2]]) -> Input {
 }
 
 /// A tracker whose left half is claimed.
-fn with_panel() -> Tracker {
-    let mut tracker = Tracker::default();
+fn with_panel() -> InputTracker {
+    let mut tracker = InputTracker::default();
     let panel = Area { min: Vec2::ZERO, max: vec2(100.0, 100.0) };
     tracker.claim = Claim { areas: vec![panel], keys: false };
     tracker
@@ -35,12 +35,12 @@ fn with_panel() -> Tracker {
 
 #[test]
 fn only_movement_with_a_button_down_drags_even_outside_the_window() {
-    let input = frame(&mut Tracker::default(), |user| {
+    let input = frame(&mut InputTracker::default(), |user| {
         user.move_pointer(vec2(0.0, 0.0));
         user.move_pointer(vec2(10.0, 10.0));
         user.set_button(Button::Left, true);
         user.move_pointer(vec2(30.0, 15.0));
-        user.leave();
+        user.leave_window();
         user.move_pointer(vec2(230.0, 15.0));
         user.set_button(Button::Left, false);
         user.set_button(Button::Right, true);
@@ -54,7 +54,7 @@ fn only_movement_with_a_button_down_drags_even_outside_the_window() {
 
 #[test]
 fn a_click_may_tremble_but_a_drag_that_comes_back_is_none() {
-    let tracker = &mut Tracker::default();
+    let tracker = &mut InputTracker::default();
     let trembling = drag(tracker, Button::Right, &[[50.0, 50.0], [52.0, 51.0]]);
     assert_eq!(trembling.clicked(Button::Right), Some(vec2(50.0, 50.0)));
     assert_eq!(trembling.clicked(Button::Left), None);
@@ -71,7 +71,7 @@ fn a_click_may_tremble_but_a_drag_that_comes_back_is_none() {
 fn only_a_single_finger_that_is_lifted_taps() {
     let at = vec2(5.0, 6.0);
     let tap = |touches: &[_]| {
-        let mut tracker = Tracker::default();
+        let mut tracker = InputTracker::default();
         for &(id, phase) in touches {
             tracker.touch(id, phase, at);
         }
@@ -94,7 +94,7 @@ fn a_drag_belongs_to_where_it_started() {
     assert_eq!(from_scene.drag, vec2(-100.0, 0.0));
 
     let over_panel = frame(tracker, |user| {
-        user.turn_wheel(Vec2::Y);
+        user.scroll(Vec2::Y);
         user.pinch(2.0);
     });
     assert_eq!((over_panel.pointer, over_panel.wheel, over_panel.pinch), (None, Vec2::ZERO, 1.0));
@@ -118,13 +118,13 @@ fn a_finger_is_claimed_in_the_frame_in_which_it_lands() {
 
 #[test]
 fn claimed_keys_stay_out_of_the_summary_and_an_earlier_key_is_still_released() {
-    let tracker = &mut Tracker::default();
+    let tracker = &mut InputTracker::default();
     frame(tracker, |user| user.press_key(Key::W, Some('w'), false));
     tracker.claim.keys = true;
     let input = frame(tracker, |user| {
         user.press_key(Key::A, Some('a'), false);
         user.type_text("a");
-        user.release_keys(|key| key == Key::W);
+        user.release_key(Key::W);
     });
     assert!(input.keys_down.is_empty() && input.text.is_empty());
     assert_eq!(input.keys_released, [Key::W]);
@@ -169,24 +169,24 @@ fn keys_are_found_by_their_dom_and_winit_codes() {
 
 #[test]
 fn a_key_is_pressed_once_then_repeats_and_is_held_until_focus_leaves() {
-    let tracker = &mut Tracker::default();
+    let tracker = &mut InputTracker::default();
     // On a German keyboard, this key types a plus.
     let key = Key::BracketRight;
     assert!(frame(tracker, |user| user.press_key(key, Some('+'), false)).key_pressed(key));
     let repeated = frame(tracker, |user| user.press_key(key, Some('+'), true));
-    assert!(repeated.key_down(key) && repeated.character_down('+') && tracker.is_steering());
+    assert!(repeated.key_down(key) && repeated.character_down('+') && tracker.has_held_key());
     assert!(repeated.key_pressed_or_repeated(key) && !repeated.key_pressed(key));
 
     let unfocused = frame(tracker, |user| user.set_focus(false));
     assert_eq!(unfocused.keys_released, [key]);
     assert!(!unfocused.character_down('+'));
     tracker.press_key(Key::CapsLock, None, false);
-    assert!(!tracker.is_steering());
+    assert!(!tracker.has_held_key());
 }
 
 #[test]
 fn a_shortcut_is_no_key_press_unless_the_pointer_is_locked() {
-    let tracker = &mut Tracker::default();
+    let tracker = &mut InputTracker::default();
     tracker.set_modifiers(CONTROL);
     let input = frame(tracker, |user| {
         user.press_key(Key::ControlLeft, None, false);
@@ -205,7 +205,7 @@ fn a_shortcut_is_no_key_press_unless_the_pointer_is_locked() {
 
 #[test]
 fn one_finger_drags_and_two_pan_and_pinch_without_a_jump_between() {
-    let tracker = &mut Tracker::default();
+    let tracker = &mut InputTracker::default();
     let one = frame(tracker, |user| {
         user.touch(7, Started, vec2(40.0, 50.0));
         user.touch(7, Moved, vec2(50.0, 50.0));
@@ -231,7 +231,7 @@ fn one_finger_drags_and_two_pan_and_pinch_without_a_jump_between() {
 
 #[test]
 fn fingers_that_meet_and_a_nan_from_the_trackpad_leave_the_pinch_usable() {
-    let input = frame(&mut Tracker::default(), |user| {
+    let input = frame(&mut InputTracker::default(), |user| {
         user.touch(1, Started, vec2(5.0, 5.0));
         user.touch(2, Started, vec2(5.0, 5.0));
         user.touch(2, Moved, vec2(9.0, 5.0));
@@ -242,7 +242,7 @@ fn fingers_that_meet_and_a_nan_from_the_trackpad_leave_the_pinch_usable() {
 
 #[test]
 fn events_do_not_pile_up_for_a_program_that_takes_no_frames() {
-    let input = frame(&mut Tracker::default(), |user| {
+    let input = frame(&mut InputTracker::default(), |user| {
         for x in 0..100_000 {
             user.move_pointer(vec2(x as f32, 0.0));
         }

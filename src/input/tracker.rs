@@ -1,7 +1,8 @@
 //! Turns what a window or canvas reports into one [`Input`] per frame.
 //!
-//! Each event is given to the user interface or to the scene as it arrives, by the current
-//! [`Claim`]. Only the scene's events reach the summary.
+//! As each event arrives, the current [`Claim`] decides whether it belongs to the user interface or
+//! to the scene. Every event goes into `Input::all_events`, and the scene's also fill the other
+//! fields.
 
 use std::mem;
 use std::path::PathBuf;
@@ -11,16 +12,16 @@ use glam::Vec2;
 use super::claim::Claim;
 use super::event::{InputEvent, TouchPhase};
 use super::key::{Button, Key, Modifiers};
-use super::summary::{Input, Touch};
+use super::state::{Input, Touch};
 
 /// How many logical pixels of smooth scrolling count as one notch of a wheel.
 pub(crate) const PIXELS_PER_NOTCH: f32 = 100.0;
 /// A mouse that moves further than this from its press, in logical pixels, is dragging.
-const MOUSE_SLOP: f32 = 4.0;
+const MOUSE_DRAG_THRESHOLD: f32 = 4.0;
 /// The same for a finger, which is less steady.
-const FINGER_SLOP: f32 = 10.0;
-/// The most events kept for a program that takes no frames. Older ones are forgotten.
-const MOST_EVENTS: usize = 32_768;
+const FINGER_DRAG_THRESHOLD: f32 = 10.0;
+/// A list of this many events is emptied, so that it cannot grow while a program takes no frames.
+const MAX_EVENTS: usize = 32_768;
 
 /// Who gets an event.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,23 +30,38 @@ enum Owner {
     Ui,
 }
 
+/// A press that becomes a click if it is released without being dragged.
+#[derive(Clone, Copy)]
+struct PendingClick {
+    button: Button,
+    position: Vec2,
+}
+
+#[derive(Clone, Copy)]
+struct HeldKey {
+    key: Key,
+    /// What it typed when it went down.
+    character: Option<char>,
+}
+
 #[derive(Default)]
-pub(crate) struct Tracker {
+pub(crate) struct InputTracker {
     /// The next frame's input so far.
     input: Input,
     pub claim: Claim,
-    /// The mouse or the scene's first finger, even over the user interface.
+    /// Where the mouse or the scene's first finger is, even over the user interface.
     pointer: Option<Vec2>,
+    /// The held buttons that belong to the user interface.
     ui_buttons: Vec<Button>,
+    /// The ids of the fingers that belong to the user interface.
     ui_fingers: Vec<u64>,
-    /// A press that is a click unless it moves, and its position.
-    possible_click: Option<(Button, Vec2)>,
-    /// Every key that is down, with its character. Shortcuts and claimed keys are among them.
-    held_keys: Vec<(Key, Option<char>)>,
+    pending_click: Option<PendingClick>,
+    /// Every key that is down, including shortcuts and claimed keys.
+    held_keys: Vec<HeldKey>,
 }
 
-impl Tracker {
-    /// Hands over this frame's input, and keeps only what is still held.
+impl InputTracker {
+    /// Returns this frame's input, and starts the next frame's with what is still held.
     pub fn take_frame(&mut self, size: Vec2) -> Input {
         let next = Input {
             size,
@@ -61,21 +77,23 @@ impl Tracker {
         if self.pointer_owner() == Owner::Scene {
             input.pointer = self.position();
         }
-        for &(key, character) in &self.held_keys {
-            if input.key_down(key) {
-                input.characters_down.extend(character);
+        for held in &self.held_keys {
+            if input.key_down(held.key)
+                && let Some(character) = held.character
+            {
+                input.characters_down.push(character);
             }
         }
         input
     }
 
-    /// Whether a held key may be moving something, which a modifier alone does not.
-    pub fn is_steering(&self) -> bool {
+    /// Whether the scene has a held key other than a modifier. Such a key may be moving something.
+    pub fn has_held_key(&self) -> bool {
         self.input.keys_down.iter().any(|key| !key.is_modifier())
     }
 
     pub fn set_focus(&mut self, focused: bool) {
-        // The releases will go to another window.
+        // The release events will go to another window, so release everything now.
         if !focused {
             self.input.modifiers = Modifiers::default();
             self.release_keys(|_| true);
@@ -98,7 +116,7 @@ impl Tracker {
 }
 
 /// The mouse.
-impl Tracker {
+impl InputTracker {
     pub fn is_pointer_locked(&self) -> bool {
         self.input.pointer_locked
     }
@@ -124,7 +142,7 @@ impl Tracker {
         if owner == Owner::Ui {
             return;
         }
-        self.cancel_click_if_far(position, MOUSE_SLOP);
+        self.cancel_click_if_far(position, MOUSE_DRAG_THRESHOLD);
         let input = &mut self.input;
         input.motion += step;
         if input.button_down(Button::Right) || input.button_down(Button::Middle) {
@@ -134,7 +152,7 @@ impl Tracker {
         }
     }
 
-    /// Movement of the mouse itself, which counts only while the pointer is locked.
+    /// Records a movement of the mouse itself, which counts only while the pointer is locked.
     pub fn move_locked_pointer(&mut self, step: Vec2) {
         if self.is_pointer_locked() {
             self.input.motion += step;
@@ -142,8 +160,8 @@ impl Tracker {
         }
     }
 
-    pub fn leave(&mut self) {
-        // A drag goes on outside the window.
+    pub fn leave_window(&mut self) {
+        // A drag continues outside the window.
         if self.input.buttons_down.is_empty() && self.ui_buttons.is_empty() {
             self.pointer = None;
             self.emit(InputEvent::PointerLeft, Owner::Scene);
@@ -161,21 +179,21 @@ impl Tracker {
         self.emit(InputEvent::Button { button, down, position, modifiers }, owner);
         match (owner, down) {
             (Owner::Ui, true) => self.ui_buttons.push(button),
-            (Owner::Ui, false) => self.ui_buttons.retain(|&held| held != button),
+            (Owner::Ui, false) => remove(&mut self.ui_buttons, button),
             (Owner::Scene, true) => self.press(button, position),
             (Owner::Scene, false) => self.release(button),
         }
     }
 
-    /// Lets go of every button, with no click.
+    /// Releases every button, without a click.
     pub fn release_buttons(&mut self) {
-        self.possible_click = None;
+        self.pending_click = None;
         for button in [Button::Left, Button::Middle, Button::Right] {
             self.set_button(button, false);
         }
     }
 
-    pub fn turn_wheel(&mut self, notches: Vec2) {
+    pub fn scroll(&mut self, notches: Vec2) {
         let owner = self.pointer_owner();
         self.emit(InputEvent::Wheel { notches, modifiers: self.input.modifiers }, owner);
         if owner == Owner::Scene {
@@ -210,7 +228,7 @@ impl Tracker {
     }
 
     fn press(&mut self, button: Button, position: Vec2) {
-        self.possible_click = Some((button, position));
+        self.pending_click = Some(PendingClick { button, position });
         if !self.input.button_down(button) {
             self.input.buttons_down.push(button);
             self.input.buttons_pressed.push(button);
@@ -218,9 +236,10 @@ impl Tracker {
     }
 
     fn release(&mut self, button: Button) {
-        self.input.buttons_down.retain(|&held| held != button);
+        remove(&mut self.input.buttons_down, button);
         self.input.buttons_released.push(button);
-        if let Some((pressed, position)) = self.possible_click.take()
+        let pending_click = self.pending_click.take();
+        if let Some(PendingClick { button: pressed, position }) = pending_click
             && pressed == button
         {
             let modifiers = self.input.modifiers;
@@ -228,15 +247,17 @@ impl Tracker {
         }
     }
 
-    fn cancel_click_if_far(&mut self, position: Vec2, slop: f32) {
-        self.possible_click.take_if(|(_, start)| start.distance(position) > slop);
+    fn cancel_click_if_far(&mut self, position: Vec2, threshold: f32) {
+        if self.pending_click.is_some_and(|click| click.position.distance(position) > threshold) {
+            self.pending_click = None;
+        }
     }
 }
 
 /// Fingers.
-impl Tracker {
+impl InputTracker {
     pub fn touch(&mut self, id: u64, phase: TouchPhase, position: Vec2) {
-        // Further fingers go where the first one went.
+        // Further fingers have the same owner as the first.
         let is_claimed = !self.ui_fingers.is_empty() || self.claim.covers(position);
         if phase == TouchPhase::Started && self.input.touches.is_empty() && is_claimed {
             self.ui_fingers.push(id);
@@ -245,16 +266,17 @@ impl Tracker {
         self.emit(InputEvent::Touch { id, phase, position }, owner);
 
         let index = self.input.touches.iter().position(|touch| touch.id == id);
-        match (phase, index) {
-            (TouchPhase::Started, None) if owner == Owner::Scene => self.add_finger(id, position),
-            (TouchPhase::Started | TouchPhase::Moved, Some(index)) => {
-                self.move_finger(index, position);
+        let has_lifted = matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled);
+        match index {
+            Some(index) if has_lifted => self.remove_finger(index, phase),
+            Some(index) => self.move_finger(index, position),
+            None if has_lifted => remove(&mut self.ui_fingers, id),
+            None if phase == TouchPhase::Started && owner == Owner::Scene => {
+                self.add_finger(id, position);
             }
-            (TouchPhase::Started | TouchPhase::Moved, None) => {}
-            (_, Some(index)) => self.remove_finger(index, phase),
-            (_, None) => self.ui_fingers.retain(|&finger| finger != id),
+            None => {}
         }
-        // The last position stays, so that a tap within one frame has a place.
+        // After the last finger has lifted its position stays, so that a quick tap has one.
         if let Some(first) = self.input.touches.first() {
             self.pointer = Some(first.position);
         }
@@ -265,17 +287,19 @@ impl Tracker {
         if self.input.touches.len() == 1 {
             self.press(Button::Left, position);
         } else {
-            self.possible_click = None;
+            self.pending_click = None;
         }
     }
 
     fn move_finger(&mut self, index: usize, to: Vec2) {
-        self.cancel_click_if_far(to, FINGER_SLOP);
+        self.cancel_click_if_far(to, FINGER_DRAG_THRESHOLD);
         let input = &mut self.input;
         let from = mem::replace(&mut input.touches[index].position, to);
         if input.touches.len() == 1 {
             input.drag += to - from;
         } else if index < 2 {
+            // The first two fingers pan by their midpoint and pinch by their distance. That counts
+            // as at least a pixel, so that fingers that meet do not divide by zero.
             let other = input.touches[1 - index].position;
             input.pan += (to - from) / 2.0;
             input.pinch *= to.distance(other).max(1.0) / from.distance(other).max(1.0);
@@ -285,7 +309,7 @@ impl Tracker {
     fn remove_finger(&mut self, index: usize, phase: TouchPhase) {
         self.input.touches.remove(index);
         if phase == TouchPhase::Cancelled {
-            self.possible_click = None;
+            self.pending_click = None;
         }
         if self.input.touches.is_empty() && self.input.button_down(Button::Left) {
             self.release(Button::Left);
@@ -294,7 +318,7 @@ impl Tracker {
 }
 
 /// Keys and text.
-impl Tracker {
+impl InputTracker {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn modifiers(&self) -> Modifiers {
         self.input.modifiers
@@ -304,7 +328,7 @@ impl Tracker {
         self.input.modifiers = modifiers;
     }
 
-    /// Returns the character of the shortcut that the key completes, if it does.
+    /// Records a key press. If it is a shortcut, such as Control+Z, returns its character.
     pub fn press_key(&mut self, key: Key, character: Option<char>, repeat: bool) -> Option<char> {
         let modifiers = self.input.modifiers;
         let event = InputEvent::Key { key, character, down: true, repeat, modifiers };
@@ -316,20 +340,21 @@ impl Tracker {
             Some('x') => self.emit(InputEvent::Cut, owner),
             _ => {}
         }
-        if !self.held_keys.iter().any(|&(held, _)| held == key) {
-            self.held_keys.push((key, character));
+        if !self.held_keys.iter().any(|held| held.key == key) {
+            self.held_keys.push(HeldKey { key, character });
         }
 
-        // A browser acts on its own shortcuts. In a game, Control is a key like any other.
+        // A shortcut is not also a key press, because a browser acts on it. Under a pointer lock it
+        // is, because games use Control as a key like any other.
         let is_shortcut =
             modifiers.is_shortcut() && !key.is_modifier() && !self.is_pointer_locked();
         if owner == Owner::Scene && !is_shortcut {
-            self.summarise_key_press(key, repeat);
+            self.add_scene_key(key, repeat);
         }
         shortcut
     }
 
-    fn summarise_key_press(&mut self, key: Key, repeat: bool) {
+    fn add_scene_key(&mut self, key: Key, repeat: bool) {
         if repeat {
             self.input.keys_repeated.push(key);
         } else {
@@ -340,18 +365,21 @@ impl Tracker {
         }
     }
 
-    /// Lets go of the held keys that `is_released` chooses.
-    pub fn release_keys(&mut self, is_released: impl Fn(Key) -> bool) {
-        while let Some(index) = self.held_keys.iter().position(|&(key, _)| is_released(key)) {
-            self.release_held_key(index);
+    /// Releases the held keys for which `should_release` is true.
+    pub fn release_keys(&mut self, should_release: fn(Key) -> bool) {
+        while let Some(held) = self.held_keys.iter().find(|held| should_release(held.key)) {
+            self.release_key(held.key);
         }
     }
 
-    fn release_held_key(&mut self, index: usize) {
-        let (key, character) = self.held_keys.remove(index);
+    /// Releases `key`, if it is held.
+    pub fn release_key(&mut self, key: Key) {
+        let Some(index) = self.held_keys.iter().position(|held| held.key == key) else { return };
+        let character = self.held_keys.remove(index).character;
         let mut owner = self.key_owner();
+        // The scene gets the release of a key that it saw go down, even if keys are claimed now.
         if self.input.key_down(key) {
-            self.input.keys_down.retain(|&held| held != key);
+            remove(&mut self.input.keys_down, key);
             self.input.keys_released.push(key);
             owner = Owner::Scene;
         }
@@ -367,11 +395,11 @@ impl Tracker {
         if self.key_owner() == Owner::Scene {
             self.input.text += &text;
         }
-        self.edit_text(InputEvent::Text(text));
+        self.emit_text_event(InputEvent::Text(text));
     }
 
-    /// Passes on a composition or a paste, which have no summary.
-    pub fn edit_text(&mut self, event: InputEvent) {
+    /// Records typed, composed or pasted text as an event, without adding it to `Input::text`.
+    pub fn emit_text_event(&mut self, event: InputEvent) {
         self.emit(event, self.key_owner());
     }
 
@@ -380,8 +408,12 @@ impl Tracker {
     }
 }
 
+fn remove<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    list.retain(|other| *other != item);
+}
+
 fn push_bounded(events: &mut Vec<InputEvent>, event: InputEvent) {
-    if events.len() == MOST_EVENTS {
+    if events.len() == MAX_EVENTS {
         events.clear();
     }
     events.push(event);
@@ -390,5 +422,6 @@ fn push_bounded(events: &mut Vec<InputEvent>, event: InputEvent) {
 /// The one character of `text`. Anything longer is the name of a key, such as "Enter".
 pub(crate) fn single_character(text: &str) -> Option<char> {
     let mut characters = text.chars();
-    characters.next().filter(|_| characters.next().is_none())
+    let first = characters.next()?;
+    characters.next().is_none().then_some(first)
 }

@@ -6,7 +6,9 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
-use crate::error::{Error, Result, fail};
+use super::file_checks::is_url;
+use super::os;
+use crate::error::Result;
 
 /// The folder that a program's files are loaded from.
 ///
@@ -24,10 +26,11 @@ pub struct Assets {
 }
 
 impl Assets {
-    /// The size of the largest file that loads: 4 GiB on 64-bit machines, else (browsers too) 1 GiB.
+    /// The size of the largest file that loads: 4 GiB on 64-bit systems, and 1 GiB on others and in
+    /// browsers.
     pub const MAX_FILE_BYTES: u64 = if usize::BITS >= 64 { 4 << 30 } else { 1 << 30 };
 
-    /// Loads from `folder`. The default is the working directory.
+    /// Loads from `folder`. [`Assets::default`] loads from the working directory.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         let folder = if cfg!(target_arch = "wasm32") { PathBuf::new() } else { folder.into() };
         Self { folder }
@@ -35,63 +38,74 @@ impl Assets {
 
     /// Starts reading a file, and gives its bytes when awaited.
     ///
-    /// In a file's name, `#`, `?` and `%` stand for themselves. An absolute path is used as it is;
+    /// `#`, `?` and `%` are ordinary characters of a name. An absolute path is used as it is;
     /// in the browser it starts at the site's root. There, `path` may also be a URL that starts
     /// with `https://`, `http://`, `blob:` or `data:`, which is fetched as it is.
     ///
-    /// Dropping the future stops the reading.
+    /// It fails if the file is missing or unreadable, is not a regular file, or is larger than
+    /// [`MAX_FILE_BYTES`](Self::MAX_FILE_BYTES). Dropping the future stops the reading.
     #[doc(alias = "fetch")]
     pub fn load(&self, path: impl AsRef<Path>) -> Load {
         self.load_at_most(path, Self::MAX_FILE_BYTES)
     }
 
-    /// Like [`load`](Self::load), and tells `watch` what share has arrived, from 0 to 1.
+    /// Like [`load`](Self::load), and calls `on_progress` with the fraction that has arrived, from
+    /// 0 to 1.
     ///
-    /// Only a browser reports shares on the way. A load that succeeds always ends with 1.
+    /// A load that succeeds always ends with a call with 1. Only a browser makes calls before that.
     #[doc(alias = "onprogress")]
-    pub fn load_watched(&self, path: impl AsRef<Path>, watch: impl Fn(f32) + 'static) -> Load {
-        let watch = Rc::new(watch);
-        let read = Self::read_watched(self.resolve(path), watch.clone());
-        Load(Box::pin(async move { read.await.inspect(|_| watch(1.0)) }))
+    pub fn load_watched(
+        &self,
+        path: impl AsRef<Path>,
+        on_progress: impl Fn(f32) + 'static,
+    ) -> Load {
+        let on_progress = Rc::new(on_progress);
+        let path = self.resolve(path);
+        let reading = os::read_file_with_progress(path, Self::MAX_FILE_BYTES, on_progress.clone());
+        Load(Box::pin(async move {
+            let bytes = reading.await?;
+            on_progress(1.0);
+            Ok(bytes)
+        }))
     }
 
-    /// Like [`load`](Self::load), and refuses a file of more than `limit` bytes before reading it.
+    /// Like [`load`](Self::load), but fails for a file of more than `limit` bytes, without reading
+    /// all of it.
     pub fn load_at_most(&self, path: impl AsRef<Path>, limit: u64) -> Load {
-        Load(Box::pin(Self::read(self.resolve(path), limit.min(Self::MAX_FILE_BYTES))))
+        Load(Box::pin(os::read_file(self.resolve(path), limit.min(Self::MAX_FILE_BYTES))))
     }
 
     pub(crate) fn folder(&self) -> &Path {
         &self.folder
     }
 
+    /// The path or URL that `load` reads for `path`.
     pub(crate) fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = path.as_ref();
-        if Self::is_url(path) { path.into() } else { self.folder.join(path) }
-    }
-
-    /// Refuses the file at `path` if its `length` passes the `limit`.
-    pub(crate) fn check_length(path: &Path, length: u64, limit: u64) -> Result<()> {
-        if length > limit {
-            let (count, unit) = match limit.trailing_zeros() {
-                30.. => (limit >> 30, "GiB"),
-                20.. => (limit >> 20, "MiB"),
-                _ => (limit, "bytes"),
-            };
-            fail!(Limit, "{} is larger than the limit of {count} {unit}", path.display());
-        }
-        Ok(())
-    }
-
-    pub(crate) fn is_url(path: &Path) -> bool {
-        let text = path.as_os_str().as_encoded_bytes();
-        ["https://", "http://", "blob:", "data:"].iter().any(|scheme| {
-            text.get(..scheme.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(scheme.as_bytes()))
-        })
+        if is_url(path) { path.into() } else { self.folder.join(path) }
     }
 }
 
-/// A file on its way, from [`Assets::load`]. It borrows nothing.
+// Old names, until `asset` calls the functions of `platform`.
+#[allow(dead_code)]
+impl Assets {
+    pub(crate) fn check_length(path: &Path, length: u64, limit: u64) -> Result<()> {
+        super::check_length(path, length, limit)
+    }
+    pub(crate) fn is_url(path: &Path) -> bool {
+        super::is_url(path)
+    }
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn open(path: &Path, limit: u64) -> Result<(std::fs::File, u64)> {
+        super::open_file(path, limit)
+    }
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn read_now(path: &Path, limit: u64, wanted: &dyn Fn() -> bool) -> Result<Vec<u8>> {
+        super::read_file_blocking(path, limit, wanted)
+    }
+}
+
+/// A file that is being read, from [`Assets::load`]. Await it for the bytes. It borrows nothing.
 #[must_use = "await it to get the bytes"]
 pub struct Load(Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>);
 
@@ -109,10 +123,57 @@ impl fmt::Debug for Load {
     }
 }
 
-/// Makes room for `more` bytes of the file at `path`, unless that passes the `limit`.
-pub(super) fn reserve(bytes: &mut Vec<u8>, more: u64, limit: u64, path: &Path) -> Result<()> {
-    Assets::check_length(path, more.saturating_add(bytes.len() as u64), limit)?;
-    bytes
-        .try_reserve(more as usize)
-        .map_err(|error| Error::File { path: path.into(), source: error.into() })
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use std::fs::{self, File};
+
+    use super::*;
+    use crate::platform::block_on;
+
+    #[test]
+    fn a_load_borrows_nothing_and_takes_names_as_they_are() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let name = "häuschen #1%20.txt";
+        fs::write(folder.path().join(name), b"\xef\xbb\xbf\r\n")?;
+        let relative = Assets::new(folder.path()).load(String::from(name).as_str());
+        let absolute = Assets::new("elsewhere").load(folder.path().join(name));
+        assert_eq!(block_on(relative)?, b"\xef\xbb\xbf\r\n");
+        assert_eq!(block_on(absolute)?, b"\xef\xbb\xbf\r\n");
+        Ok(())
+    }
+
+    #[test]
+    fn a_url_is_refused_with_advice() {
+        let load = Assets::new("assets").load("https://example.invalid/a.png");
+        let said = block_on(load).unwrap_err().to_string();
+        assert!(said.starts_with("https://example.invalid/a.png: only a browser"), "{said}");
+    }
+
+    #[test]
+    fn a_limit_lets_through_a_file_of_just_that_size() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("five"), "12345")?;
+        let load = |limit| block_on(Assets::new(folder.path()).load_at_most("five", limit));
+        assert_eq!(load(5)?, b"12345");
+        assert!(load(4).unwrap_err().to_string().ends_with("the limit of 4 bytes"));
+        Ok(())
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_refused_with_the_path_tried() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        fs::create_dir(folder.path().join("folder"))?;
+        File::create(folder.path().join("huge"))?.set_len(Assets::MAX_FILE_BYTES + 1)?;
+        let mut cases = vec![("absent", "os error"), ("folder", "not a file"), ("huge", "limit")];
+        if cfg!(unix) {
+            std::process::Command::new("mkfifo").arg(folder.path().join("pipe")).status()?;
+            cases.push(("pipe", "not a file"));
+        }
+        for (name, cause) in cases {
+            let said = block_on(Assets::new(folder.path()).load(name)).unwrap_err().to_string();
+            let path = folder.path().join(name).display().to_string();
+            assert!(said.contains(&path) && said.contains(cause), "{said}");
+        }
+        Ok(())
+    }
 }

@@ -1,6 +1,6 @@
 //! The kinds of GL that the library runs on.
 
-/// The flavour of GL behind a context.
+/// The graphics API behind a context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {

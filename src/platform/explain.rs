@@ -1,25 +1,30 @@
-//! Whether likely mistakes are explained, and where the explanations go.
+//! Whether likely mistakes are explained.
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-/// What `Config::explain` said.
-static CHOSEN: Mutex<Option<bool>> = Mutex::new(None);
+/// The program's choice in `Config::explain`. `None` means the default.
+static CONFIGURED: Mutex<Option<bool>> = Mutex::new(None);
+
+/// The choice in `MINI3D_EXPLAIN`. An empty variable counts as unset.
+static FROM_ENVIRONMENT: LazyLock<Option<bool>> = LazyLock::new(|| {
+    let value = std::env::var_os("MINI3D_EXPLAIN").filter(|value| !value.is_empty())?;
+    Some(value != "0")
+});
 
 /// Overrides the default, which is on in debug builds only.
-#[cfg(window)]
-pub(crate) fn choose_explanations(on: Option<bool>) {
-    *CHOSEN.lock().unwrap_or_else(PoisonError::into_inner) = on;
+pub(crate) fn set_explanations(enabled: Option<bool>) {
+    *CONFIGURED.lock().unwrap_or_else(PoisonError::into_inner) = enabled;
 }
 
-/// Whether likely mistakes are explained. `MINI3D_EXPLAIN` outranks the program's own choice.
+/// Whether likely mistakes are explained. `MINI3D_EXPLAIN` overrides the program's own choice.
 pub(crate) fn explanations_on() -> bool {
-    static FORCED: LazyLock<Option<bool>> = LazyLock::new(|| {
-        let value = std::env::var_os("MINI3D_EXPLAIN").filter(|value| !value.is_empty())?;
-        Some(value != "0")
-    });
-    let forced = if cfg!(target_arch = "wasm32") { None } else { *FORCED };
-    let chosen = || *CHOSEN.lock().unwrap_or_else(PoisonError::into_inner);
-    forced.or_else(chosen).unwrap_or(cfg!(debug_assertions))
+    if !cfg!(target_arch = "wasm32")
+        && let Some(enabled) = *FROM_ENVIRONMENT
+    {
+        return enabled;
+    }
+    let configured = *CONFIGURED.lock().unwrap_or_else(PoisonError::into_inner);
+    configured.unwrap_or(cfg!(debug_assertions))
 }
 
 /// Whether explanations can be on although the program has not asked for them. A page has no

@@ -1,29 +1,35 @@
 //! What differs between platforms: GL contexts, files and threads.
 //!
-//! `desktop` and `web` offer the same names, so the rest of the crate needs no `cfg`.
+//! `os` stands for the folder `desktop` or `web`. They offer mostly the same names, so that the rest
+//! of the crate rarely needs a `cfg`.
 
 mod assets;
 mod backend;
-#[cfg(not(target_arch = "wasm32"))]
-mod desktop;
 mod explain;
-#[cfg(target_arch = "wasm32")]
-mod web;
+mod file_checks;
+#[cfg_attr(not(target_arch = "wasm32"), path = "desktop/mod.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "web/mod.rs")]
+mod os;
 
 pub use assets::{Assets, Load};
 pub use backend::Backend;
+pub(crate) use explain::{MAY_EXPLAIN_UNASKED, explanations_on, set_explanations};
+pub(crate) use file_checks::{check_length, is_url};
+#[cfg(all(window, not(target_arch = "wasm32")))]
+pub(crate) use os::Surface;
 #[cfg(not(target_arch = "wasm32"))]
-pub use desktop::*;
-#[cfg(window)]
-pub(crate) use explain::choose_explanations;
-pub(crate) use explain::{MAY_EXPLAIN_UNASKED, explanations_on};
+pub use os::block_on;
+pub(crate) use os::{Driver, yield_now};
 #[cfg(target_arch = "wasm32")]
-pub(crate) use web::*;
+pub(crate) use os::{DroppedFile, add_banner, dom_error, page, register_drop};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use os::{open_file, read_file_blocking};
 
-/// Runs slow `work`, such as parsing or decoding, without holding up frames.
+/// Runs slow `work`, such as parsing or decoding, on another thread if there is one.
 ///
-/// On the desktop it starts at once on another thread, and a panic there resumes in whoever awaits
-/// it. A page has one thread: there it runs when awaited, after the browser has had a turn.
+/// On the desktop it starts at once, and frames continue. If it panics, so does the code that awaits
+/// it. A page has only one thread, so there it runs when it is awaited. It first lets the browser
+/// paint and handle events, and then blocks the page until it is done.
 ///
 /// ```
 /// let sum = mini3d::background(|| (1..=100).sum::<u32>());
@@ -32,20 +38,20 @@ pub(crate) use web::*;
 pub fn background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> impl Future<Output = T> {
-    run_aside(work)
+    os::run_in_background(work)
 }
 
 /// Tells the user of a likely mistake. In a browser it is shown on the page too.
 pub(crate) fn show_explanation(message: &str) {
     warn(message);
     #[cfg(target_arch = "wasm32")]
-    web::add_banner("mini3d-explanation", message);
+    add_banner("mini3d-explanation", message);
 }
 
-/// Tells the user, through `log` if the program has a logger and directly if it has none.
+/// Warns the user, through `log` if the program has a logger and directly if it has none.
 pub(crate) fn warn(message: &str) {
     if log::max_level() == log::LevelFilter::Off {
-        print_warning(&format!("mini3d: {message}"));
+        os::print_warning(&format!("mini3d: {message}"));
     } else {
         log::warn!(target: "mini3d", "{message}");
     }

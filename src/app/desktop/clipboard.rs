@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use crate::platform::warn;
 
-/// Opened at its first use and then kept, because on X11 copied text lasts only as long as it does.
+/// It is opened at its first use. It then stays open, because on X11 closing it loses copied text.
 #[derive(Default)]
 pub(super) struct Clipboard(RefCell<Option<arboard::Clipboard>>);
 
@@ -23,9 +23,11 @@ impl Clipboard {
         &self,
         action: impl FnOnce(&mut arboard::Clipboard) -> Result<T, arboard::Error>,
     ) -> Result<T, arboard::Error> {
-        match &mut *self.0.borrow_mut() {
-            Some(clipboard) => action(clipboard),
-            unopened => action(unopened.insert(arboard::Clipboard::new()?)),
-        }
+        let mut slot = self.0.borrow_mut();
+        let clipboard = match slot.as_mut() {
+            Some(clipboard) => clipboard,
+            None => slot.insert(arboard::Clipboard::new()?),
+        };
+        action(clipboard)
     }
 }

@@ -1,4 +1,4 @@
-//! What the environment's variables say about the display.
+//! The environment variables that name a display, and the errors of connecting to it.
 
 use std::env;
 use std::ffi::OsString;
@@ -34,7 +34,8 @@ fn missing_display_feature() -> Option<&'static str> {
     }
 }
 
-pub(super) fn no_event_loop(error: EventLoopError) -> Error {
+/// Rewords winit's error so that it names the display and a remedy.
+pub(super) fn event_loop_error(error: EventLoopError) -> Error {
     if matches!(error, EventLoopError::RecreationAttempt) {
         return Error::Context("`run` can open only one window per process".into());
     }
@@ -43,11 +44,14 @@ pub(super) fn no_event_loop(error: EventLoopError) -> Error {
             "Cannot open a window on this desktop; turn on mini3d's Cargo feature `{feature}`."
         ));
     }
-    let display = DISPLAY_VARIABLES
-        .into_iter()
-        .find_map(|name| Some(format!(" on {name}={}", variable(name)?.display())))
-        .unwrap_or_default();
-    // winit puts a line of its own source before the cause.
+    let mut display = String::new();
+    for name in DISPLAY_VARIABLES {
+        if let Some(value) = variable(name) {
+            display = format!(" on {name}={}", value.display());
+            break;
+        }
+    }
+    // winit's message starts with a location in its own source code, which is of no use here.
     let error = error.to_string();
     let cause = error.split_once(": ").map_or(&*error, |(_, cause)| cause);
     Error::Context(format!(

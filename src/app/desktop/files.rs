@@ -4,30 +4,31 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::app::folder_limit;
+use crate::app::folder_limit::EntryCounter;
 use crate::app::shared::Shared;
 use crate::platform::background;
 
 /// Gives the program all the files in `folder` and below it, in one frame.
 pub(super) async fn deliver_folder(folder: PathBuf, shared: &Shared) {
     for file in background(move || files_below(folder)).await {
-        shared.record().drop_file(file);
+        shared.record_input().drop_file(file);
     }
 }
 
-/// A breadth-first listing, by name within each folder. Hidden names are left out, and links to
-/// folders are not followed.
+/// A breadth-first listing, by name within each folder. Names that start with a dot are left out,
+/// and links to folders are not followed.
 fn files_below(root: PathBuf) -> Vec<PathBuf> {
     let mut files = Vec::new();
     let mut folders = VecDeque::from([root]);
-    let mut count = 0;
+    let mut counter = EntryCounter::default();
     while let Some(folder) = folders.pop_front() {
-        let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+        // Folders and entries that cannot be read are skipped.
+        let Ok(entries) = fs::read_dir(folder) else { continue };
+        let mut entries: Vec<fs::DirEntry> = entries.filter_map(Result::ok).collect();
         entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
         entries.sort_by_cached_key(fs::DirEntry::file_name);
         for entry in entries {
-            count += 1;
-            if folder_limit::is_passed(count) {
+            if !counter.try_add() {
                 return files;
             }
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {

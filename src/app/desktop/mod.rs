@@ -5,23 +5,23 @@ mod clipboard;
 mod environment;
 mod event_loop;
 mod files;
+mod frame_limiter;
 mod input;
-pub(super) mod native;
-mod pacing;
 mod screenshot;
+pub(super) mod window;
 
 use winit::event_loop::EventLoop;
 
 use super::config::Config;
-use super::program::Start;
+use super::executor::ProgramFn;
 use crate::error::Result;
 
-pub(super) fn run(config: Config, start: Start) -> Result<()> {
+pub(super) fn run(config: Config, program: ProgramFn) -> Result<()> {
     config.check()?;
-    let path = environment::variable("MINI3D_SCREENSHOT");
-    if path.is_some() || !environment::has_display() {
-        return screenshot::take(&config, start, path.map(Into::into));
+    let screenshot_path = environment::variable("MINI3D_SCREENSHOT");
+    if screenshot_path.is_some() || !environment::has_display() {
+        return screenshot::take(&config, program, screenshot_path.map(Into::into));
     }
-    let event_loop = EventLoop::new().map_err(environment::no_event_loop)?;
-    event_loop::run(event_loop, config, start)
+    let event_loop = EventLoop::new().map_err(environment::event_loop_error)?;
+    event_loop::run(event_loop, config, program)
 }

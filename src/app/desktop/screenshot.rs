@@ -2,37 +2,34 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use image::{DynamicImage, ImageError, Rgba, RgbaImage};
 
 use super::environment::variable;
 use crate::app::config::Config;
+use crate::app::executor::{Executor, ProgramFn};
 use crate::app::fixed_loop;
-use crate::app::program::{Program, Start};
-use crate::app::shared::Shared;
 use crate::app::window::Window;
 use crate::error::{Error, Result};
 use crate::gpu::unpremultiply;
 use crate::platform::{Driver, block_on};
 
-/// With no `path`, saves to a new temporary file and says so.
-pub(super) fn take(config: &Config, start: Start, path: Option<PathBuf>) -> Result<()> {
+/// With no `path`, it saves to a new temporary file and prints that file's path.
+pub(super) fn take(config: &Config, program: ProgramFn, path: Option<PathBuf>) -> Result<()> {
     let frames = match variable("MINI3D_FRAMES") {
-        Some(text) => fixed_loop::frame_count("MINI3D_FRAMES", &text.to_string_lossy())?,
+        Some(text) => fixed_loop::parse_frame_count("MINI3D_FRAMES", &text.to_string_lossy())?,
         None => NonZeroU32::MIN,
     };
-    let window = Window { shared: Rc::new(Shared::new()), native: None };
-    let mut program = Program::new(Driver::headless()?, config.size, window, config, start)?;
-    block_on(fixed_loop::draw(&mut program, frames))?;
-    let mut picture = program.gl.read_screen()?;
+    let driver = Driver::headless()?;
+    let mut executor = Executor::new(driver, config.size, Window::headless(), config, program)?;
+    block_on(fixed_loop::draw(&mut executor, frames))?;
+
+    let mut picture = executor.gl.read_screen()?;
     if config.transparent {
-        // A window takes the colours as premultiplied, which a file's are not.
+        // A window takes premultiplied alpha, but an image file holds straight alpha.
         unpremultiply(&mut picture);
     } else {
-        for Rgba([.., alpha]) in picture.pixels_mut() {
-            *alpha = u8::MAX;
-        }
+        make_opaque(&mut picture);
     }
     if let Some(path) = path {
         save(picture, &path)?;
@@ -44,7 +41,13 @@ pub(super) fn take(config: &Config, start: Start, path: Option<PathBuf>) -> Resu
             path.display()
         );
     }
-    block_on(fixed_loop::finish(&mut program))
+    block_on(fixed_loop::finish(&mut executor))
+}
+
+fn make_opaque(picture: &mut RgbaImage) {
+    for Rgba([.., alpha]) in picture.pixels_mut() {
+        *alpha = u8::MAX;
+    }
 }
 
 fn save(picture: RgbaImage, path: &Path) -> Result<()> {

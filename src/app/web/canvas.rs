@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 
 use glam::{Vec2, vec2};
 use wasm_bindgen::JsCast;
-use web_sys::{CssStyleDeclaration, HtmlCanvasElement, HtmlElement};
+use web_sys::{CssStyleDeclaration, Document, HtmlCanvasElement, HtmlElement};
 
 use crate::app::config::Config;
-use crate::app::view::View;
+use crate::app::window_state::WindowState;
 use crate::error::{Error, Result, fail};
 use crate::gpu::Context;
 use crate::platform::{dom_error, page};
@@ -19,15 +19,15 @@ pub(in crate::app) struct Canvas {
     /// Whether the canvas was made here, and is not one of the page's own.
     pub fills_page: bool,
     pub window: web_sys::Window,
-    pub document: web_sys::Document,
-    /// Whether shortcuts are pressed with Command.
+    pub document: Document,
+    /// Whether this is a Mac, iPhone or iPad, where shortcuts use Command and not Control.
     pub is_apple: bool,
-    /// The element that takes the keys: the canvas, or a hidden field during text input.
+    /// The element that receives key events: the canvas, or a hidden field during text input.
     pub keyboard_target: RefCell<HtmlElement>,
-    /// The focus is passing between those two, and so is not being lost.
+    /// Whether the focus is moving between those two, which does not count as losing it.
     pub is_moving_focus: Cell<bool>,
-    /// The program wants a pointer lock that it does not have yet.
-    pub lock_at_next_click: Cell<bool>,
+    /// Whether the program is waiting for a pointer lock, which is tried again at the next click.
+    pub lock_pending: Cell<bool>,
     /// The computed style, which the browser keeps up to date.
     computed: CssStyleDeclaration,
     transparent: bool,
@@ -36,29 +36,9 @@ pub(in crate::app) struct Canvas {
 impl Canvas {
     pub fn new(config: &Config) -> Result<Self> {
         let (window, document) = page()?;
-        let element = if let Some(id) = &config.canvas {
-            let Some(element) = document.get_element_by_id(id) else {
-                fail!(
-                    Context,
-                    "The page has no element with the id `{id}`. Add <canvas id=\"{id}\"></canvas>, \
-                     or leave Config::canvas unset to fill the page."
-                );
-            };
-            element.dyn_into::<HtmlCanvasElement>().map_err(|other| {
-                let tag = other.local_name();
-                Error::Context(format!("The element `{id}` is a <{tag}>, not a <canvas>"))
-            })?
-        } else {
-            let Some(body) = document.body() else {
-                fail!(Context, "The page has no <body> yet; start from <script type=\"module\">");
-            };
-            let element = document.create_element("canvas").map_err(dom_error)?;
-            let element: HtmlCanvasElement = element.unchecked_into();
-            element.style().set_css_text(FILL_THE_PAGE);
-            // First, so that the page's own positioned elements lie over it.
-            body.prepend_with_node_1(&element).map_err(dom_error)?;
-            document.set_title(&config.title);
-            element
+        let element = match &config.canvas {
+            Some(id) => find_canvas(&document, id)?,
+            None => create_full_page_canvas(&document, &config.title)?,
         };
         let Ok(Some(computed)) = window.get_computed_style(&element) else {
             fail!(Context, "The canvas has no style: is its frame hidden?");
@@ -67,7 +47,7 @@ impl Canvas {
         let canvas = Self {
             keyboard_target: RefCell::new(element.clone().into()),
             is_moving_focus: Cell::new(false),
-            lock_at_next_click: Cell::new(false),
+            lock_pending: Cell::new(false),
             is_apple: platform.starts_with("Mac") || platform.starts_with("iP"),
             element,
             document,
@@ -90,19 +70,21 @@ impl Canvas {
         Ok(canvas)
     }
 
-    /// Takes the keyboard, without scrolling the page.
+    /// Takes the keyboard focus, without scrolling the page.
     pub fn focus(&self) {
         let options = web_sys::FocusOptions::new();
         options.set_prevent_scroll(true);
-        // The page's own listeners run during the call, so nothing stays borrowed.
+        // The page's own listeners run during the call, so the cell must not stay borrowed.
         let target = self.keyboard_target.borrow().clone();
         self.is_moving_focus.set(true);
         _ = target.focus_with_options(&options);
         self.is_moving_focus.set(false);
     }
 
-    /// A canvas with no CSS size is laid out by its pixel count, which follows the layout times
-    /// the pixel ratio, and so would grow for ever. This pins what the page first gave it.
+    /// Makes the layout independent of the canvas's number of pixels.
+    ///
+    /// A canvas with no CSS size is laid out by that number. We set that number to the layout's
+    /// size times the pixel ratio, so with a ratio above 1 the canvas would grow without end.
     fn pin_intrinsic_size(&self, default_size: (u32, u32)) {
         let element = &self.element;
         let (width, height) = if element.has_attribute("width") || element.has_attribute("height") {
@@ -117,27 +99,27 @@ impl Canvas {
         self.set_style("contain-intrinsic-size", &format!("{width}px {height}px"));
     }
 
-    pub fn fix_css_size(&self, (width, height): (u32, u32)) {
+    pub fn set_css_size(&self, (width, height): (u32, u32)) {
         self.set_style("width", &format!("{width}px"));
         self.set_style("height", &format!("{height}px"));
     }
 
-    /// The view by the page's layout, with no area if the canvas is not displayed.
-    pub fn view(&self) -> View {
+    /// The state according to the page's layout. It has no area if the canvas is not displayed.
+    pub fn state(&self) -> WindowState {
         let scale = self.window.device_pixel_ratio();
         let size = self.css_size().map(|length| (length * scale).round() as u32).into();
-        View { size, scale, hidden: false }
+        WindowState { size, scale, hidden: false }
     }
 
-    /// Where the picture's top left corner is in the browser's window.
+    /// The position of the picture's top left corner in the browser's window, in CSS pixels.
     pub fn corner(&self) -> Vec2 {
         let bounds = self.element.get_bounding_client_rect();
         vec2(bounds.left() as f32, bounds.top() as f32) + self.inset()
     }
 
-    /// A position in the browser's window, counted from the picture's corner.
+    /// Converts a position in the browser's window to one from the picture's top left corner.
     ///
-    /// An event's own `offsetX` will not do, because only WebKit's includes the border.
+    /// An event's `offsetX` cannot be used, because WebKit's includes the border and others' do not.
     pub fn to_picture(&self, position: Vec2) -> Vec2 {
         let bounds = self.element.get_bounding_client_rect();
         let from_edge = position - vec2(bounds.left() as f32, bounds.top() as f32);
@@ -152,7 +134,7 @@ impl Canvas {
         vec2(self.edge_width("left") as f32, self.edge_width("top") as f32)
     }
 
-    /// The size of the content box.
+    /// The size of the content box, in CSS pixels.
     fn css_size(&self) -> [f64; 2] {
         if self.element.client_width() == 0 {
             return [0.0; 2];
@@ -169,9 +151,11 @@ impl Canvas {
     /// The padding and border on one side.
     fn edge_width(&self, side: &str) -> f64 {
         let padding = self.css_pixels(&format!("padding-{side}"));
-        padding + self.css_pixels(&format!("border-{side}-width"))
+        let border = self.css_pixels(&format!("border-{side}-width"));
+        padding + border
     }
 
+    /// Copies the screen of `gl` to the canvas, which gets `size` pixels.
     pub fn present(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
         // Setting a size clears the canvas, so it waits until there is a picture to show.
         if (self.element.width(), self.element.height()) != size {
@@ -184,14 +168,15 @@ impl Canvas {
     }
 
     fn buffer_size(&self) -> Option<(u32, u32)> {
-        let webgl = self.element.get_context("webgl2").ok()??;
+        let Ok(Some(webgl)) = self.element.get_context("webgl2") else { return None };
         let webgl: web_sys::WebGl2RenderingContext = webgl.unchecked_into();
-        let size = (webgl.drawing_buffer_width(), webgl.drawing_buffer_height());
-        (size.0 > 0 && size.1 > 0).then_some((size.0 as u32, size.1 as u32))
+        let width = webgl.drawing_buffer_width();
+        let height = webgl.drawing_buffer_height();
+        (width > 0 && height > 0).then_some((width as u32, height as u32))
     }
 
     fn css_pixels(&self, property: &str) -> f64 {
-        // The browser's parser, because Rust's would add its tables to every program.
+        // This uses the browser's parser, because Rust's would add large tables to the download.
         js_sys::parse_float(&self.computed(property))
     }
 
@@ -211,4 +196,31 @@ impl Drop for Canvas {
             self.element.remove();
         }
     }
+}
+
+fn find_canvas(document: &Document, id: &str) -> Result<HtmlCanvasElement> {
+    let Some(element) = document.get_element_by_id(id) else {
+        fail!(
+            Context,
+            "The page has no element with the id `{id}`. Add <canvas id=\"{id}\"></canvas>, \
+             or leave Config::canvas unset to fill the page."
+        );
+    };
+    element.dyn_into().map_err(|other| {
+        let tag = other.local_name();
+        Error::Context(format!("The element `{id}` is a <{tag}>, not a <canvas>"))
+    })
+}
+
+fn create_full_page_canvas(document: &Document, title: &str) -> Result<HtmlCanvasElement> {
+    let Some(body) = document.body() else {
+        fail!(Context, "The page has no <body> yet; start from <script type=\"module\">");
+    };
+    let element = document.create_element("canvas").map_err(dom_error)?;
+    let element: HtmlCanvasElement = element.unchecked_into();
+    element.style().set_css_text(FILL_THE_PAGE);
+    // It comes first in the body, so that the page's own positioned elements lie over it.
+    body.prepend_with_node_1(&element).map_err(dom_error)?;
+    document.set_title(title);
+    Ok(element)
 }

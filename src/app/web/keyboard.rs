@@ -1,4 +1,4 @@
-//! The keys, while the canvas or its hidden text field has the focus.
+//! Key events, while the canvas or its hidden text field has the focus.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Event, EventTarget, KeyboardEvent};
 
 use super::canvas::Canvas;
-use super::listen::{Listeners, property};
+use super::listeners::{Listeners, property};
 use crate::app::shared::Shared;
 use crate::input::tracker::single_character;
 use crate::input::{Key, Modifiers};
@@ -17,15 +17,15 @@ const IME_KEY_CODE: u32 = 229;
 pub(super) fn listen(listeners: &mut Listeners, target: &EventTarget) {
     listeners.add(target, "keydown", on_down);
     listeners.add(target, "keyup", on_up);
-    listeners.add(target, "focus", |_, _, shared| shared.record().set_focus(true));
+    listeners.add(target, "focus", |_, _, shared| shared.record_input().set_focus(true));
     listeners.add(target, "blur", |_, canvas, shared| {
         if !canvas.is_moving_focus.get() {
-            shared.record().set_focus(false);
+            shared.record_input().set_focus(false);
         }
     });
 }
 
-/// The modifiers of a key's or a pointer's event, which both name them alike.
+/// The modifiers of a keyboard or pointer event. Both kinds have the same properties for them.
 pub(super) fn modifiers(event: &Event, canvas: &Canvas) -> Modifiers {
     let is_held = |name| property(event, name).is_truthy();
     Modifiers {
@@ -38,7 +38,7 @@ pub(super) fn modifiers(event: &Event, canvas: &Canvas) -> Modifiers {
 }
 
 fn key_of(event: &KeyboardEvent) -> Key {
-    // A phone's keyboard gives no place for Enter and Backspace, only their names.
+    // A phone's keyboard gives Enter and Backspace no `code`, only a `key`.
     let code = event.code();
     Key::from_code(&if code.is_empty() { event.key() } else { code })
 }
@@ -46,49 +46,56 @@ fn key_of(event: &KeyboardEvent) -> Key {
 fn on_down(event: &Event, canvas: &Canvas, shared: &Rc<Shared>) {
     let modifiers = modifiers(event, canvas);
     let event: &KeyboardEvent = event.unchecked_ref();
-    let mut input = shared.record();
-    // An input method can stay switched on over a canvas, where it has nowhere to write.
+    let mut input = shared.record_input();
+    // An input method's keys arrive as composition events, but only in the text field. Over the
+    // canvas it can still be switched on, and there its keys count as usual.
     let is_in_text_field = event.target().as_ref() != Some(canvas.element.as_ref());
     if is_in_text_field && (event.is_composing() || event.key_code() == IME_KEY_CODE) {
         return;
     }
     let key = key_of(event);
+    // This is the character that the key types, or else the key's name.
     let text = event.key();
     let character = single_character(&text);
     input.set_modifiers(modifiers);
     let shortcut = input.press_key(key, character, event.repeat());
-    let types = character.is_some() && !modifiers.is_shortcut();
-    if types {
+    let types_text = character.is_some() && !modifiers.is_shortcut();
+    if types_text {
         input.type_text(&text);
     }
 
-    // The browser keeps its shortcuts, but neither scrolls nor starts Firefox's Quick Find.
-    let is_used = if input.is_pointer_locked() {
-        character.is_some() || moves_caret(&text) || key == Key::Tab
+    // The browser keeps its shortcuts, but must neither scroll nor start Firefox's Quick Find.
+    let is_navigation = is_navigation_key(&text);
+    let is_for_program = if input.is_pointer_locked() {
+        character.is_some() || is_navigation || key == Key::Tab
     } else if input.claim.keys {
-        let edits = matches!(shortcut, Some('a' | 'y' | 'z')) || key == Key::Tab;
-        types || edits || moves_caret(&text)
+        // A text field also uses select all, redo, undo and Tab.
+        let is_editing = matches!(shortcut, Some('a' | 'y' | 'z')) || key == Key::Tab;
+        types_text || is_editing || is_navigation
     } else {
-        let is_plain = !modifiers.is_shortcut() && !modifiers.alt;
-        let is_alt_shortcut = modifiers.alt && !modifiers.control && !canvas.is_apple;
-        (types && !is_alt_shortcut) || (is_plain && moves_caret(&text))
+        let is_unmodified = !modifiers.is_shortcut() && !modifiers.alt;
+        // Alt and a letter open a browser's menu, except on Apple's systems.
+        let opens_menu = modifiers.alt && !modifiers.control && !canvas.is_apple;
+        (types_text && !opens_menu) || (is_unmodified && is_navigation)
     };
-    // What the hidden field would type as well has been recorded already.
-    if is_used || (types && is_in_text_field) {
+    // The hidden text field would report the typed text a second time.
+    if is_for_program || (types_text && is_in_text_field) {
         event.prevent_default();
     }
 }
 
-/// Whether the key with this name moves a text's caret, or else scrolls the page.
-fn moves_caret(name: &str) -> bool {
+/// Whether the key with this name moves the caret in a text, or scrolls the page outside one.
+fn is_navigation_key(name: &str) -> bool {
     ["Arrow", "Page", "Home", "End", "Backspace"].iter().any(|start| name.starts_with(start))
 }
 
 fn on_up(event: &Event, canvas: &Canvas, shared: &Rc<Shared>) {
     let key = key_of(event.unchecked_ref());
-    let mut input = shared.record();
+    let mut input = shared.record_input();
     input.set_modifiers(modifiers(event, canvas));
-    // macOS reports no release of another key while Command is held.
-    let is_command = matches!(key, Key::SuperLeft | Key::SuperRight);
-    input.release_keys(|held| held == key || (is_command && !held.is_modifier()));
+    // macOS does not report the release of other keys while Command is held.
+    if matches!(key, Key::SuperLeft | Key::SuperRight) {
+        input.release_keys(|held| !held.is_modifier());
+    }
+    input.release_key(key);
 }

@@ -14,7 +14,8 @@ pub(super) fn show_panics() {
     static HOOKED: Once = Once::new();
     HOOKED.call_once(|| {
         let earlier_hook = panic::take_hook();
-        // Nothing unwinds here, so later panics are only echoes of the first.
+        // wasm does not unwind, so a panic leaves cells borrowed and causes more panics. Only the
+        // first is shown.
         let first = Once::new();
         panic::set_hook(Box::new(move |panic| {
             first.call_once(|| show(&format!("The program {panic}")));

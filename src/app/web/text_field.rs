@@ -9,7 +9,7 @@ use web_sys::{ClipboardEvent, CompositionEvent, Event, HtmlElement};
 
 use super::canvas::Canvas;
 use super::keyboard;
-use super::listen::{Listeners, property};
+use super::listeners::{Listeners, property};
 use crate::app::shared::Shared;
 use crate::input::{Area, InputEvent, Key};
 
@@ -37,7 +37,7 @@ impl TextField {
         keyboard::listen(&mut listeners, &element);
         listeners.add(&element, "beforeinput", on_before_input);
         listeners.add(&element, "compositionupdate", |event, _, shared| {
-            shared.record().edit_text(InputEvent::Composition(composed_text(event)));
+            shared.record_input().emit_text_event(InputEvent::Composition(composed_text(event)));
         });
         listeners.add(&element, "compositionend", on_composition_end);
         listeners.add(&element, "paste", on_paste);
@@ -49,14 +49,14 @@ impl TextField {
     pub fn set_caret(&self, caret: Option<Area>, canvas: &Canvas) {
         if let Some(Area { min, max }) = caret {
             let corner = canvas.corner() + min;
-            for (name, pixels) in [("left", corner.x), ("top", corner.y), ("height", max.y - min.y)]
-            {
+            let height = max.y - min.y;
+            for (name, pixels) in [("left", corner.x), ("top", corner.y), ("height", height)] {
                 _ = self.element.style().set_property(name, &format!("{}px", pixels as i32));
             }
         }
         let target: &HtmlElement = if caret.is_some() { &self.element } else { &canvas.element };
         let before = canvas.keyboard_target.replace(target.clone());
-        // The user may be typing somewhere else on the page.
+        // Do not take the focus from a user who is typing somewhere else on the page.
         let had_focus = canvas.document.active_element().as_ref() == Some(before.as_ref());
         if had_focus && before != *target {
             canvas.focus();
@@ -70,16 +70,17 @@ impl Drop for TextField {
     }
 }
 
-/// Takes what comes with no key of its own, as from a phone's keyboard or an emoji picker.
+/// Records edits that have no key event, such as those of a phone's keyboard or an emoji picker.
 fn on_before_input(event: &Event, _: &Canvas, shared: &Rc<Shared>) {
     let event: &web_sys::InputEvent = event.unchecked_ref();
-    let mut input = shared.record();
+    let mut input = shared.record_input();
     match event.input_type().as_str() {
         "insertText" => input.type_text(&event.data().unwrap_or_default()),
         "deleteContentBackward" => {
             input.press_key(Key::Backspace, None, false);
-            input.release_keys(|key| key == Key::Backspace);
+            input.release_key(Key::Backspace);
         }
+        // Enter has a key event of its own. The field must only stay empty.
         "insertLineBreak" => {}
         _ => return,
     }
@@ -87,9 +88,10 @@ fn on_before_input(event: &Event, _: &Canvas, shared: &Rc<Shared>) {
 }
 
 fn on_composition_end(event: &Event, _: &Canvas, shared: &Rc<Shared>) {
-    let mut input = shared.record();
-    input.edit_text(InputEvent::Composition(String::new()));
+    let mut input = shared.record_input();
+    input.emit_text_event(InputEvent::Composition(String::new()));
     input.type_text(&composed_text(event));
+    // A composition cannot be cancelled, so its text is in the field and must be removed.
     _ = js_sys::Reflect::set(&property(event, "target"), &"value".into(), &"".into());
 }
 
@@ -102,6 +104,6 @@ fn on_paste(event: &Event, _: &Canvas, shared: &Rc<Shared>) {
     if let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data()
         && let Ok(text) = data.get_data("text/plain")
     {
-        shared.record().edit_text(InputEvent::Paste(text));
+        shared.record_input().emit_text_event(InputEvent::Paste(text));
     }
 }

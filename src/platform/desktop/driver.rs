@@ -10,24 +10,25 @@ use crate::platform::backend::Backend;
 /// One GL context, released on drop.
 pub(crate) struct Driver {
     backend: Backend,
-    /// `None` when the context is a host's.
-    native: Option<Rc<dyn Native>>,
+    /// `None` when the context was adopted from a host program.
+    native: Option<Rc<dyn NativeContext>>,
 }
 
-/// What EGL, CGL and WGL each do in their own way.
-pub(super) trait Native {
-    /// Asks the system, because other code on this thread may have switched contexts.
+/// A context of EGL, GLX, CGL or WGL.
+pub(super) trait NativeContext {
+    /// It asks the system which context is current, because other code may have switched it.
     fn make_current(&self) -> Result<()>;
     fn proc_address(&self, name: &CStr) -> *const c_void;
 }
 
 impl Driver {
-    /// Stands for a context that a host made, makes current and releases.
+    /// Represents a context that a host program creates, makes current and releases.
     pub(crate) fn adopted(backend: Backend) -> Self {
         Self { backend, native: None }
     }
 
-    pub(super) fn owning(backend: Backend, native: Rc<dyn Native>) -> Result<Self> {
+    /// Takes over `native`, and makes it current.
+    pub(super) fn owned(backend: Backend, native: Rc<dyn NativeContext>) -> Result<Self> {
         native.make_current()?;
         Ok(Self { backend, native: Some(native) })
     }
@@ -37,13 +38,18 @@ impl Driver {
     }
 
     pub(crate) fn make_current(&self) -> Result<()> {
-        self.native.as_deref().map_or(Ok(()), Native::make_current)
+        match &self.native {
+            Some(native) => native.make_current(),
+            None => Ok(()),
+        }
     }
 
     /// The address of a GL function, or null. The context must be current.
     pub(crate) fn proc_address(&self, name: &CStr) -> *const c_void {
-        let native = self.native.as_deref();
-        native.map_or(std::ptr::null(), |native| native.proc_address(name))
+        match &self.native {
+            Some(native) => native.proc_address(name),
+            None => std::ptr::null(),
+        }
     }
 
     /// Only a browser takes a context away.
@@ -51,12 +57,13 @@ impl Driver {
         false
     }
 
+    /// How often the context has come back after being lost.
     pub(crate) fn restorations(&self) -> u32 {
         0
     }
 }
 
-/// The back ends to try, best first.
+/// The backends to try, best first. `MINI3D_BACKEND` can force one.
 pub(super) fn wanted_backends() -> Result<&'static [Backend]> {
     let name = std::env::var_os("MINI3D_BACKEND").unwrap_or_default();
     Ok(match name.to_ascii_lowercase().to_str() {
@@ -69,7 +76,7 @@ pub(super) fn wanted_backends() -> Result<&'static [Backend]> {
 
 /// The version and profile that `backend` asks glutin for.
 #[cfg(any(window, not(target_os = "macos")))]
-pub(super) fn attributes(backend: Backend) -> glutin::context::ContextAttributesBuilder {
+pub(super) fn context_attributes(backend: Backend) -> glutin::context::ContextAttributesBuilder {
     use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 
     let builder = ContextAttributesBuilder::new();
@@ -81,14 +88,14 @@ pub(super) fn attributes(backend: Backend) -> glutin::context::ContextAttributes
     }
 }
 
-/// Says that none of `backends` could be had, and what to install.
-pub(super) fn no_driver(backends: &[Backend], cause: impl Display) -> Error {
+/// The error for when none of `backends` is available, which says what to install.
+pub(super) fn no_driver_error(backends: &[Backend], cause: impl Display) -> Error {
     let wanted = match backends {
         [Backend::Gl] => "OpenGL 3.3",
         [Backend::Gles] => "OpenGL ES 3.0",
         _ => "OpenGL 3.3 or OpenGL ES 3.0",
     };
-    // The other back end may well work, and macOS and most Windows drivers have no OpenGL ES.
+    // If one backend is forced, the other may work. macOS and most Windows drivers lack OpenGL ES.
     let is_forced = wanted_backends().is_ok_and(|wanted| wanted.len() == 1);
     let advice = if is_forced {
         "MINI3D_BACKEND asks for it: unset that variable to use what this machine has."
@@ -103,7 +110,7 @@ pub(super) fn no_driver(backends: &[Backend], cause: impl Display) -> Error {
     Error::Context(format!("No driver gives {wanted}: {cause}.\n{advice}"))
 }
 
-pub(super) fn not_current(cause: impl Display) -> Error {
+pub(super) fn make_current_error(cause: impl Display) -> Error {
     Error::Context(format!("Cannot make the GL context current: {cause}"))
 }
 

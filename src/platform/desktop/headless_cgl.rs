@@ -11,7 +11,7 @@ use glutin::api::cgl::display::Display;
 use glutin::prelude::*;
 use raw_window_handle::AppKitDisplayHandle;
 
-use super::driver::{Driver, Native, no_driver, not_current};
+use super::driver::{Driver, NativeContext, make_current_error, no_driver_error};
 use crate::error::Result;
 use crate::platform::backend::Backend;
 
@@ -20,11 +20,11 @@ const CORE_PROFILE: cgl::CGLPixelFormatAttribute = 0x3200;
 
 pub(super) fn create(backends: &[Backend]) -> Result<Driver> {
     if !backends.contains(&Backend::Gl) {
-        return Err(no_driver(backends, "CGL does not offer it"));
+        return Err(no_driver_error(backends, "CGL does not offer it"));
     }
     // SAFETY: an AppKit display handle holds no pointer.
     let display = unsafe { Display::new(AppKitDisplayHandle::new().into()) }
-        .map_err(|error| no_driver(backends, error))?;
+        .map_err(|error| no_driver_error(backends, error))?;
     let attributes =
         [cgl::kCGLPFAOpenGLProfile, CORE_PROFILE, cgl::kCGLPFAAllowOfflineRenderers, 0];
     let mut format = null_mut();
@@ -40,9 +40,9 @@ pub(super) fn create(backends: &[Backend]) -> Result<Driver> {
         status
     };
     if context.is_null() {
-        return Err(no_driver(backends, format!("CGL status {status}")));
+        return Err(no_driver_error(backends, format!("CGL status {status}")));
     }
-    Driver::owning(Backend::Gl, Rc::new(Windowless { context, display }))
+    Driver::owned(Backend::Gl, Rc::new(Windowless { context, display }))
 }
 
 struct Windowless {
@@ -50,7 +50,7 @@ struct Windowless {
     display: Display,
 }
 
-impl Native for Windowless {
+impl NativeContext for Windowless {
     fn make_current(&self) -> Result<()> {
         // SAFETY: the context lives until `drop`, and never leaves this thread.
         unsafe {
@@ -59,7 +59,7 @@ impl Native for Windowless {
             }
             match cgl::CGLSetCurrentContext(self.context) {
                 cgl::kCGLNoError => Ok(()),
-                status => Err(not_current(format!("CGL status {status}"))),
+                status => Err(make_current_error(format!("CGL status {status}"))),
             }
         }
     }

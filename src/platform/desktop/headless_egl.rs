@@ -10,39 +10,48 @@ use glutin::context::{AsRawContext, RawContext};
 use glutin::error::{ErrorKind, Result as EglResult};
 use glutin::prelude::*;
 
-use super::driver::{Driver, Native, attributes, no_driver, not_current};
+use super::driver::{
+    Driver, NativeContext, context_attributes, make_current_error, no_driver_error,
+};
 use crate::error::Result;
 use crate::platform::backend::Backend;
 
-/// A device, and its display once that has been opened.
-type DeviceAndDisplay = (Device, OnceLock<EglResult<Display>>);
+/// A GPU or a software renderer.
+struct EglDevice {
+    device: Device,
+    /// It is opened at its first use.
+    display: OnceLock<EglResult<Display>>,
+}
+
+impl EglDevice {
+    fn display(&self) -> EglResult<Display> {
+        // SAFETY: no native display is passed, so there is none to outlive.
+        self.display.get_or_init(|| unsafe { Display::with_device(&self.device, None) }).clone()
+    }
+}
 
 /// GPUs first, then Mesa's software renderer. Displays are shared by the whole process and
 /// never closed, because closing one would end every thread's contexts on it.
-static DEVICES: LazyLock<EglResult<Vec<DeviceAndDisplay>>> = LazyLock::new(|| {
-    let mut devices: Vec<DeviceAndDisplay> =
-        Device::query_devices()?.map(|device| (device, OnceLock::new())).collect();
-    devices.sort_by_key(|(device, _)| device.extensions().contains("EGL_MESA_device_software"));
-    Ok(devices)
+static DEVICES: LazyLock<EglResult<Vec<EglDevice>>> = LazyLock::new(|| {
+    let mut devices: Vec<Device> = Device::query_devices()?.collect();
+    devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software"));
+    Ok(devices.into_iter().map(|device| EglDevice { device, display: OnceLock::new() }).collect())
 });
 
 pub(super) fn create(backends: &[Backend]) -> Result<Driver> {
     let devices = DEVICES
         .as_ref()
-        .map_err(|error| no_driver(backends, format!("EGL did not load ({error})")))?;
+        .map_err(|error| no_driver_error(backends, format!("EGL did not load ({error})")))?;
     let mut cause = "EGL lists no device".to_owned();
-    for (device, display) in devices {
-        // SAFETY: no native display is passed, so there is none to outlive.
-        let display = display.get_or_init(|| unsafe { Display::with_device(device, None) });
+    for device in devices {
         for &backend in backends {
-            let display = display.clone();
-            match display.and_then(|display| Surfaceless::new(display, backend)) {
-                Ok(native) => return Driver::owning(backend, Rc::new(native)),
+            match Surfaceless::new(device, backend) {
+                Ok(native) => return Driver::owned(backend, Rc::new(native)),
                 Err(error) => cause = error.to_string(),
             }
         }
     }
-    Err(no_driver(backends, cause))
+    Err(no_driver_error(backends, cause))
 }
 
 struct Surfaceless {
@@ -51,7 +60,8 @@ struct Surfaceless {
 }
 
 impl Surfaceless {
-    fn new(display: Display, backend: Backend) -> EglResult<Self> {
+    fn new(device: &EglDevice, backend: Backend) -> EglResult<Self> {
+        let display = device.display()?;
         let template = ConfigTemplateBuilder::new()
             .with_surface_type(ConfigSurfaceTypes::empty())
             .with_depth_size(0)
@@ -63,13 +73,14 @@ impl Surfaceless {
         // SAFETY: the template names no native window.
         let config = unsafe { display.find_configs(template.build()) }?.next();
         let config = config.ok_or(ErrorKind::BadConfig)?;
-        // SAFETY: nor do the attributes.
-        let context = unsafe { display.create_context(&config, &attributes(backend).build(None)) }?;
+        let attributes = context_attributes(backend).build(None);
+        // SAFETY: the attributes name no native window.
+        let context = unsafe { display.create_context(&config, &attributes) }?;
         let context = context.treat_as_possibly_current();
         Ok(Self { context, display })
     }
 
-    /// One call into EGL, where glutin's `is_current` makes two.
+    /// This makes one call into EGL, where glutin's `is_current` makes two.
     fn is_current(&self) -> bool {
         // SAFETY: `eglGetCurrentContext` has no preconditions.
         let current = unsafe { self.display.egl().GetCurrentContext() };
@@ -77,12 +88,12 @@ impl Surfaceless {
     }
 }
 
-impl Native for Surfaceless {
+impl NativeContext for Surfaceless {
     fn make_current(&self) -> Result<()> {
         if self.is_current() {
             return Ok(());
         }
-        self.context.make_current_surfaceless().map_err(not_current)
+        self.context.make_current_surfaceless().map_err(make_current_error)
     }
 
     fn proc_address(&self, name: &CStr) -> *const c_void {

@@ -13,7 +13,7 @@ use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
 use windows_sys::Win32::UI::WindowsAndMessaging as win32;
 use windows_sys::w;
 
-use super::driver::{Driver, no_driver};
+use super::driver::{Driver, no_driver_error};
 use super::surface::{Surface, choose_config};
 use crate::error::Result;
 use crate::platform::backend::Backend;
@@ -21,17 +21,17 @@ use crate::platform::backend::Backend;
 pub(super) fn create(backends: &[Backend]) -> Result<Driver> {
     // glutin registers a window class to load WGL's extensions, which threads must not race to do.
     static CREATING: Mutex<()> = Mutex::new(());
-    let _alone = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _guard = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
 
-    let window = HiddenWindow::new().map_err(|error| no_driver(backends, error))?;
+    let window = HiddenWindow::new().map_err(|error| no_driver_error(backends, error))?;
     let handle = Some(window.0.into());
     let preference = DisplayApiPreference::WglThenEgl(handle);
     // SAFETY: the window lives until it moves into the surface, which owns it from then on.
     let config = unsafe {
-        Display::new(WindowsDisplayHandle::new().into(), preference)
-            .and_then(|display| choose_config(&display, handle, false))
-    }
-    .map_err(|error| no_driver(backends, error))?;
+        let display = Display::new(WindowsDisplayHandle::new().into(), preference);
+        display.and_then(|display| choose_config(&display, handle, false))
+    };
+    let config = config.map_err(|error| no_driver_error(backends, error))?;
     Rc::new(Surface::new(window, &config, (1, 1), backends)?).driver()
 }
 

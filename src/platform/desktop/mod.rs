@@ -15,16 +15,18 @@ mod window;
 use std::io::Write;
 
 pub(crate) use driver::Driver;
+pub(crate) use files::{open_file, read_file_blocking};
+pub(super) use files::{read_file, read_file_with_progress};
 #[cfg(window)]
 pub(crate) use surface::Surface;
 pub use threads::block_on;
-pub(super) use threads::run_aside;
+pub(super) use threads::run_in_background;
 pub(crate) use threads::yield_now;
 
 use crate::error::Result;
 
 impl Driver {
-    /// A context that needs no display. It is current on return.
+    /// Creates a context that needs no display, and makes it current.
     pub(crate) fn headless() -> Result<Self> {
         headless::create(driver::wanted_backends()?)
     }

@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_void};
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::PossiblyCurrentContext;
 use glutin::display::{Display, GetGlDisplay};
 use glutin::error::ErrorKind;
@@ -12,7 +12,9 @@ use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, WindowSurface};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 
-use super::driver::{Driver, Native, attributes, no_driver, not_current};
+use super::driver::{
+    Driver, NativeContext, context_attributes, make_current_error, no_driver_error,
+};
 use crate::error::Result;
 use crate::platform::backend::Backend;
 
@@ -33,54 +35,47 @@ impl<W: HasWindowHandle + 'static> Surface<W> {
         backends: &[Backend],
     ) -> Result<Self> {
         let handle = window.window_handle();
-        let handle = handle.map_err(|error| no_driver(backends, error))?.as_raw();
+        let handle = handle.map_err(|error| no_driver_error(backends, error))?.as_raw();
         let display = config.display();
-        // A shader's output reaches the screen unconverted, as it reaches a canvas.
-        let linear = SurfaceAttributesBuilder::<WindowSurface>::new().with_srgb(Some(false)).build(
-            handle,
-            at_least_one(width),
-            at_least_one(height),
-        );
+        // Without sRGB, a shader's output reaches the screen unconverted, as it reaches a canvas.
+        let builder = SurfaceAttributesBuilder::<WindowSurface>::new().with_srgb(Some(false));
+        let attributes = builder.build(handle, at_least_one(width), at_least_one(height));
         // SAFETY: the window outlives the surface and the context, by the order of the fields.
-        let surface = unsafe { display.create_window_surface(config, &linear) }
-            .map_err(|error| no_driver(backends, error))?;
+        let surface = unsafe { display.create_window_surface(config, &attributes) }
+            .map_err(|error| no_driver_error(backends, error))?;
 
         let mut cause = ErrorKind::NotFound.into();
         for &backend in backends {
-            let attributes = attributes(backend).build(Some(handle));
+            let attributes = context_attributes(backend).build(Some(handle));
             // SAFETY: as above.
             match unsafe { display.create_context(config, &attributes) } {
                 Ok(context) => {
-                    return Ok(Self {
-                        context: context.treat_as_possibly_current(),
-                        surface,
-                        backend,
-                        window,
-                    });
+                    let context = context.treat_as_possibly_current();
+                    return Ok(Self { context, surface, backend, window });
                 }
                 Err(error) => cause = error,
             }
         }
-        Err(no_driver(backends, cause))
+        Err(no_driver_error(backends, cause))
     }
 
-    /// The context, made current. It keeps the window alive.
+    /// Makes the context current, and returns a driver for it, which keeps the window alive.
     pub(crate) fn driver(self: &Rc<Self>) -> Result<Driver> {
-        let driver = Driver::owning(self.backend, self.clone())?;
+        let driver = Driver::owned(self.backend, self.clone())?;
         // With no graphics driver, Windows gives its own OpenGL 1.1 whatever was asked for.
         if driver.proc_address(c"glVertexAttribDivisor").is_null() {
-            return Err(no_driver(&[self.backend], "this one is older"));
+            return Err(no_driver_error(&[self.backend], "this one is older"));
         }
         Ok(driver)
     }
 }
 
-impl<W> Native for Surface<W> {
+impl<W> NativeContext for Surface<W> {
     fn make_current(&self) -> Result<()> {
         if self.context.is_current() {
             return Ok(());
         }
-        self.context.make_current(&self.surface).map_err(not_current)
+        self.context.make_current(&self.surface).map_err(make_current_error)
     }
 
     fn proc_address(&self, name: &CStr) -> *const c_void {
@@ -96,7 +91,7 @@ impl<W> Drop for Surface<W> {
     }
 }
 
-/// The plainest 8-bit format: depth and multisampling belong to the library's own framebuffer.
+/// Chooses the plainest 8-bit format. The library's own framebuffer has the depth and the samples.
 ///
 /// # Safety
 ///
@@ -117,19 +112,31 @@ pub(super) unsafe fn choose_config(
     if let Some(window) = window {
         template = template.compatible_with_native_window(window);
     }
-    let rgb8 = glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
     // SAFETY: the caller vouches for the window.
-    unsafe { display.find_configs(template.build()) }?
-        .min_by_key(|config| {
-            (
-                !config.hardware_accelerated(),
-                config.num_samples(),
-                config.color_buffer_type() != Some(rgb8),
-                transparent != config.supports_transparency().unwrap_or(transparent),
-                config.depth_size(),
-            )
-        })
-        .ok_or_else(|| ErrorKind::BadConfig.into())
+    let configs = unsafe { display.find_configs(template.build()) }?;
+    let best = configs.min_by_key(|config| drawbacks(config, transparent));
+    best.ok_or_else(|| ErrorKind::BadConfig.into())
+}
+
+/// What speaks against a format. The fields are compared in order, so the first matters most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Drawbacks {
+    is_software: bool,
+    samples: u8,
+    is_not_rgb8: bool,
+    has_wrong_transparency: bool,
+    depth_bits: u8,
+}
+
+fn drawbacks(config: &Config, transparent: bool) -> Drawbacks {
+    let rgb8 = ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
+    Drawbacks {
+        is_software: !config.hardware_accelerated(),
+        samples: config.num_samples(),
+        is_not_rgb8: config.color_buffer_type() != Some(rgb8),
+        has_wrong_transparency: config.supports_transparency() == Some(!transparent),
+        depth_bits: config.depth_size(),
+    }
 }
 
 pub(super) fn at_least_one(pixels: u32) -> NonZeroU32 {

@@ -4,13 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::task::Poll;
 
 /// Waits for a future, such as [`Assets::load`](crate::Assets::load), in a program with no frame
-/// loop. Desktop only: a browser cannot wait.
+/// loop. It exists only on the desktop, because a page cannot block.
 pub fn block_on<T>(future: impl IntoFuture<Output = T>) -> T {
     pollster::block_on(future)
 }
 
-/// Starts `work` on a thread of its own. A panic there resumes in whoever awaits the result.
-pub(in crate::platform) fn run_aside<T: Send + 'static>(
+/// Starts `work` on a thread of its own. If it panics, so does the code that awaits the result.
+pub(in crate::platform) fn run_in_background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> impl Future<Output = T> {
     let (sender, receiver) = futures_channel::oneshot::channel();
@@ -25,7 +25,7 @@ pub(in crate::platform) fn run_aside<T: Send + 'static>(
     }
 }
 
-/// Lets the frame loop handle events before going on.
+/// Lets the frame loop handle events before continuing.
 pub(crate) async fn yield_now() {
     let mut yielded = false;
     std::future::poll_fn(|context| {

@@ -1,5 +1,7 @@
 //! A winit window with a GL context.
 
+use std::num::NonZeroU32;
+
 use glutin::config::Config;
 use glutin::display::{Display, DisplayApiPreference};
 use glutin::prelude::*;
@@ -8,7 +10,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::driver::{Native, no_driver, wanted_backends};
+use super::driver::{NativeContext, no_driver_error, wanted_backends};
 use super::surface::{Surface, at_least_one, choose_config};
 use crate::error::{Error, Result};
 
@@ -18,7 +20,8 @@ impl Surface<Window> {
         let no_window = |error| Error::Context(format!("Cannot open a window: {error}"));
         let transparent = attributes.transparent;
         let find_config = |window| {
-            find_config(event_loop, window, transparent).map_err(|error| no_driver(backends, error))
+            find_config(event_loop, window, transparent)
+                .map_err(|error| no_driver_error(backends, error))
         };
         // WGL needs the window to list its formats; X11 needs the format to make the window.
         let (window, config) = if cfg!(windows) {
@@ -34,13 +37,14 @@ impl Surface<Window> {
         Self::new(window, &config, size, backends)
     }
 
-    /// The context must be current. A driver may refuse, and then keeps its own setting.
+    /// Turns vsync on or off, unless the driver refuses. The context must be current.
     pub(crate) fn set_vsync(&self, vsync: bool) {
         // On Wayland a swap that waits would hang while the window is hidden. There, winit paces
         // the frames from `pre_present_notify`.
         let handle = self.window.window_handle().map(|handle| handle.as_raw());
-        let interval = if vsync && !matches!(handle, Ok(RawWindowHandle::Wayland(_))) {
-            SwapInterval::Wait(at_least_one(1))
+        let is_wayland = matches!(handle, Ok(RawWindowHandle::Wayland(_)));
+        let interval = if vsync && !is_wayland {
+            SwapInterval::Wait(NonZeroU32::MIN)
         } else {
             SwapInterval::DontWait
         };
@@ -52,7 +56,7 @@ impl Surface<Window> {
         self.make_current()
     }
 
-    pub(crate) fn swap(&self) -> Result<()> {
+    pub(crate) fn swap_buffers(&self) -> Result<()> {
         self.surface
             .swap_buffers(&self.context)
             .map_err(|error| Error::Context(format!("Cannot show the frame: {error}")))
@@ -70,7 +74,7 @@ fn find_config(
     let preference = DisplayApiPreference::WglThenEgl(window);
     #[cfg(target_os = "macos")]
     let preference = DisplayApiPreference::Cgl;
-    // EGL first: headless contexts use it, and it cannot share a thread with GLX.
+    // EGL comes first, because headless contexts use it and it cannot share a thread with GLX.
     #[cfg(all(feature = "x11", not(any(windows, target_os = "macos"))))]
     let preference =
         DisplayApiPreference::EglThenGlx(Box::new(winit::platform::x11::register_xlib_error_hook));

@@ -16,7 +16,7 @@ pub(crate) fn add_banner(class: &str, message: &str) {
 
 fn try_add_banner(class: &str, message: &str) -> Option<()> {
     let (_, document) = page().ok()?;
-    if let Some(banner) = document.query_selector(&[".", class].concat()).ok()? {
+    if let Some(banner) = document.query_selector(&format!(".{class}")).ok()? {
         return banner.append_with_str_2("\n\n", message).ok();
     }
     let banner: HtmlElement = document.create_element("pre").ok()?.unchecked_into();

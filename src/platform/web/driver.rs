@@ -13,19 +13,21 @@ use web_sys::{
 use super::dom::{dom_error, page};
 use crate::error::{Result, fail};
 
-/// One WebGL2 context, released on drop unless it is a host's.
+/// One WebGL2 context, released on drop unless it was adopted from a host program.
 pub(crate) struct Driver {
     webgl: WebGl2RenderingContext,
     restorations: Rc<Cell<u32>>,
     _on_restored: Option<EventListener>,
-    /// Asks for a lost context back. `None` when the context is a host's, who decides that.
+    /// Cancels `webglcontextlost`, which asks the browser to restore the context. It is `None` for
+    /// an adopted context, where the host decides that.
     on_lost: Option<EventListener>,
 }
 
 impl Driver {
-    /// A context on a canvas that is in no page.
+    /// Creates a context on a canvas that is not part of the page.
     pub(crate) fn headless() -> Result<Self> {
-        let canvas = page()?.1.create_element("canvas").map_err(dom_error)?;
+        let (_, document) = page()?;
+        let canvas = document.create_element("canvas").map_err(dom_error)?;
         Self::on_canvas(canvas.unchecked_ref(), false, false)
     }
 
@@ -58,16 +60,17 @@ impl Driver {
         Ok(driver)
     }
 
-    /// Stands for a context that a host made and releases.
+    /// Represents a context that a host program creates and releases.
     pub(crate) fn adopted(webgl: WebGl2RenderingContext) -> Self {
         let restorations = Rc::new(Cell::new(0));
-        let count = restorations.clone();
-        let on_restored = webgl.canvas().map(|canvas| {
+        let mut on_restored = None;
+        if let Some(canvas) = webgl.canvas() {
+            let count = restorations.clone();
             let canvas: &EventTarget = canvas.unchecked_ref();
-            EventListener::new(canvas, "webglcontextrestored", move |_| {
+            on_restored = Some(EventListener::new(canvas, "webglcontextrestored", move |_| {
                 count.set(count.get() + 1);
-            })
-        });
+            }));
+        }
         Self { webgl, restorations, _on_restored: on_restored, on_lost: None }
     }
 
@@ -92,10 +95,11 @@ impl Driver {
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        // Chromium keeps 16 contexts alive, and the garbage collector is in no hurry.
-        if self.on_lost.take().is_some()
-            && let Ok(Some(extension)) = self.webgl.get_extension("WEBGL_lose_context")
-        {
+        let is_owned = self.on_lost.is_some();
+        // The listener would ask for the context back.
+        self.on_lost = None;
+        // Chromium allows only 16 contexts, so do not wait for the garbage collector to free one.
+        if is_owned && let Ok(Some(extension)) = self.webgl.get_extension("WEBGL_lose_context") {
             extension.unchecked_ref::<WebglLoseContext>().lose_context();
         }
     }

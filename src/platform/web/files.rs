@@ -1,12 +1,10 @@
 //! Fetching a file, or reading one that was dropped on the page.
 
-mod progress;
-
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use js_sys::{Promise, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -15,48 +13,44 @@ use web_sys::{
 };
 
 use super::dom::{dom_error, page, thrown_text};
+use super::dropped;
+use super::progress::{self, ContentLength, ProgressReporter};
 use crate::error::{Error, Result};
-use crate::platform::assets::{Assets, reserve};
-use progress::{Length, Meter};
+use crate::platform::file_checks::{is_url, reserve};
 
-impl Assets {
-    /// Starts fetching `path`.
-    pub(in crate::platform) fn read(
-        path: PathBuf,
-        limit: u64,
-    ) -> impl Future<Output = Result<Vec<u8>>> {
-        read_with(path, limit, None)
-    }
-
-    pub(in crate::platform) fn read_watched(
-        path: PathBuf,
-        watch: Rc<dyn Fn(f32)>,
-    ) -> impl Future<Output = Result<Vec<u8>>> {
-        read_with(path, Self::MAX_FILE_BYTES, Some(progress::meter(watch)))
-    }
-}
-
-fn read_with(
+/// Starts reading a file of at most `limit` bytes.
+pub(in crate::platform) fn read_file(
     path: PathBuf,
     limit: u64,
-    meter: Option<Box<dyn Meter>>,
 ) -> impl Future<Output = Result<Vec<u8>>> {
-    let text = path.to_string_lossy();
-    let source = match super::dropped::find(&text) {
-        Some(Some(file)) => Ok(Source::Dropped(file)),
-        Some(None) => Err(missing(&path, "drop this file too".into())),
-        None if Assets::is_url(&path) => fetch(&text),
-        None => fetch(&url(&text)),
-    };
+    read(path, limit, None)
+}
+
+/// Like `read_file`, and calls `on_progress` with the fraction that has arrived.
+pub(in crate::platform) fn read_file_with_progress(
+    path: PathBuf,
+    limit: u64,
+    on_progress: Rc<dyn Fn(f32)>,
+) -> impl Future<Output = Result<Vec<u8>>> {
+    read(path, limit, Some(progress::reporter(on_progress)))
+}
+
+fn read(
+    path: PathBuf,
+    limit: u64,
+    reporter: Option<Box<dyn ProgressReporter>>,
+) -> impl Future<Output = Result<Vec<u8>>> {
+    // This is outside the future, so that a download starts before it is awaited.
+    let source = open(&path);
     async move {
         match source? {
             Source::Dropped(file) => {
-                let length = Length { stated: file.size() as u64, is_compressed: false };
-                read_stream(&file.stream(), length, &path, limit, meter).await
+                let length = ContentLength { bytes: file.size() as u64, is_compressed: false };
+                read_stream(&file.stream(), length, &path, limit, reporter).await
             }
-            Source::Fetched(response, _request) => {
-                let response = response.await.map_err(|thrown| failed(&path, &thrown))?;
-                read_response(response.unchecked_into(), &path, limit, meter).await
+            Source::Fetched(response, _abort_on_drop) => {
+                let response = response.await.map_err(|thrown| read_error(&path, &thrown))?;
+                read_response(response.unchecked_into(), &path, limit, reporter).await
             }
         }
     }
@@ -64,15 +58,28 @@ fn read_with(
 
 enum Source {
     Dropped(File),
-    Fetched(JsFuture, Request),
+    /// The future gives a `Response`.
+    Fetched(JsFuture, AbortOnDrop),
 }
 
 /// Ends a download when it is dropped.
-struct Request(AbortController);
+struct AbortOnDrop(AbortController);
 
-impl Drop for Request {
+impl Drop for AbortOnDrop {
     fn drop(&mut self) {
         self.0.abort();
+    }
+}
+
+fn open(path: &Path) -> Result<Source> {
+    let text = path.to_string_lossy();
+    if dropped::is_dropped_path(&text) {
+        let file = dropped::find(&text).ok_or_else(|| not_found(path, "drop this file too"))?;
+        Ok(Source::Dropped(file))
+    } else if is_url(path) {
+        fetch(&text)
+    } else {
+        fetch(&path_to_url(&text))
     }
 }
 
@@ -80,13 +87,14 @@ fn fetch(url: &str) -> Result<Source> {
     let controller = AbortController::new().map_err(dom_error)?;
     let options = RequestInit::new();
     options.set_signal(Some(&controller.signal()));
+    let (window, _) = page()?;
     // Handling the promise now keeps an early failure from being reported as unhandled.
-    let response = JsFuture::from(page()?.0.fetch_with_str_and_init(url, &options));
-    Ok(Source::Fetched(response, Request(controller)))
+    let response = JsFuture::from(window.fetch_with_str_and_init(url, &options));
+    Ok(Source::Fetched(response, AbortOnDrop(controller)))
 }
 
-/// The URL of `path` on the page's own site, whatever characters it holds.
-fn url(path: &str) -> String {
+/// The URL of `path` on the page's own site, with its special characters escaped.
+fn path_to_url(path: &str) -> String {
     let mut url = String::from(if path.starts_with('/') { "" } else { "." });
     for name in path.split('/').filter(|name| !name.is_empty()) {
         url.push('/');
@@ -99,81 +107,86 @@ async fn read_response(
     response: Response,
     path: &Path,
     limit: u64,
-    meter: Option<Box<dyn Meter>>,
+    reporter: Option<Box<dyn ProgressReporter>>,
 ) -> Result<Vec<u8>> {
     let url = PathBuf::from(response.url());
     let header = |name| response.headers().get(name).ok().flatten();
     if !response.ok() {
-        let (status, text) = (response.status(), response.status_text());
-        let kind = match status {
-            404 | 410 => ErrorKind::NotFound,
-            401 | 403 => ErrorKind::PermissionDenied,
-            _ => ErrorKind::Other,
-        };
-        let source = io::Error::new(kind, format!("the server answered {status} {text}"));
-        return Err(Error::File { path: url, source });
+        return Err(status_error(&response, url));
     }
     // Development servers, trunk's among them, answer every unknown path with the index page.
     let wants_page = matches!(path.extension(), Some(end) if end == "html" || end == "htm");
     if !wants_page && header("content-type").is_some_and(|kind| kind.starts_with("text/html")) {
-        let cause = "not found: the server sent a web page in its place";
-        return Err(missing(&url, cause.into()));
+        return Err(not_found(&url, "not found: the server sent a web page in its place"));
     }
-    let length = Length {
-        stated: header("content-length").and_then(|length| length.parse().ok()).unwrap_or(0),
+    let length = ContentLength {
+        bytes: header("content-length").and_then(|length| length.parse().ok()).unwrap_or(0),
         is_compressed: header("content-encoding").is_some_and(|coding| coding != "identity"),
     };
     match response.body() {
-        Some(body) => read_stream(&body, length, &url, limit, meter).await,
+        Some(body) => read_stream(&body, length, &url, limit, reporter).await,
         None => Ok(Vec::new()),
     }
 }
 
-/// Copies chunk by chunk, so that the file is in memory once and an endless one meets the limit.
 async fn read_stream(
     stream: &ReadableStream,
-    length: Length,
+    length: ContentLength,
     path: &Path,
     limit: u64,
-    mut meter: Option<Box<dyn Meter>>,
+    reporter: Option<Box<dyn ProgressReporter>>,
 ) -> Result<Vec<u8>> {
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
-    let read = async {
-        let mut bytes = Vec::new();
-        reserve(&mut bytes, length.stated, limit, path)?;
-        loop {
-            let next: ReadableStreamReadResult = settle(reader.read(), path).await?;
-            if next.get_done() == Some(true) {
-                return Ok(bytes);
-            }
-            let chunk: Uint8Array = next.get_value().unchecked_into();
-            let start = bytes.len();
-            reserve(&mut bytes, chunk.length().into(), limit, path)?;
-            bytes.resize(start + chunk.length() as usize, 0);
-            chunk.copy_to(&mut bytes[start..]);
-            if let Some(meter) = &mut meter {
-                meter.add(&bytes, length).await;
-            }
-        }
-    };
-    let outcome = read.await;
+    let outcome = read_chunks(&reader, length, path, limit, reporter).await;
     if outcome.is_err() {
         _ = JsFuture::from(reader.cancel()).await;
     }
     outcome
 }
 
-async fn settle<T: JsCast>(promise: Promise, path: &Path) -> Result<T> {
-    match JsFuture::from(promise).await {
-        Ok(value) => Ok(value.unchecked_into()),
-        Err(thrown) => Err(failed(path, &thrown)),
+/// Copying chunk by chunk keeps the file in memory only once, and stops an endless one at `limit`.
+async fn read_chunks(
+    reader: &ReadableStreamDefaultReader,
+    length: ContentLength,
+    path: &Path,
+    limit: u64,
+    mut reporter: Option<Box<dyn ProgressReporter>>,
+) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reserve(&mut bytes, length.bytes, limit, path)?;
+    loop {
+        let next = JsFuture::from(reader.read()).await;
+        let next = next.map_err(|thrown| read_error(path, &thrown))?;
+        let next: ReadableStreamReadResult = next.unchecked_into();
+        if next.get_done() == Some(true) {
+            return Ok(bytes);
+        }
+        let chunk: Uint8Array = next.get_value().unchecked_into();
+        let start = bytes.len();
+        reserve(&mut bytes, chunk.length().into(), limit, path)?;
+        bytes.resize(start + chunk.length() as usize, 0);
+        chunk.copy_to(&mut bytes[start..]);
+        if let Some(reporter) = &mut reporter {
+            reporter.report(&bytes, length).await;
+        }
     }
 }
 
-fn missing(path: &Path, cause: String) -> Error {
-    Error::File { path: path.into(), source: io::Error::new(ErrorKind::NotFound, cause) }
+fn status_error(response: &Response, url: PathBuf) -> Error {
+    let status = response.status();
+    let kind = match status {
+        404 | 410 => ErrorKind::NotFound,
+        401 | 403 => ErrorKind::PermissionDenied,
+        _ => ErrorKind::Other,
+    };
+    let cause = format!("the server answered {status} {}", response.status_text());
+    Error::File { path: url, source: io::Error::new(kind, cause) }
 }
 
-fn failed(path: &Path, thrown: &JsValue) -> Error {
+fn not_found(path: &Path, cause: &str) -> Error {
+    Error::File { path: path.into(), source: io::Error::new(ErrorKind::NotFound, cause.to_owned()) }
+}
+
+fn read_error(path: &Path, thrown: &JsValue) -> Error {
     Error::File { path: path.into(), source: io::Error::other(thrown_text(thrown)) }
 }

@@ -5,16 +5,15 @@ mod dom;
 mod driver;
 mod dropped;
 mod files;
+mod progress;
 mod threads;
 
 pub(crate) use banner::add_banner;
-#[cfg(window)]
-pub(crate) use dom::dom_error;
-pub(crate) use dom::page;
+pub(crate) use dom::{dom_error, page};
 pub(crate) use driver::Driver;
-#[cfg(window)]
-pub(crate) use dropped::keep as keep_dropped;
-pub(super) use threads::run_aside;
+pub(crate) use dropped::{DroppedFile, register_drop};
+pub(super) use files::{read_file, read_file_with_progress};
+pub(super) use threads::run_in_background;
 pub(crate) use threads::yield_now;
 
 pub(super) fn print_warning(message: &str) {

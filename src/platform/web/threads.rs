@@ -3,12 +3,12 @@
 use wasm_bindgen::JsValue;
 
 /// A page has one thread, so this only lets the browser paint before `work` runs.
-pub(in crate::platform) async fn run_aside<T>(work: impl FnOnce() -> T) -> T {
+pub(in crate::platform) async fn run_in_background<T>(work: impl FnOnce() -> T) -> T {
     yield_now().await;
     work()
 }
 
-/// Lets the browser paint and handle events before going on.
+/// Lets the browser paint and handle events before continuing.
 pub(crate) async fn yield_now() {
     // A message comes back at once, where a timer takes 4 ms, or a second in a hidden tab.
     let Ok(channel) = web_sys::MessageChannel::new() else {

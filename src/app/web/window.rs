@@ -16,8 +16,8 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, HtmlInputElement};
 
 use super::canvas::Canvas;
-use super::drop::deliver_picked;
-use super::listen::{Listeners, property};
+use super::files::deliver_picked;
+use super::listeners::{Listeners, property};
 use super::text_field::TextField;
 use crate::app::cursor::CursorShape;
 use crate::app::shared::Shared;
@@ -25,6 +25,7 @@ use crate::error::Result;
 use crate::gpu::Context;
 use crate::input::Area;
 
+/// `TextField::set_caret`, as a closure that owns the field.
 type MoveCaret = dyn Fn(Option<Area>, &Canvas);
 
 pub(in crate::app) struct NativeWindow {
@@ -36,7 +37,7 @@ pub(in crate::app) struct NativeWindow {
     deferred_fullscreen: Cell<Option<EventListener>>,
     deferred_picker: Cell<Option<EventListener>>,
     on_picked: Cell<Option<EventListener>>,
-    /// Owns the `TextField`. Behind `dyn`, its code is linked only where one is made.
+    /// Behind `dyn`, the code of `TextField` is linked only into programs that create one.
     move_caret: OnceCell<Box<MoveCaret>>,
     /// A `Timer`, behind `dyn` for the same reason.
     timer: Cell<Option<Box<dyn Any>>>,
@@ -60,12 +61,12 @@ impl NativeWindow {
         }
     }
 
-    pub fn draw(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
+    pub fn copy_screen(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
         self.canvas.present(gl, size)
     }
 
-    /// A browser shows what was drawn by itself.
-    pub fn swap(&self) -> Result<()> {
+    /// A browser swaps the buffers by itself.
+    pub fn swap_buffers(&self) -> Result<()> {
         Ok(())
     }
 
@@ -80,10 +81,12 @@ impl NativeWindow {
     pub fn set_pointer_lock(&self, wanted: bool) {
         let canvas = &self.canvas;
         let is_locked = has_pointer_lock(canvas);
-        let was_refused = canvas.lock_at_next_click.replace(wanted && !is_locked);
+        // A program may ask in every frame, but a refused lock is tried again only at a click.
+        let was_pending = canvas.lock_pending.get();
+        canvas.lock_pending.set(wanted && !is_locked);
         if is_locked && !wanted {
             call(&canvas.document, "exitPointerLock", &JsValue::UNDEFINED);
-        } else if wanted && !is_locked && !was_refused {
+        } else if wanted && !is_locked && !was_pending {
             self.lock_listeners.get_or_init(|| self.listen_for_lock());
             request_pointer_lock(canvas);
         }
@@ -92,11 +95,11 @@ impl NativeWindow {
     fn listen_for_lock(&self) -> Listeners {
         let mut listeners = Listeners::new(&self.canvas, &self.shared);
         listeners.add(&self.canvas.document, "pointerlockchange", |_, canvas, shared| {
-            canvas.lock_at_next_click.set(false);
-            shared.record().set_pointer_locked(has_pointer_lock(canvas));
+            canvas.lock_pending.set(false);
+            shared.record_input().set_pointer_locked(has_pointer_lock(canvas));
         });
         listeners.add(&self.canvas.element, "click", |_, canvas, _| {
-            if canvas.lock_at_next_click.get() {
+            if canvas.lock_pending.get() {
                 request_pointer_lock(canvas);
             }
         });
@@ -109,7 +112,8 @@ impl NativeWindow {
             return;
         }
         if !wanted {
-            return call(&self.canvas.document, "exitFullscreen", &JsValue::UNDEFINED);
+            call(&self.canvas.document, "exitFullscreen", &JsValue::UNDEFINED);
+            return;
         }
         self.on_fullscreen_change.get_or_init(|| {
             let redraw = self.shared.redraw.clone();
@@ -125,10 +129,14 @@ impl NativeWindow {
         self.canvas.document.fullscreen_element() == Some(self.fullscreen_element())
     }
 
-    /// A canvas that fills the page takes the page along, with the controls that lie over it.
+    /// If the canvas fills the page, the whole page goes fullscreen, with the controls over it.
     fn fullscreen_element(&self) -> Element {
-        let page = self.canvas.document.document_element().filter(|_| self.canvas.fills_page);
-        page.unwrap_or_else(|| self.canvas.element.clone().into())
+        if self.canvas.fills_page
+            && let Some(page) = self.canvas.document.document_element()
+        {
+            return page;
+        }
+        self.canvas.element.clone().into()
     }
 
     pub fn pick_files(&self, extensions: &[&str]) {
@@ -159,8 +167,8 @@ impl NativeWindow {
         self.deferred_picker.set(self.after_user_input(move || element.click()));
     }
 
-    /// Does what a browser allows only just after input: now if it may, or else at the next click,
-    /// for as long as the returned listener is kept.
+    /// Runs an `action` that needs user activation. If the page has none, the action waits for the
+    /// next click, for as long as the returned listener is kept.
     fn after_user_input(&self, action: impl FnOnce() + 'static) -> Option<EventListener> {
         let activation = property(&self.canvas.window.navigator(), "userActivation");
         if property(&activation, "isActive") == JsValue::FALSE {
@@ -172,14 +180,18 @@ impl NativeWindow {
 
     pub fn set_text_input(&self, caret: Option<Area>) {
         if caret.is_none() {
-            return self.end_text_input();
+            self.end_text_input();
+            return;
         }
-        let move_caret =
-            self.move_caret.get_or_init(|| match TextField::new(&self.canvas, &self.shared) {
-                Some(field) => Box::new(move |caret, canvas| field.set_caret(caret, canvas)),
-                None => Box::new(|_, _| {}),
-            });
+        let move_caret = self.move_caret.get_or_init(|| self.create_text_field());
         move_caret(caret, &self.canvas);
+    }
+
+    fn create_text_field(&self) -> Box<MoveCaret> {
+        match TextField::new(&self.canvas, &self.shared) {
+            Some(field) => Box::new(move |caret, canvas| field.set_caret(caret, canvas)),
+            None => Box::new(|_, _| {}),
+        }
     }
 
     pub fn end_text_input(&self) {
@@ -198,10 +210,11 @@ impl NativeWindow {
         let window = &self.canvas.window;
         let now = window.performance().map_or(0.0, |clock| clock.now());
         let milliseconds = (delay.as_secs_f64() * 1000.0).ceil();
-        if self.timer_due.get().is_some_and(|due| due <= now + milliseconds) {
+        let deadline = now + milliseconds;
+        if self.timer_due.get().is_some_and(|due| due <= deadline) {
             return;
         }
-        self.timer_due.set(Some(now + milliseconds));
+        self.timer_due.set(Some(deadline));
         let due = self.timer_due.clone();
         let redraw = self.shared.redraw.clone();
         let callback = Closure::<dyn Fn()>::new(move || {
@@ -209,14 +222,11 @@ impl NativeWindow {
             redraw.request_redraw();
         });
         let function = callback.as_ref().unchecked_ref();
-        if let Ok(id) = window
-            .set_timeout_with_callback_and_timeout_and_arguments_0(function, milliseconds as i32)
-        {
-            self.timer.set(Some(Box::new(Timer {
-                window: window.clone(),
-                id,
-                _callback: callback,
-            })));
+        let timeout = milliseconds as i32;
+        let id = window.set_timeout_with_callback_and_timeout_and_arguments_0(function, timeout);
+        if let Ok(id) = id {
+            let timer = Timer { window: window.clone(), id, _callback: callback };
+            self.timer.set(Some(Box::new(timer)));
         }
     }
 }
@@ -242,7 +252,7 @@ fn request_pointer_lock(canvas: &Canvas) {
     call(&canvas.element, "requestPointerLock", &JsValue::UNDEFINED);
 }
 
-/// Calls a method that a browser may lack or refuse, as a phone's does. Then nothing happens.
+/// Calls a method, and does nothing if the browser lacks or refuses it, as phones often do.
 fn call(object: &JsValue, method: &str, argument: &JsValue) {
     if let Some(method) = property(object, method).dyn_ref::<Function>()
         && let Ok(result) = method.call1(object, argument)

@@ -12,7 +12,7 @@ use crate::app::shared::Shared;
 /// A plain function, so that all listeners share the code of one closure.
 pub(super) type Handler = fn(&Event, &Canvas, &Rc<Shared>);
 
-/// Handlers, which are called until this is dropped.
+/// A set of event listeners, which are removed when this is dropped.
 pub(super) struct Listeners {
     canvas: Rc<Canvas>,
     shared: Rc<Shared>,
@@ -37,7 +37,8 @@ pub(super) fn prevent_default(event: &Event, _: &Canvas, _: &Rc<Shared>) {
     event.prevent_default();
 }
 
-/// A property that web-sys lacks or rounds, or that not every browser has.
+/// Reads a property by name, or gives `undefined`. It is for those that web-sys lacks or rounds,
+/// and those that not every browser has.
 pub(super) fn property(object: &JsValue, name: &str) -> JsValue {
     js_sys::Reflect::get(object, &name.into()).unwrap_or_default()
 }

@@ -27,11 +27,12 @@ pub(in crate::app) struct NativeWindow {
     transparent: bool,
     vsync: bool,
     cursor: Cell<CursorShape>,
-    /// The program wants a pointer lock that it could not have yet.
-    pub lock_at_next_click: Cell<bool>,
+    /// The system refused a pointer lock, which is tried again at the next click.
+    pub lock_pending: Cell<bool>,
     pub text_caret: Cell<Option<Area>>,
-    /// When the program wants its next frame.
+    /// The deadline of `request_redraw_after`.
     pub redraw_at: Cell<Option<Instant>>,
+    /// Whether a file picker is open.
     is_picking: Rc<Cell<bool>>,
     #[cfg(feature = "egui")]
     clipboard: super::clipboard::Clipboard,
@@ -57,7 +58,7 @@ impl NativeWindow {
             transparent: config.transparent,
             vsync: config.vsync,
             cursor: Cell::default(),
-            lock_at_next_click: Cell::new(false),
+            lock_pending: Cell::new(false),
             text_caret: Cell::new(None),
             redraw_at: Cell::new(None),
             is_picking: Rc::default(),
@@ -72,26 +73,27 @@ impl NativeWindow {
     }
 
     /// Copies the screen of `gl` to the back buffer.
-    pub fn draw(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
+    pub fn copy_screen(&self, gl: &Context, size: (u32, u32)) -> Result<()> {
+        let (width, height) = size;
         if self.shown_size.get() != size {
             self.shown_size.set(size);
             // Mesa keeps the back buffer that it already holds, at the old size, until a swap.
             self.surface.resize(size)?;
-            gl.present(size.0, size.1, self.transparent)?;
-            self.surface.swap()?;
+            gl.present(width, height, self.transparent)?;
+            self.surface.swap_buffers()?;
         }
-        gl.present(size.0, size.1, self.transparent)
+        gl.present(width, height, self.transparent)
     }
 
-    pub fn swap(&self) -> Result<()> {
+    pub fn swap_buffers(&self) -> Result<()> {
         if self.vsync {
             self.winit().pre_present_notify();
         }
-        self.surface.swap()
+        self.surface.swap_buffers()
     }
 
-    pub fn is_minimised(&self) -> bool {
-        // On X11 the answer takes a round trip, which a window in focus is spared.
+    pub fn is_minimized(&self) -> bool {
+        // On X11 asking takes a round trip to the server, so a window with the focus skips it.
         !self.winit().has_focus() && self.winit().is_minimized() == Some(true)
     }
 
@@ -100,7 +102,8 @@ impl NativeWindow {
     }
 
     pub fn set_cursor(&self, shape: CursorShape) {
-        if self.cursor.replace(shape) != shape {
+        if self.cursor.get() != shape {
+            self.cursor.set(shape);
             let icon: CursorIcon = shape.css_name().parse().unwrap_or_default();
             self.winit().set_cursor(icon);
             self.update_cursor_visibility();
@@ -117,7 +120,7 @@ impl NativeWindow {
     }
 
     pub fn set_pointer_lock(&self, wanted: bool) {
-        self.lock_at_next_click.set(false);
+        self.lock_pending.set(false);
         if wanted == self.is_pointer_locked() {
             return;
         }
@@ -128,25 +131,25 @@ impl NativeWindow {
             let is_grabbed = window.has_focus()
                 && (grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined));
             if !is_grabbed {
-                self.lock_at_next_click.set(true);
+                self.lock_pending.set(true);
                 return;
             }
         } else {
             _ = window.set_cursor_grab(CursorGrabMode::None);
         }
-        self.shared.record().set_pointer_locked(wanted);
+        self.shared.record_input().set_pointer_locked(wanted);
         self.update_cursor_visibility();
     }
 
-    /// Takes a step of the mouse itself, which is reported wherever the cursor is.
-    pub fn record_mouse_motion(&self, step: Vec2) {
+    /// Records a movement of the mouse itself, which winit reports wherever the cursor is.
+    pub fn record_raw_motion(&self, motion: Vec2) {
         if !self.is_pointer_locked() {
             return;
         }
-        // During winit's kind of grab, an X server sends each step twice.
+        // During winit's kind of grab, an X server sends each movement twice.
         let handle = self.winit().window_handle().map(|handle| handle.as_raw());
         let is_x11 = matches!(handle, Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)));
-        self.shared.record().move_locked_pointer(if is_x11 { step / 2.0 } else { step });
+        self.shared.record_input().move_locked_pointer(if is_x11 { motion / 2.0 } else { motion });
     }
 
     pub fn set_fullscreen(&self, fullscreen: bool) {
@@ -200,17 +203,19 @@ impl NativeWindow {
     pub fn pick_files(&self, extensions: &[&str]) {
         let Some(mut dialog) = self.new_dialog() else { return };
         if !extensions.is_empty() {
-            // Linux compares extensions by case, and cameras write them in capitals.
-            let capitals = extensions.iter().map(|extension| extension.to_ascii_uppercase());
-            let both: Vec<String> =
-                extensions.iter().map(|&it| it.into()).chain(capitals).collect();
-            dialog = dialog.add_filter(extensions.join(", "), &both);
+            // Linux's filters are case-sensitive, and cameras write extensions in capitals.
+            let mut spellings = Vec::new();
+            for &extension in extensions {
+                spellings.push(extension.to_owned());
+                spellings.push(extension.to_ascii_uppercase());
+            }
+            dialog = dialog.add_filter(extensions.join(", "), &spellings);
         }
         let choice = dialog.pick_files();
         let shared = self.shared.clone();
         self.finish_picking(async move {
             for file in choice.await.unwrap_or_default() {
-                shared.record().drop_file(file.into());
+                shared.record_input().drop_file(file.into());
             }
         });
     }
@@ -228,13 +233,15 @@ impl NativeWindow {
 
     /// `None` while another one is open.
     fn new_dialog(&self) -> Option<rfd::AsyncFileDialog> {
-        if self.is_picking.replace(true) {
+        if self.is_picking.get() {
             return None;
         }
+        self.is_picking.set(true);
         self.set_pointer_lock(false);
         Some(rfd::AsyncFileDialog::new().set_parent(self.winit()))
     }
 
+    /// Runs `delivery` as a task, and then allows another picker.
     fn finish_picking(&self, delivery: impl Future<Output = ()> + 'static) {
         let is_picking = self.is_picking.clone();
         self.shared.spawn(async move {
@@ -246,6 +253,7 @@ impl NativeWindow {
 
 /// winit panics on a title with a NUL, and Wayland drops a client whose message passes 4 kB.
 fn printable(title: &str) -> String {
-    let spaced = |c: char| if c.is_control() { ' ' } else { c };
-    title.chars().take(250).map(spaced).collect()
+    const MAX_CHARACTERS: usize = 250;
+    let control_to_space = |character: char| if character.is_control() { ' ' } else { character };
+    title.chars().take(MAX_CHARACTERS).map(control_to_space).collect()
 }

@@ -1,16 +1,16 @@
-//! How a window or canvas stands on its display.
+//! The size and visibility of a window or canvas.
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct View {
+pub(super) struct WindowState {
     /// In physical pixels. The screen takes this size at the start of a frame.
     pub size: (u32, u32),
     /// Physical pixels per logical pixel.
     pub scale: f64,
-    /// Covered, or scrolled out of sight.
+    /// Whether it is covered, or scrolled out of view.
     pub hidden: bool,
 }
 
-impl View {
+impl WindowState {
     pub fn has_area(self) -> bool {
         self.size.0 > 0 && self.size.1 > 0
     }

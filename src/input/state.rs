@@ -7,10 +7,12 @@ use glam::Vec2;
 use super::event::InputEvent;
 use super::key::{Button, Key, Modifiers};
 
-/// What the user holds now, and what they did since the last frame.
+/// The keys and buttons that are held, and what the user has done since the previous frame.
 ///
 /// Positions and distances are in logical (CSS) pixels, with Y down from the top left corner, so
-/// a gesture has the same effect on every screen. Multiply by the frame's scale for real pixels.
+/// a gesture has the same effect on every screen. Multiply by the frame's scale for physical
+/// pixels.
+///
 /// What a user interface has [claimed](crate::Claim) is left out.
 ///
 /// ```
@@ -23,23 +25,23 @@ use super::key::{Button, Key, Modifiers};
 pub struct Input {
     /// The size of the window or canvas, in the same logical pixels.
     pub size: Vec2,
-    /// Where the mouse or the first finger is, or `None` when it is outside. While the pointer is
-    /// locked, this is the middle of the window.
+    /// Where the mouse or the first finger is. It is `None` outside the window and over a claimed
+    /// area. While the pointer is locked, it is the middle of the window.
     #[doc(alias("offsetX", "cursor", "mouse"))]
     pub pointer: Option<Vec2>,
     /// Whether the pointer is locked. Then `motion` is its only movement.
     pub pointer_locked: bool,
-    /// How far the mouse moved, with or without a button. While locked, it meets no edge.
+    /// How far the mouse moved, with or without a button. A locked pointer can move without limit.
     #[doc(alias("movementX", "delta"))]
     pub motion: Vec2,
     /// How far the pointer moved with the left button down, or one finger alone.
     pub drag: Vec2,
-    /// How far it moved with the right or middle button down, or two fingers together.
+    /// How far the pointer moved with the right or middle button down, or two fingers together.
     pub pan: Vec2,
     /// Notches of the wheel. Y is positive away from the user, which usually zooms in.
     #[doc(alias = "scroll")]
     pub wheel: Vec2,
-    /// The factor by which two fingers spread, on a screen or a trackpad: 1 if they did not.
+    /// The factor by which two fingers spread, on a screen or a trackpad. It is 1 if they did not.
     pub pinch: f32,
     /// The fingers on the screen, oldest first.
     pub touches: Vec<Touch>,
@@ -67,16 +69,16 @@ pub struct Input {
     /// Files that were dropped on the window or chosen in a file picker, as paths that
     /// [`Assets::load`](crate::Assets::load) reads. A folder arrives as the files in it.
     pub dropped_files: Vec<PathBuf>,
-    /// The events behind all of this, in order.
+    /// The events that the fields above sum up, in order.
     pub events: Vec<InputEvent>,
-    /// The same with the claimed events too, for the user interface that claimed them.
+    /// All events, including the claimed ones. The user interface that claimed them reads this.
     pub all_events: Vec<InputEvent>,
 }
 
 /// One finger on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Touch {
-    /// The same for as long as the finger stays down.
+    /// Identifies the finger for as long as it stays down.
     pub id: u64,
     /// Where it is.
     pub position: Vec2,
@@ -155,12 +157,14 @@ impl Input {
     /// A tap counts as a click of the left button.
     #[doc(alias("click", "tap"))]
     pub fn clicked(&self, button: Button) -> Option<Vec2> {
-        self.events.iter().rev().find_map(|event| match *event {
-            InputEvent::Click { button: clicked, position, .. } if clicked == button => {
-                Some(position)
+        for event in self.events.iter().rev() {
+            if let InputEvent::Click { button: clicked, position, .. } = *event
+                && clicked == button
+            {
+                return Some(position);
             }
-            _ => None,
-        })
+        }
+        None
     }
 
     /// The pointer in normalised device coordinates: from -1 to 1, with Y up.
@@ -168,7 +172,7 @@ impl Input {
         self.pointer.map(|position| self.to_ndc(position))
     }
 
-    /// A position in logical pixels, such as a click's, in normalised device coordinates.
+    /// Converts a position in logical pixels, such as a click's, to normalised device coordinates.
     pub fn to_ndc(&self, position: Vec2) -> Vec2 {
         let from_centre = position / self.size * 2.0 - 1.0;
         from_centre * Vec2::new(1.0, -1.0)

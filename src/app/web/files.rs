@@ -1,46 +1,49 @@
 //! Files and folders that the user drops on the canvas, or picks.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{DragEvent, Event, EventTarget, File, FileList, FileSystemEntry};
+use web_sys::{DragEvent, Event, EventTarget, FileList, FileSystemDirectoryEntry, FileSystemEntry};
 
 use super::canvas::Canvas;
-use super::listen::{Listeners, prevent_default, property};
-use crate::app::folder_limit;
+use super::listeners::{Listeners, prevent_default, property};
+use crate::app::folder_limit::EntryCounter;
 use crate::app::shared::Shared;
-use crate::platform::keep_dropped;
+use crate::platform::{DroppedFile, register_drop};
 
 pub(super) fn listen(listeners: &mut Listeners, canvas: &EventTarget) {
+    // An element accepts a drop only if it cancels `dragover`.
     listeners.add(canvas, "dragover", prevent_default);
     listeners.add(canvas, "drop", on_drop);
 }
 
-/// Gives the program what an `<input type="file">` holds.
+/// Gives the program the files of an `<input type="file">`.
 pub(super) fn deliver_picked(list: &FileList, shared: &Shared) {
     let mut files = Vec::new();
+    let mut counter = EntryCounter::default();
     for file in (0..list.length()).filter_map(|index| list.get(index)) {
-        if folder_limit::is_passed(files.len() + 1) {
+        // Only the files of a picked folder have this path.
+        let path = property(&file, "webkitRelativePath").as_string().unwrap_or_default();
+        let is_hidden = path.contains("/.");
+        if is_hidden {
+            continue;
+        }
+        if !counter.try_add() {
             break;
         }
-        let in_folder = property(&file, "webkitRelativePath").as_string().unwrap_or_default();
-        if in_folder.is_empty() {
-            files.push((file.name(), file));
-        } else if !in_folder.contains("/.") {
-            files.push((in_folder, file));
-        }
+        let path = if path.is_empty() { file.name() } else { path };
+        files.push(DroppedFile::new(path, file));
     }
-    // As in a dropped folder, the files nearest to the top come first.
-    files.sort_by_key(|(path, _)| path.matches('/').count());
+    // As in a dropped folder, the shallowest files come first.
+    files.sort_by_key(DroppedFile::depth);
     deliver(files, shared);
 }
 
-fn deliver(files: Vec<(String, File)>, shared: &Shared) {
-    for path in keep_dropped(files) {
-        shared.record().drop_file(path);
+fn deliver(files: Vec<DroppedFile>, shared: &Shared) {
+    for path in register_drop(files) {
+        shared.record_input().drop_file(path);
     }
 }
 
@@ -50,29 +53,30 @@ fn on_drop(event: &Event, _: &Canvas, shared: &Rc<Shared>) {
     // The items can be read only during the event, but the entries of folders stay valid.
     let items = transfer.items();
     let mut files = Vec::new();
-    let mut folders = VecDeque::new();
+    let folders = Array::new();
     for item in (0..items.length()).filter_map(|index| items.get(index)) {
         if let Ok(Some(entry)) = item.webkit_get_as_entry()
             && entry.is_directory()
         {
-            folders.push_back(entry);
+            folders.push(&entry);
         } else if let Ok(Some(file)) = item.get_as_file() {
-            files.push((file.name(), file));
+            files.push(DroppedFile::new(file.name(), file));
         }
     }
     let receiver = shared.clone();
     shared.spawn(async move {
-        list_folders(folders, &mut files).await;
+        list_folders(&folders, &mut files).await;
         deliver(files, &receiver);
     });
 }
 
-/// Adds the files in `folders` and below them, breadth first. Hidden names are left out.
-async fn list_folders(mut folders: VecDeque<FileSystemEntry>, files: &mut Vec<(String, File)>) {
-    let mut count = 0;
-    while let Some(folder) = folders.pop_front() {
-        let reader = folder.unchecked_into::<web_sys::FileSystemDirectoryEntry>().create_reader();
-        // Each call gives some of the entries, and an empty list ends them.
+/// Adds the files in the queue of `folders` and below them, breadth first. Names that start with a
+/// dot are left out.
+async fn list_folders(folders: &Array, files: &mut Vec<DroppedFile>) {
+    let mut counter = EntryCounter::default();
+    while folders.length() > 0 {
+        let reader = folders.shift().unchecked_into::<FileSystemDirectoryEntry>().create_reader();
+        // Each call gives some of the entries, and an empty list means that there are no more.
         while let Ok(entries) = call_with_callbacks(&reader, "readEntries").await {
             let entries: Array = entries.unchecked_into();
             if entries.length() == 0 {
@@ -83,15 +87,15 @@ async fn list_folders(mut folders: VecDeque<FileSystemEntry>, files: &mut Vec<(S
                 if entry.name().starts_with('.') {
                     continue;
                 }
-                count += 1;
-                if folder_limit::is_passed(count) {
+                if !counter.try_add() {
                     return;
                 }
                 if entry.is_directory() {
-                    folders.push_back(entry);
+                    folders.push(&entry);
                 } else if let Ok(file) = call_with_callbacks(&entry, "file").await {
-                    let path = entry.full_path().trim_start_matches('/').into();
-                    files.push((path, file.unchecked_into()));
+                    let full_path = entry.full_path();
+                    let path = full_path.strip_prefix('/').unwrap_or(&full_path);
+                    files.push(DroppedFile::new(path.into(), file.unchecked_into()));
                 }
             }
         }
