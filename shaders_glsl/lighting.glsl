@@ -21,7 +21,7 @@ layout(std140) uniform Lighting {
     float exposure;
     float environmentIntensity;
     int lampCount;
-    float unused;
+    float padding;
     float shadowResolution;
     float shadowDistance;
     float shadowStart;
@@ -136,7 +136,7 @@ float sunVisibility(vec3 position, vec3 normal) {
     }
     if (chosen.z == 0.0) return 1.0;
 
-    // Stepping off the surface keeps it from shadowing itself within the filter's width.
+    // A normal offset keeps the surface from shadowing itself within the filter's width.
     vec3 away = mat3(light.toSun) * normal;
     point += away * chosen.z * (0.7 + 2.6 * length(away.xy));
     vec2 tile = vec2(mod(chosen.w, 2.0), floor(chosen.w / 2.0));
@@ -149,16 +149,16 @@ float sunVisibility(vec3 position, vec3 normal) {
 
 // ---- Reflection
 
-// What the lights that reach a surface have in common.
-struct Response {
+// The terms of the BRDF that are the same for every light.
+struct ViewTerms {
     vec3 toEye;
-    float facing;
+    float facing;       // the cosine between the normal and the direction towards the eye
     vec4 reflectance;   // head on, and in w at a grazing angle
     vec3 compensation;  // restores the light that bounces between microfacets
 };
 
-// What a surface sends to the eye for an amount of 1 from one direction: Lambert and GGX.
-vec3 respond(Surface s, Response r, vec3 toLight) {
+// The share of the light from one direction that a surface sends to the eye: Lambert and GGX.
+vec3 reflectedShare(Surface s, ViewTerms r, vec3 toLight) {
     float lambert = max(dot(s.normal, toLight), 0.0);
 #ifdef MATTE
     return s.color * lambert;
@@ -209,7 +209,7 @@ vec3 mirroredShare(vec4 reflectance, vec2 albedo) {
 
 // The light that a surface sends to the eye.
 vec3 shade(Surface s) {
-    Response r = Response(vec3(0.0), 0.0, vec4(0.0), vec3(1.0));
+    ViewTerms r = ViewTerms(vec3(0.0), 0.0, vec4(0.0), vec3(1.0));
     vec3 result = s.color * ambientLight(s.normal);
 #ifndef MATTE
     s.roughness = clamp(s.roughness, 0.045, 1.0);
@@ -235,7 +235,7 @@ vec3 shade(Surface s) {
         sunlight *= sunVisibility(s.position, s.smoothNormal);
     }
 #endif
-    result += light.sunColor.rgb * sunlight * respond(s, r, light.sunDirection.xyz);
+    result += light.sunColor.rgb * sunlight * reflectedShare(s, r, light.sunDirection.xyz);
 
 #ifdef LAMPS
     for (int index = 0; index < light.lampCount; index++) {
@@ -246,7 +246,7 @@ vec3 shade(Surface s) {
         float ranged = squared * lamp.color.w * lamp.color.w;
         float window = clamp(1.0 - ranged * ranged, 0.0, 1.0);
         float cone = smoothstep(0.0, 1.0, lamp.cone.w - dot(lamp.cone.xyz, toLamp));
-        result += lamp.color.rgb * (window * window * cone / squared) * respond(s, r, toLamp);
+        result += lamp.color.rgb * (window * window * cone / squared) * reflectedShare(s, r, toLamp);
     }
 #endif
     return result;

@@ -1,7 +1,8 @@
 // The built-in shader of `Model`: glTF's material. `lighting.glsl` comes before this, unless
 // only depths are drawn.
 
-// The lowest alpha that is drawn, the lowest that is not, 1 if alpha blends, and an opacity.
+// x and y: the alpha test draws from x up to y. z: 1 if the material's alpha is blended.
+// w: the opacity of the instance.
 uniform vec4 u_alpha;
 // Metalness, roughness, and the strengths of the occlusion map and of the specular reflection.
 uniform vec4 u_surface;
@@ -31,23 +32,23 @@ vec3 normalized(vec3 v) {
     return v * inversesqrt(max(dot(v, v), 1e-30));
 }
 
-vec2 uvSet(mat3 placement) {
-    return placement[2].z == 0.0 ? v_uvs.xy : v_uvs.zw;
+vec2 uvSet(mat3 uvMatrix) {
+    return uvMatrix[2].z == 0.0 ? v_uvs.xy : v_uvs.zw;
 }
 
-vec4 texel(sampler2D map, mat3 placement) {
-    return texture(map, (placement * vec3(uvSet(placement), 1.0)).xy);
+vec4 texel(sampler2D map, mat3 uvMatrix) {
+    return texture(map, (uvMatrix * vec3(uvSet(uvMatrix), 1.0)).xy);
 }
 
 #ifdef TILES
 in vec4 v_tile;
 
 // Samples far enough inside the triangle's tile of an atlas that no other tile is blended in.
-vec4 tileTexel(sampler2D map, mat3 placement) {
+vec4 tileTexel(sampler2D map, mat3 uvMatrix) {
     vec2 size = vec2(textureSize(map, 0));
-    vec2 place = (placement * vec3(v_uvs.xy, 1.0)).xy * size;
-    vec2 one = (placement * vec3(v_tile.xy, 1.0)).xy * size;
-    vec2 other = (placement * vec3(v_tile.zw, 1.0)).xy * size;
+    vec2 place = (uvMatrix * vec3(v_uvs.xy, 1.0)).xy * size;
+    vec2 one = (uvMatrix * vec3(v_tile.xy, 1.0)).xy * size;
+    vec2 other = (uvMatrix * vec3(v_tile.zw, 1.0)).xy * size;
     vec2 low = floor(min(one, other) + 0.25);
     vec2 high = max(ceil(max(one, other) - 0.25), low + 1.0);
 
@@ -121,9 +122,9 @@ Surface surface(vec3 base) {
     s.metallic = u_surface.x;
     s.roughness = u_surface.y;
 #ifdef METALLIC_ROUGHNESS_MAP
-    vec4 both = texel(u_metallicRoughnessMap, u_metallicRoughnessUv);
-    s.metallic *= both.b;
-    s.roughness *= both.g;
+    vec4 channels = texel(u_metallicRoughnessMap, u_metallicRoughnessUv);
+    s.metallic *= channels.b;
+    s.roughness *= channels.g;
 #endif
     // A surface that curves within a pixel counts as rougher, or its highlights would sparkle.
     s.roughness = max(s.roughness, 0.045) + largest(max(abs(dFdx(normal)), abs(dFdy(normal))));

@@ -1,7 +1,7 @@
 #version 300 es
 // The vertex shader of every Terrain. A fragment shader declares the varyings that it needs.
 // Points are in map space: column, level from 0 to 65535, row.
-in vec2 a_Position;   // in a patch, steps along its legs; in a seam, cells along it, and -1 or 1
+in vec2 a_Position;   // in a patch, steps along its legs; in a skirt, cells along it, and -1 or 1
 in vec4 a_Placement;  // the instance's first sample, and its step
 in float a_Morph;     // how far the newest vertices have come from the edges that they halve
 
@@ -10,13 +10,13 @@ uniform vec2 u_MapSize;     // columns and rows
 uniform mat4 u_MapToClip;
 uniform mat4 u_MapToWorld;
 uniform mat4 u_MapToEye;
-uniform bool u_IsSeam;
+uniform bool u_IsSkirt;
 uniform vec3 u_MapEye;
 uniform vec3 u_MapScale;    // the length of a unit along each axis, in cells
-uniform vec2 u_SeamOverlap; // in cells: without perspective, and for each cell of distance
+uniform vec2 u_SkirtOverlap; // in cells: without perspective, and for each cell of distance
 
 out vec3 v_Position;  // in the world
-out vec3 v_FromEye;   // the same, less the camera's position
+out vec3 v_FromEye;   // the same, minus the camera's position
 out float v_Height;   // from 0 at the lowest sample to 1 at the highest
 out vec2 v_Uv;        // from 0 at the first column and row to 1 at the last
 out vec2 v_SampleUv;  // for a texture with one texel per sample, such as u_NormalMap
@@ -53,12 +53,12 @@ float edgeLevel(vec3 point, vec2 along, float spacing) {
 float overlap(vec3 point, vec2 across) {
     vec3 toEye = (u_MapEye - point) * u_MapScale;
     float slant = clamp(abs(toEye.y) / (abs(dot(toEye.xz, across)) + 1e-6), 1.0, 64.0);
-    float cells = slant * (u_SeamOverlap.x + u_SeamOverlap.y * length(toEye));
+    float cells = slant * (u_SkirtOverlap.x + u_SkirtOverlap.y * length(toEye));
     return min(cells / u_MapScale.y + 1.0, 65535.0);
 }
 
-// A wall from the edge as it is drawn to the true edge. A neighbouring tile's wall ends there too.
-vec3 seamPoint() {
+// A skirt is a wall from the edge as it is drawn to the true edge, where a neighbour's skirt ends too.
+vec3 skirtPoint() {
     vec2 along = sign(a_Placement.zw);
     float spacing = a_Placement.z + a_Placement.w;
     vec3 point = groundAt(a_Placement.xy + along * a_Position.x);
@@ -70,7 +70,7 @@ vec3 seamPoint() {
 }
 
 void main() {
-    vec4 point = vec4(u_IsSeam ? seamPoint() : patchPoint(), 1.0);
+    vec4 point = vec4(u_IsSkirt ? skirtPoint() : patchPoint(), 1.0);
     gl_Position = u_MapToClip * point;
     v_Position = (u_MapToWorld * point).xyz;
     v_FromEye = (u_MapToEye * point).xyz;

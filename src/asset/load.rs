@@ -48,15 +48,6 @@ impl ModelData {
         input::from_assets(assets, path.as_ref(), options, read)
     }
 
-    /// The former name of [`load_with`](Self::load_with).
-    pub fn load_async(
-        assets: &Assets,
-        path: impl AsRef<Path>,
-        options: LoadOptions,
-    ) -> LocalBoxFuture<'static, Result<Self>> {
-        Self::load_with(assets, path, options)
-    }
-
     /// Reads a model from the bytes of a self-contained file, such as GLB, STL or PLY.
     ///
     /// It fails as [`load`](Self::load) does. Any other file that the model names counts as missing.

@@ -12,7 +12,7 @@ use super::stroke::Stroke;
 use super::text_style::TextStyle;
 use super::view::{Layer, OverlayPoint, View, check_scale};
 use crate::scene::keeping_state;
-use crate::{Context, Result};
+use crate::{Camera, Context, Result};
 
 /// Lines, points and text, collected during a frame and drawn together by [`render`](Self::render).
 ///
@@ -116,8 +116,8 @@ impl Overlay {
     /// `scale` is the number of physical pixels in a logical one: `frame.scale()` in a window. The
     /// scissor rectangle applies, and the context's state is left as it was. It fails if `scale` is
     /// not above 0, or if a glyph or the number of lines is past the device's limits.
-    pub fn render(&mut self, camera: impl super::view::Viewpoint, scale: f32) -> Result<()> {
-        self.render_matrix(camera.matrix(), scale)
+    pub fn render(&mut self, camera: &Camera, scale: f32) -> Result<()> {
+        self.render_matrix(camera.view_projection(), scale)
     }
 
     /// Like [`render`](Self::render), for a program that has its own matrices and no `Camera`.

@@ -12,22 +12,6 @@ pub trait OverlayPoint: Copy + sealed::Sealed {}
 impl OverlayPoint for Vec2 {}
 impl OverlayPoint for Vec3 {}
 
-pub trait Viewpoint {
-    fn matrix(self) -> Mat4;
-}
-
-impl Viewpoint for Mat4 {
-    fn matrix(self) -> Mat4 {
-        self
-    }
-}
-
-impl Viewpoint for &crate::Camera {
-    fn matrix(self) -> Mat4 {
-        self.view_projection()
-    }
-}
-
 mod sealed {
     use glam::{Vec2, Vec3};
 

@@ -82,7 +82,7 @@ fn lamps_fall_off_with_distance_range_and_angle() {
         (Lamp { range: 1.9, ..point }, 0.0),
         (Lamp::spot(above, Vec3::NEG_Z, 0.2, point.color), 0.5),
         (Lamp::spot(above, vec3(0.3, 0.0, -1.0), 0.2, point.color), 0.0),
-        (Lamp::directional(vec3(0.0, -0.8, -0.6), Vec3::ONE), 0.6),
+        (Lamp::sun(vec3(0.0, 0.8, 0.6), Vec3::ONE), 0.6),
     ] {
         model.light = Light { lamps: vec![lamp], ..sun(Vec3::NEG_Z) };
         assert_near(middle(&gl, &model), lit(wanted));

@@ -115,6 +115,25 @@ awaiting! {
         }
     }
 
+    async fn the_wireframe_shows_whole_on_its_own_tilted_faces() {
+        let gl = crate::support::context(64, 64);
+        let model = panel(&gl, matte());
+        let tilted = Mat4::from_rotation_y(0.3) * Mat4::from_rotation_x(-1.1);
+        for camera in [Camera::default(), Camera::orthographic(4.0, 1.0, 9.0)] {
+            let green_pixels = || {
+                model.render_wireframe(&camera, tilted, color(GREEN)).unwrap();
+                let picture = gl.read_pixels().unwrap();
+                picture.pixels().map(|pixel| pixel.0 == GREEN).collect::<Vec<_>>()
+            };
+            gl.clear(Vec4::W);
+            let alone = green_pixels();
+            assert!(alone.iter().filter(|&&is_green| is_green).count() > 80);
+            gl.clear(Vec4::W);
+            model.render(&camera, tilted).unwrap();
+            assert!(green_pixels() == alone);
+        }
+    }
+
     async fn the_wireframe_has_the_edges_and_not_the_faces() {
         let gl = stage();
         let model = painted(&gl, "map_Kd corners.png").await;

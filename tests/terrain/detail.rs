@@ -120,7 +120,7 @@ fn triangles_follow_the_screen_and_not_the_map() {
     let (small, large) = (hills((129, 129)), hills((600, 600)));
     let usual = count(&small, &overview);
     assert!((200..12_000).contains(&usual), "{usual}");
-    // Only the seam along the map's edge has two triangles for every sample.
+    // Only the skirt along the map's edge has two triangles for every sample.
     let more = count(&large, &overview) - 4 * 600 * 2;
     assert!(more < usual * 2, "{more} against {usual}");
     assert_eq!(count(&map_of((257, 257), |_, _| 0.0), &overview), 2 * 8 * 8);
@@ -138,9 +138,9 @@ fn ground_out_of_view_is_not_drawn() {
     let gl = context(64, 64);
     let mut terrain = terrain_of(&gl, &hills((257, 257)), Vec2::splat(100.0), 5.0);
     terrain.pixel_error = 0.0;
-    let (ground, seams) = (256 * 256 * 2, 4 * 256 * 2);
+    let (ground, skirts) = (256 * 256 * 2, 4 * 256 * 2);
     let all = triangles(&gl, &terrain, &from_above(&gl, 101.0));
-    assert!((ground + seams..=ground + 2 * seams).contains(&all), "{all}");
+    assert!((ground + skirts..=ground + 2 * skirts).contains(&all), "{all}");
     let quarter = triangles(&gl, &terrain, &from_above(&gl, 50.0));
     assert!((128 * 128 * 2..=144 * 144 * 2).contains(&quarter), "{quarter}");
     let away = camera(&gl, Vec3::new(0.0, 9.0, 60.0), Vec3::new(0.0, 9.0, 90.0));

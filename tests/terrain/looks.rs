@@ -255,6 +255,51 @@ fn hills_under_a_high_sun_do_not_shadow_themselves() {
 }
 
 #[test]
+fn the_ground_hides_a_model_from_a_ray() -> Result<()> {
+    let gl = context(8, 8);
+    let terrain = terrain_of(&gl, &hills((2, 2)), Vec2::splat(40.0), 0.0);
+    let cube = Model::new(&gl, Geometry::cube(2.0), Material::default())?;
+    let mut list = DrawList::new();
+    list.add_terrain(&terrain);
+    list.add(cube.at(Transform::at(Vec3::Y * 3.0)));
+    let distance_from = |y: f32| {
+        let ray = Ray { origin: Vec3::Y * y, direction: Vec3::Y * -y.signum() };
+        list.hit(ray).map(|(_, hit)| hit.distance)
+    };
+    assert_eq!(distance_from(10.0), Some(6.0));
+    assert_eq!(distance_from(-10.0), None);
+    Ok(())
+}
+
+#[test]
+fn a_thumbnail_shows_all_of_the_ground() -> Result<()> {
+    let gl = context(8, 8);
+    let mut terrain = terrain_of(&gl, &hills((2, 2)), Vec2::splat(40.0), 0.0);
+    white_in_the_sun(&mut terrain, Vec3::Y);
+    let from_above = mini3d::ThumbnailOptions { yaw: 0.0, pitch: 1.5, ..Default::default() };
+    let picture = terrain.thumbnail(mini3d::ThumbnailOptions {
+        size: (64, 64),
+        background: Vec4::ZERO,
+        ..from_above
+    })?;
+    for (x, y) in [(10, 10), (54, 10), (32, 32), (10, 54), (54, 54)] {
+        assert_near(picture[(x, y)].0, rgba(Vec3::ONE));
+    }
+    assert_eq!([(0, 32), (32, 0), (63, 32), (32, 63)].map(|edge| picture[edge][3]), [0; 4]);
+    Ok(())
+}
+
+#[test]
+fn a_transparent_wireframe_is_blended() {
+    let gl = context(64, 64);
+    let terrain = terrain_of(&gl, &hills((2, 2)), Vec2::splat(40.0), 0.0);
+    gl.clear(vec4(0.0, 0.0, 1.0, 1.0));
+    terrain.render_wireframe(&from_above(&gl, 64.0), vec4(0.0, 0.0, 0.0, 0.5)).unwrap();
+    // Both triangles of the one cell draw the diagonal.
+    assert_near(gl.read_pixels().unwrap()[(30, 30)].0, [0, 0, 64, 255]);
+}
+
+#[test]
 fn the_wireframe_shows_over_the_ground() {
     let gl = context(64, 64);
     let terrain = terrain_of(&gl, &hills((2, 2)), Vec2::splat(40.0), 0.0);

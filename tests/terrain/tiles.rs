@@ -47,6 +47,34 @@ fn neighbours_meet_whatever_their_detail_and_share_one_shader() {
 }
 
 #[test]
+fn stitched_tiles_are_lit_as_the_whole_is() {
+    let gl = context(64, 64);
+    // The ground is folded along both edges between the tiles, and the tiles' ranges differ.
+    let fold = |index: u32| index.abs_diff(4) as f32;
+    let map = map_of((9, 9), |x, z| 5.0 * fold(x) - 3.0 * fold(z) + (x * z) as f32 / 4.0);
+    let map = map.with_cell_size(Vec2::splat(7.5));
+    let camera = from_above(&gl, 60.0);
+    // With one colour at every height, only the normals can make a difference.
+    let style = TerrainStyle { bands: [(0.0, Vec3::splat(0.8)); 4], ..Default::default() };
+    let mut terrain = Terrain::new(&gl, &map, TerrainOptions::life_size(&map)).unwrap();
+    terrain.style = style.clone();
+    terrain.render(&camera).unwrap();
+    let whole = gl.read_pixels().unwrap();
+
+    let mut tiles = quarters(&gl, &map);
+    tiles.iter_mut().for_each(|tile| tile.style = style.clone());
+    let largest_difference = || {
+        gl.clear(Vec4::ZERO);
+        tiles.iter().for_each(|tile| tile.render(&camera).unwrap());
+        let picture = gl.read_pixels().unwrap();
+        picture.iter().zip(whole.iter()).map(|(found, wanted)| found.abs_diff(*wanted)).max()
+    };
+    assert!(largest_difference() > Some(20));
+    Terrain::stitch(&tiles).unwrap();
+    assert!(largest_difference() <= Some(1), "{:?}", largest_difference());
+}
+
+#[test]
 fn tiles_with_one_band_range_have_the_colours_of_the_whole() {
     let gl = context(16, 16);
     let map = map_of((9, 9), |x, z| (x + 2 * z) as f32).with_cell_size(Vec2::splat(7.5));

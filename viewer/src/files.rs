@@ -7,7 +7,7 @@ pub const MODELS: [&str; 5] = ["glb", "gltf", "obj", "ply", "stl"];
 pub const IMAGES: [&str; 9] = ["bmp", "gif", "jpeg", "jpg", "png", "tga", "tif", "tiff", "webp"];
 /// Height maps that cannot be textures.
 pub const SURVEYS: [&str; 1] = ["hgt"];
-/// Files that only a model has a use for.
+/// Files that are of use only as part of a model.
 pub const COMPANIONS: [&str; 3] = ["bin", "ktx2", "mtl"];
 pub const PANORAMAS: [&str; 1] = ["hdr"];
 
@@ -16,13 +16,13 @@ pub fn is_any_of(path: &Path, extensions: &[&str]) -> bool {
     extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// Any other file is tried as a model, whose format is told from its contents.
+/// Any other file is tried as a model, whose format is detected from its contents.
 pub fn is_height_map(path: &Path) -> bool {
     is_any_of(path, &IMAGES) || is_any_of(path, &SURVEYS)
 }
 
-/// Whether a file in a folder is one to show. Images there are taken for textures.
-pub fn stands_alone(path: &Path) -> bool {
+/// Only such files of a folder are shown, because its images are most likely textures.
+pub fn is_model_or_survey(path: &Path) -> bool {
     is_any_of(path, &MODELS) || is_any_of(path, &SURVEYS)
 }
 
@@ -30,7 +30,7 @@ pub fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-/// A message about `path` without its folder, which says nothing new and in a browser is made up.
+/// Removes the folder of `path` from a message. It is long, and in a browser it is not a real one.
 pub fn shorten(message: &impl ToString, path: &Path) -> String {
     let message = message.to_string();
     match path.to_string_lossy().strip_suffix(&name(path)) {

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use mini3d::prelude::*;
 
-use crate::files::{self, COMPANIONS, IMAGES, PANORAMAS, is_any_of, is_height_map, stands_alone};
+use crate::files::{
+    self, COMPANIONS, IMAGES, PANORAMAS, is_any_of, is_height_map, is_model_or_survey,
+};
 use crate::subject::Subject;
 
 /// A file that is being loaded.
@@ -27,10 +29,10 @@ pub struct Loader {
     pub panorama: Option<Loading>,
     /// Why the last load failed.
     pub error: Option<String>,
-    /// The model that was tried last. It may have failed for want of a file that comes later.
+    /// The model that was tried last. It may lack a file that is dropped later.
     last_model: Option<PathBuf>,
     /// Its error or its warnings, which name the files that it lacks.
-    complaints: String,
+    problems: String,
 }
 
 impl Loader {
@@ -41,7 +43,7 @@ impl Loader {
         if let Some(path) = panoramas.first() {
             self.load_panorama(app, path);
         }
-        let choices = choices_in(&others, self.last_model.as_deref(), &self.complaints);
+        let choices = choices_in(&others, self.last_model.as_deref(), &self.problems);
         if let Some(first) = choices.first().cloned() {
             self.choices = choices;
             self.load_subject(app, &first);
@@ -80,9 +82,9 @@ impl Loader {
             let path = loading.path.clone();
             *slot = None;
             if self.last_model.as_ref() == Some(&path) {
-                self.complaints = match &outcome {
+                self.problems = match &outcome {
                     Ok(Loaded::Subject(subject)) => {
-                        subject.warnings().iter().map(|it| it.message.as_str()).collect()
+                        subject.warnings().iter().map(|warning| warning.message.as_str()).collect()
                     }
                     Ok(Loaded::Panorama(_)) => String::new(),
                     Err(error) => error.to_string(),
@@ -97,25 +99,25 @@ impl Loader {
     }
 }
 
-/// The files to show for `paths`, given the last model and its complaints.
-fn choices_in(paths: &[PathBuf], last_model: Option<&Path>, complaints: &str) -> Vec<PathBuf> {
-    let those = |wanted: fn(&Path) -> bool| -> Vec<PathBuf> {
+/// The files to show for `paths`, given the last model and its problems.
+fn choices_in(paths: &[PathBuf], last_model: Option<&Path>, problems: &str) -> Vec<PathBuf> {
+    let paths_where = |wanted: fn(&Path) -> bool| -> Vec<PathBuf> {
         paths.iter().filter(|path| wanted(path)).cloned().collect()
     };
-    let models = those(stands_alone);
+    let models = paths_where(is_model_or_survey);
     if !models.is_empty() {
         return models;
     }
     // An image is a texture if the last model lacks one of that name, and otherwise a height map.
-    let complaints = complaints.to_lowercase();
-    let is_missed = |path: &Path| complaints.contains(&files::name(path).to_lowercase());
-    let completes = |path: &PathBuf| {
-        is_any_of(path, &COMPANIONS) || (is_any_of(path, &IMAGES) && is_missed(path))
+    let problems = problems.to_lowercase();
+    let is_missing = |path: &Path| problems.contains(&files::name(path).to_lowercase());
+    let completes_model = |path: &PathBuf| {
+        is_any_of(path, &COMPANIONS) || (is_any_of(path, &IMAGES) && is_missing(path))
     };
-    if let Some(model) = last_model.filter(|_| paths.iter().any(completes)) {
+    if let Some(model) = last_model.filter(|_| paths.iter().any(completes_model)) {
         return vec![model.into()];
     }
-    let height_maps = those(is_height_map);
+    let height_maps = paths_where(is_height_map);
     if height_maps.is_empty() { paths.iter().take(1).cloned().collect() } else { height_maps }
 }
 

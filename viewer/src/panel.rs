@@ -1,4 +1,4 @@
-//! The controls, and the line that tells of loading and failure.
+//! The panel of controls, and the status line that shows progress and errors.
 
 use std::path::PathBuf;
 
@@ -14,8 +14,10 @@ use crate::subject::Subject;
 
 const WIDTH: f32 = 230.0;
 const MARGIN: f32 = 8.0;
-/// In a narrower window the panel would hide the model, so it starts folded.
-const ROOMY: f32 = 700.0;
+/// The height that is left for the panel's title bar, its margins and the status line.
+const RESERVED_HEIGHT: f32 = 110.0;
+/// In a narrower window the panel would hide the model, so it starts collapsed.
+const MIN_WIDTH_TO_START_OPEN: f32 = 700.0;
 
 /// What the user asked for that the panel cannot do itself.
 pub enum Request {
@@ -39,12 +41,12 @@ impl Panel<'_> {
         egui::Window::new(title)
             .id(egui::Id::unique("panel"))
             .default_pos([MARGIN, MARGIN])
-            .default_open(screen.x >= ROOMY)
+            .default_open(screen.x >= MIN_WIDTH_TO_START_OPEN)
             .default_size([WIDTH, screen.y - 4.0 * MARGIN])
             .resizable(false)
             .show(ui, |ui| {
                 ui.set_width(WIDTH);
-                let height = screen.y - 110.0;
+                let height = screen.y - RESERVED_HEIGHT;
                 ScrollArea::vertical().max_height(height).show(ui, |ui| self.sections(ui));
             });
         self.status(ui, screen.x);
@@ -110,21 +112,21 @@ impl Panel<'_> {
             ui.checkbox(&mut settings.grid, "Grid");
         });
         ui.horizontal(|ui| {
-            let mut resets = ui.button("Reset camera").clicked();
+            let mut resets_camera = ui.button("Reset camera").clicked();
             if !is_terrain {
                 ui.label("Up:");
                 for up in [Up::X, Up::Y, Up::Z] {
-                    resets |=
+                    resets_camera |=
                         ui.selectable_value(&mut settings.up, up, format!("{up:?}")).changed();
                 }
             }
-            if resets {
+            if resets_camera {
                 self.request = Some(Request::ResetCamera);
             }
         });
     }
 
-    /// Apart from the panel, so that it shows while that is folded.
+    /// This is a window of its own, so that it shows while the panel is collapsed.
     fn status(&self, ui: &mut Ui, screen_width: f32) {
         let (loading, error) = (self.loader.current(), &self.loader.error);
         if loading.is_none() && error.is_none() && self.stage.is_some() {

@@ -22,7 +22,7 @@ const NORMALS_VERTEX: &str = "#version 300 es
         gl_Position = u_mvp * a_position;
         gl_PointSize = u_pointSize;
     }";
-/// Red faces +X, green +Y and blue +Z.
+/// A normal along +X is red, one along +Y is green, and one along +Z is blue.
 const NORMALS_FRAGMENT: &str = "#version 300 es
     precision highp float;
     uniform bool u_hasNormals;
@@ -61,7 +61,7 @@ impl Stage {
         Self { path, subject, shown_parts: vec![true; parts], player }
     }
 
-    /// Moves the animation on, and says whether it is playing.
+    /// Advances the animation, and returns whether it is playing.
     pub fn advance(&mut self, seconds: f32) -> bool {
         let (Subject::Model(model), Some(clip)) = (&self.subject, self.player.clip) else {
             return false;
@@ -76,10 +76,6 @@ impl Stage {
 
     pub fn render(&mut self, gl: &Context, camera: &Camera, settings: &Settings) -> Result<()> {
         self.subject.set_light(settings.light());
-        // Faces are pushed back a little, so that the wireframe is not half hidden in them.
-        let polygon_offset =
-            settings.wireframe.then_some(PolygonOffset { factor: 1.0, units: 1.0 });
-        gl.set_state(RenderState { polygon_offset, ..Default::default() });
         match &self.subject {
             Subject::Model(model) => render_model(gl, model, &self.player, camera, settings),
             Subject::Terrain(terrain) => {

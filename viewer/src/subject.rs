@@ -1,4 +1,4 @@
-//! The thing on show: a model or a terrain.
+//! What is shown: a model or a terrain.
 
 use std::path::PathBuf;
 
@@ -16,9 +16,9 @@ impl Subject {
     pub async fn load(gl: Context, path: PathBuf, progress: Progress) -> Result<Self> {
         let assets = Assets::default();
         if is_height_map(&path) {
-            let reading = HeightMapOptions { progress, ..Default::default() };
+            let map_options = HeightMapOptions { progress, ..Default::default() };
             let terrain =
-                Terrain::load_with(&gl, &assets, path, reading, Default::default()).await?;
+                Terrain::load_with(&gl, &assets, path, map_options, Default::default()).await?;
             Ok(Self::Terrain(terrain.into()))
         } else {
             let options = LoadOptions { progress, ..Default::default() };
@@ -56,7 +56,7 @@ impl Subject {
         }
     }
 
-    /// Points that a camera must see to see all of it.
+    /// Points that enclose it, for the camera to frame.
     pub fn outline(&self, up: Up) -> Vec<Vec3> {
         match self {
             Self::Model(model) => model.at(up.matrix()).positions(),

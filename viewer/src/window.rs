@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use mini3d::ThumbnailOptions;
 use mini3d::prelude::*;
 
 use crate::files::{self, COMPANIONS, IMAGES, MODELS, PANORAMAS, SURVEYS};
@@ -108,12 +109,13 @@ impl Viewer {
         }
         let bounds = stage.subject.bounds(self.settings.up);
         if self.settings.grid {
-            let (center, size) = (bounds.center().with_y(bounds.min.y), 3.0 * bounds.radius());
+            let center = bounds.center().with_y(bounds.min.y);
+            let size = 3.0 * bounds.radius();
             let stroke = Stroke::new(vec4(1.0, 1.0, 1.0, 0.25), 1.0);
             self.overlay.grid(Grid { center, size, stroke, ..Default::default() });
             let corner = center - vec3(size, 0.0, size) / 2.0;
-            self.overlay
-                .axes(Mat4::from_translation(corner) * self.settings.up.matrix(), size / 5.0);
+            let file_axes = Mat4::from_translation(corner) * self.settings.up.matrix();
+            self.overlay.axes(file_axes, size / 5.0);
         }
         self.overlay.render(&self.camera, frame.scale())
     }

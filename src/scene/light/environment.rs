@@ -1,4 +1,4 @@
-//! A panorama that lights a scene.
+//! Image-based lighting: a panorama that lights a scene.
 
 use std::path::Path;
 use std::rc::Rc;
@@ -13,11 +13,26 @@ use crate::{TextureOptions, Wrap, background, decode_image};
 
 /// A panorama that lights a scene and shows in its reflections. Clones share the image.
 ///
-/// The image is equirectangular: its top row is straight up, and its middle lies along +X.
+/// The image is equirectangular: its top row is straight up, and its centre lies along +X.
+///
+/// ```
+/// use mini3d::image::{Rgb, Rgb32FImage};
+/// use mini3d::prelude::*;
+///
+/// let gl = Context::headless(16, 16)?;
+/// // From a file: `Environment::load(&gl, &app.assets(), "studio.hdr").await?`
+/// let red_sky = Environment::from_image(&gl, Rgb32FImage::from_pixel(2, 1, Rgb([0.5, 0.0, 0.0])))?;
+///
+/// let light = Light { environment: Some(red_sky), color: Vec3::ZERO, ..Default::default() };
+/// gl.clear(Vec4::ZERO);
+/// light.render_sky(&gl, &Camera::default())?;
+/// assert_eq!(gl.read_pixels()?[(8, 8)].0, [188, 0, 0, 255]); // 0.5 in sRGB
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[doc(alias("IBL", "HDRI", "PMREM", "envMap"))]
 pub struct Environment {
-    /// Multiplies its light.
+    /// Multiplies its light. The default is 1.
     pub intensity: f32,
     /// Rotates it around the camera's `up`, in radians.
     pub rotation: f32,
@@ -25,7 +40,9 @@ pub struct Environment {
 }
 
 impl Environment {
-    /// Loads an image file, while frames go on. A Radiance `.hdr` file needs the feature `hdr`.
+    /// Loads an image file while frames go on. A Radiance `.hdr` file needs the feature `hdr`.
+    ///
+    /// It fails if the file cannot be read or decoded, or where [`from_image`](Self::from_image) does.
     pub fn load(
         gl: &Context,
         assets: &Assets,
@@ -34,14 +51,17 @@ impl Environment {
         let (gl, bytes) = (gl.clone(), assets.load(path));
         Box::pin(async move {
             let bytes = bytes.await?;
-            let levels = background(move || checked_levels(decode_image(&bytes)?)).await?;
+            let levels = background(move || cube_levels(decode_image(&bytes)?)).await?;
             Self::upload(&gl, &levels)
         })
     }
 
-    /// Makes one from an image. Floats are linear light, and whole numbers are sRGB.
+    /// Makes an environment from an image. Float pixels are linear light, and integer ones are sRGB.
+    ///
+    /// It fails if the image is empty, or if the device lacks
+    /// [`float_targets`](crate::Capabilities::float_targets).
     pub fn from_image(gl: &Context, image: impl Into<DynamicImage>) -> Result<Self> {
-        Self::upload(gl, &checked_levels(image.into())?)
+        Self::upload(gl, &cube_levels(image.into())?)
     }
 
     fn upload(gl: &Context, levels: &[Vec<f32>]) -> Result<Self> {
@@ -59,11 +79,12 @@ impl Environment {
 impl PartialEq for Environment {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.cube, &other.cube)
-            && (self.intensity, self.rotation) == (other.intensity, other.rotation)
+            && self.intensity == other.intensity
+            && self.rotation == other.rotation
     }
 }
 
-fn checked_levels(image: DynamicImage) -> Result<Vec<Vec<f32>>> {
+fn cube_levels(image: DynamicImage) -> Result<Vec<Vec<f32>>> {
     if image.width() == 0 || image.height() == 0 {
         fail!(Texture, "The environment's image has no pixels.");
     }

@@ -1,12 +1,14 @@
 //! What lights a scene, as plain data.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::environment::Environment;
+use crate::Camera;
 
-/// What lights a scene, and how its light is shown.
+/// All the lighting of a scene: the sun, the sky, lamps, shadows, fog and tone mapping.
 ///
-/// Colours are amounts of linear light: a matte surface that gets 1 shows its own colour.
+/// The colours of light are linear, and may be above 1. Under a light of 1, a matte surface shows
+/// its own colour.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -20,32 +22,33 @@ pub struct Light {
     /// The direction towards the sun.
     pub direction: Vec3,
     /// Whether `direction` is in the camera's coordinates, so that the side in view is always
-    /// lit. It is by default, from above the viewer's left shoulder.
+    /// lit. It is by default, and the sun then shines from above the viewer's left shoulder.
     pub follows_camera: bool,
-    /// The sun's light.
+    /// The colour and strength of the sun's light.
     pub color: Vec3,
-    /// The light on what faces the camera's `up`, in sun or shade. Shiny surfaces mirror it.
+    /// The ambient light on surfaces that face the camera's `up`. Shiny surfaces reflect it.
     pub sky: Vec3,
-    /// The light on what faces down.
+    /// The ambient light on surfaces that face down.
     pub ground: Vec3,
     /// A panorama that takes the place of `sky` and `ground`.
     pub environment: Option<Environment>,
-    /// More lights, which cast no shadows. Of more than 16, those nearest the camera are used.
+    /// More lights, which cast no shadows. Only the 16 nearest to the camera are used.
     pub lamps: Vec<Lamp>,
-    /// Whether the sun casts shadows. They fit themselves to what is in view.
+    /// Whether the sun casts shadows. The shadow maps are fitted to what is in view.
     #[doc(alias = "castShadow")]
     pub shadows: bool,
-    /// How far from the camera shadows reach. A shorter distance makes them sharper.
+    /// How far from the camera shadows reach. It is infinite by default, and a shorter distance
+    /// makes them sharper.
     pub shadow_distance: f32,
-    /// The side of each shadow map in texels. By default it follows the picture, up to 2,048.
-    /// Fewer texels make softer shadows.
+    /// The side of each shadow map, in texels. By default it follows the size of the viewport, from
+    /// 512 to 2,048. Fewer texels make softer shadows.
     pub shadow_resolution: Option<u32>,
-    /// The colour that distant things fade to, as it is given to `clear`.
+    /// The colour that distant things fade to. It is sRGB, so it matches the same one in `clear`.
     pub fog_color: Vec3,
-    /// The distance at which fog hides half of a colour. It is infinite by default.
+    /// The distance at which things are half hidden by fog. It is infinite by default.
     #[doc(alias = "haze")]
     pub fog_distance: f32,
-    /// Multiplies all light before tone mapping.
+    /// Multiplies all light before tone mapping. The default is 1.
     pub exposure: f32,
     /// How amounts of light become colours on the screen.
     pub tone_mapping: ToneMapping,
@@ -73,7 +76,8 @@ impl Default for Light {
 }
 
 impl Light {
-    /// Daylight: a blue sky, and a sun that stays in `direction` and casts shadows.
+    /// Daylight: a blue sky, and a sun that casts shadows. `direction` points towards the sun, and
+    /// does not follow the camera.
     pub fn sun(direction: Vec3) -> Self {
         Self {
             direction,
@@ -84,6 +88,12 @@ impl Light {
             ..Self::default()
         }
     }
+
+    /// The unit direction towards the sun, in the world.
+    pub(crate) fn sun_direction(&self, camera: &Camera) -> Vec3 {
+        let rotation = if self.follows_camera { camera.rotation } else { Quat::IDENTITY };
+        (rotation * self.direction).normalize_or_zero()
+    }
 }
 
 /// How amounts of light become colours on the screen.
@@ -93,23 +103,24 @@ pub enum ToneMapping {
     /// Khronos PBR Neutral: colours stay true, and highlights roll off towards white.
     #[default]
     Neutral,
-    /// Amounts past 1 are cut off.
+    /// Amounts above 1 are clamped to 1.
     Clamp,
     /// Linear light is written as it is, for a float target and a tone mapper of your own.
     Linear,
 }
 
-/// A point light, a spot light or a further sun.
+/// A point light, a spot light or a directional light, for [`Light::lamps`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias("PointLight", "SpotLight"))]
 pub struct Lamp {
     /// How its light spreads.
     pub kind: LampKind,
-    /// Where it is in the world.
+    /// Its position in the world. A directional lamp ignores it.
     pub position: Vec3,
-    /// The direction in which it shines.
+    /// The direction in which it shines. A point lamp ignores it.
     pub direction: Vec3,
-    /// The light that arrives at a distance of 1. It falls with the square of the distance.
+    /// The linear light that arrives at a distance of 1. Except for a directional lamp, it falls
+    /// with the square of the distance.
     pub color: Vec3,
     /// The distance at which its light ends. It is infinite by default.
     pub range: f32,
@@ -151,8 +162,13 @@ impl Lamp {
         Self { kind, direction, ..Self::point(position, color) }
     }
 
-    /// A lamp that shines along `direction` from far away.
-    pub fn directional(direction: Vec3, color: Vec3) -> Self {
-        Self { kind: LampKind::Directional, direction, ..Self::point(Vec3::ZERO, color) }
+    /// A directional lamp. As in [`Light::sun`], `direction` points towards the light.
+    #[doc(alias = "directional")]
+    pub fn sun(direction: Vec3, color: Vec3) -> Self {
+        Self {
+            kind: LampKind::Directional,
+            direction: -direction,
+            ..Self::point(Vec3::ZERO, color)
+        }
     }
 }

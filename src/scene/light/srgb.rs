@@ -1,4 +1,4 @@
-//! Between sRGB values, as screens and images have them, and linear light.
+//! Converting between sRGB values, which screens and images hold, and linear light.
 
 /// The amount of light that an sRGB value from 0 to 1 stands for.
 pub(crate) fn srgb_to_linear(value: f32) -> f32 {

@@ -1,4 +1,5 @@
-//! Joining small parts that look alike into one mesh, so that thousands of them are a few draws.
+//! Static batching: small parts with the same material and attributes are joined into one mesh, so
+//! that thousands of them take a few draws.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -7,12 +8,12 @@ use std::ops::Range;
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 
-use super::atlas::atlas_tiles;
-use super::deform::{Morphs, Reach};
+use super::atlas_tiles::atlas_tiles;
+use super::deform::{DeformBounds, Morphs};
 use crate::{AttribType, Bounds, Context, DrawOptions, Element, Mesh, Part, Primitive, Result};
 use crate::{Shader, VertexFormat, VertexSemantic};
 
-/// Parts are joined for as long as 16-bit indices reach all their vertices.
+/// Parts are joined only up to this many vertices, so that 16-bit indices are enough.
 const MAX_JOINED_VERTICES: usize = u16::MAX as usize;
 
 const JOINTS: VertexSemantic = VertexSemantic::Custom("a_joints");
@@ -24,6 +25,7 @@ const WEIGHTS: VertexSemantic = VertexSemantic::Custom("a_weights");
 pub(super) struct BatchKey {
     pub material: Option<usize>,
     pub primitive: Primitive,
+    /// Whether it is made of triangles, and not of lines or points.
     pub is_surface: bool,
     pub has_normals: bool,
     pub has_tangents: bool,
@@ -31,7 +33,8 @@ pub(super) struct BatchKey {
     /// Whether any vertex colour is transparent.
     pub has_alpha: bool,
     pub has_joints: bool,
-    has_uvs: [bool; 2],
+    has_uvs: bool,
+    has_second_uvs: bool,
 }
 
 /// One part of a batch.
@@ -41,77 +44,93 @@ pub(super) struct Member {
     pub bounds: Bounds,
 }
 
-/// The parts that one mesh will hold.
-pub(super) struct Plan {
+/// A batch that is not uploaded yet. Planning needs no context, so it can run on another thread.
+pub(super) struct BatchPlan {
     key: BatchKey,
     members: Vec<Member>,
-    reach: Reach,
+    deform_bounds: DeformBounds,
     pub vertices: usize,
 }
 
+/// Parts of one node that are drawn from one mesh.
 #[derive(Debug)]
 pub(super) struct Batch {
     pub key: BatchKey,
     pub members: Vec<Member>,
-    /// The members that are not hidden, as few ranges.
+    /// The runs of members that are not hidden.
     pub shown: Vec<Range<usize>>,
     pub bounds: Bounds,
-    pub reach: Reach,
+    pub deform_bounds: DeformBounds,
     pub morphs: Option<Morphs>,
     /// Whether its triangles are made of the tiles of an atlas.
-    pub is_tiled: bool,
-    pub faces: Joined,
-    edges: OnceCell<Box<Joined>>,
+    pub uses_atlas_tiles: bool,
+    pub mesh: JoinedMesh,
+    edges: OnceCell<Box<JoinedMesh>>,
 }
 
 /// The members of a batch in one mesh.
 #[derive(Debug)]
-pub(super) struct Joined {
+pub(super) struct JoinedMesh {
     mesh: Mesh,
-    /// Where each member's corners start, and then where the last one's end.
+    /// Where each member's indices start, and then where the last one's end.
     starts: Vec<u32>,
 }
 
-/// Sorts the parts that one node lists into batches.
-pub(super) fn plan(parts: &[Part], listed: &[usize]) -> Vec<Plan> {
-    let (mut plans, mut open) = (Vec::<Plan>::new(), FxHashMap::default());
+/// Groups the parts that one node lists into batches.
+pub(super) fn plan(parts: &[Part], listed: &[usize]) -> Vec<BatchPlan> {
+    let mut plans: Vec<BatchPlan> = Vec::new();
+    // For each key, the index of the plan that further parts may join.
+    let mut open_plans: FxHashMap<BatchKey, usize> = FxHashMap::default();
     for &index in listed {
         let part = &parts[index];
-        let (key, vertices) = (BatchKey::of(part), part.geometry.positions.len());
+        let vertices = part.geometry.positions.len();
         if vertices == 0 {
             continue;
         }
+        let key = BatchKey::of(part);
+        // Strips and fans cannot be concatenated, and morph targets are stored for one part.
         let can_join = part.morph_targets.is_empty()
             && matches!(key.primitive, Primitive::Points | Primitive::Lines | Primitive::Triangles);
-        let has_room =
-            |&at: &usize| can_join && plans[at].vertices + vertices <= MAX_JOINED_VERTICES;
-        let at = open.get(&key).copied().filter(has_room).unwrap_or_else(|| {
-            if can_join {
-                open.insert(key, plans.len());
+        match open_plans.get(&key) {
+            Some(&open) if can_join && plans[open].vertices + vertices <= MAX_JOINED_VERTICES => {
+                plans[open].add(index, part);
             }
-            plans.push(Plan { key, members: Vec::new(), reach: Reach::default(), vertices: 0 });
-            plans.len() - 1
-        });
-        plans[at].vertices += vertices;
-        plans[at].reach.add(part);
-        plans[at].members.push(Member { part: index, bounds: part.geometry.bounds() });
+            _ => {
+                if can_join {
+                    open_plans.insert(key, plans.len());
+                }
+                let mut plan = BatchPlan::new(key);
+                plan.add(index, part);
+                plans.push(plan);
+            }
+        }
     }
     plans
 }
 
-impl Plan {
+impl BatchPlan {
+    fn new(key: BatchKey) -> Self {
+        Self { key, members: Vec::new(), deform_bounds: DeformBounds::default(), vertices: 0 }
+    }
+
+    fn add(&mut self, index: usize, part: &Part) {
+        self.vertices += part.geometry.positions.len();
+        self.deform_bounds.add(part);
+        self.members.push(Member { part: index, bounds: part.geometry.bounds() });
+    }
+
     pub fn upload(self, gl: &Context, parts: &[Part]) -> Result<Batch> {
-        let Self { key, members, reach, .. } = self;
+        let Self { key, members, deform_bounds, .. } = self;
         let joined: Vec<&Part> = members.iter().map(|member| &parts[member.part]).collect();
-        let tiles = atlas_tiles(&joined);
+        let tiles = atlas_tiles(&joined).unwrap_or_default();
         Ok(Batch {
             key,
             shown: std::iter::once(0..members.len()).collect(),
             bounds: members.iter().map(|member| member.bounds).fold(Bounds::EMPTY, Bounds::union),
-            reach,
+            deform_bounds,
             morphs: Morphs::upload(gl, joined[0])?,
-            is_tiled: !tiles.is_empty(),
-            faces: Joined::new(gl, &joined, &tiles)?,
+            uses_atlas_tiles: !tiles.is_empty(),
+            mesh: JoinedMesh::new(gl, &joined, &tiles)?,
             edges: OnceCell::new(),
             members,
         })
@@ -130,12 +149,18 @@ impl BatchKey {
             has_colors: !geometry.colors.is_empty(),
             has_alpha: geometry.colors.iter().any(|color| color.w < 1.0),
             has_joints: !part.joints.is_empty(),
-            has_uvs: [!geometry.uvs.is_empty(), !part.second_uvs.is_empty()],
+            has_uvs: !geometry.uvs.is_empty(),
+            has_second_uvs: !part.second_uvs.is_empty(),
         }
     }
 }
 
 impl Batch {
+    /// The members that are not hidden.
+    pub fn shown_members(&self) -> impl Iterator<Item = &Member> {
+        self.shown.iter().flat_map(|run| &self.members[run.clone()])
+    }
+
     /// `is_shown` has a value for each part of the model.
     pub fn show(&mut self, is_shown: &[bool]) {
         self.shown.clear();
@@ -148,35 +173,37 @@ impl Batch {
     }
 
     /// The edges of the triangles, which are uploaded when they are first asked for.
-    pub fn edges(&self, gl: &Context, parts: &[Part]) -> Result<&Joined> {
+    pub fn edges(&self, gl: &Context, parts: &[Part]) -> Result<&JoinedMesh> {
         if let Some(edges) = self.edges.get() {
             return Ok(edges);
         }
-        let edges = self.remade(gl, parts, |part| {
-            let (joints, weights) = (part.joints.clone(), part.weights.clone());
+        let edges = self.rebuilt_mesh(gl, parts, |part| {
             let mut edges = Part::from(part.geometry.wireframe()?);
             edges.geometry.colors.clear();
             // A part whose triangles are all single points has lost its vertices.
-            let has_vertices = !edges.geometry.positions.is_empty();
-            Ok(if has_vertices { Part { joints, weights, ..edges } } else { edges })
+            if !edges.geometry.positions.is_empty() {
+                edges.joints = part.joints.clone();
+                edges.weights = part.weights.clone();
+            }
+            Ok(edges)
         })?;
         Ok(self.edges.get_or_init(|| Box::new(edges)))
     }
 
     /// A mesh of the same members, each changed by `change`.
-    pub fn remade(
+    pub fn rebuilt_mesh(
         &self,
         gl: &Context,
         parts: &[Part],
         change: impl Fn(&Part) -> Result<Part>,
-    ) -> Result<Joined> {
+    ) -> Result<JoinedMesh> {
         let changed = self.members.iter().map(|member| change(&parts[member.part]));
         let changed = changed.collect::<Result<Vec<_>>>()?;
-        Joined::new(gl, &changed.iter().collect::<Vec<_>>(), &[])
+        JoinedMesh::new(gl, &changed.iter().collect::<Vec<_>>(), &[])
     }
 }
 
-impl Joined {
+impl JoinedMesh {
     fn new(gl: &Context, parts: &[&Part], tiles: &[Vec4]) -> Result<Self> {
         use VertexSemantic::{Color, Normal, Position, Tangent, Uv0, Uv1};
         let floats = |attribute: fn(&Part) -> &[f32]| concatenated(parts, attribute);
@@ -234,31 +261,36 @@ fn concatenated<'a, T: Element + Clone>(
     }
 }
 
-/// The indices of all parts, which one part may do without, and where each part's corners start.
+/// The indices of all parts, and where those of each part start. A single part that has no indices
+/// gets none.
 fn joined_indices<'a>(parts: &[&'a Part]) -> (Cow<'a, [u32]>, Vec<u32>) {
     if let [Part { geometry, .. }] = parts {
-        let corners = match geometry.indices.len() {
+        let count = match geometry.indices.len() {
             0 => geometry.positions.len(),
             count => count,
         };
-        return (Cow::Borrowed(&geometry.indices), vec![0, corners as u32]);
+        return (Cow::Borrowed(&geometry.indices), vec![0, count as u32]);
     }
-    let (mut indices, mut starts, mut first) = (Vec::new(), vec![0], 0);
+    let mut indices = Vec::new();
+    let mut starts = vec![0];
+    let mut first_vertex = 0;
     for Part { geometry, .. } in parts {
-        let (start, end) = (indices.len(), first + geometry.positions.len() as u32);
+        let start = indices.len();
+        let end_vertex = first_vertex + geometry.positions.len() as u32;
         match &geometry.indices[..] {
-            [] => indices.extend(first..end),
-            own => indices.extend(own.iter().map(|index| index + first)),
+            [] => indices.extend(first_vertex..end_vertex),
+            own => indices.extend(own.iter().map(|index| index + first_vertex)),
         }
-        // Corners that are left over would shift every primitive after them.
-        let corners = match geometry.primitive {
+        // The indices of an incomplete primitive would shift every primitive after them.
+        let per_primitive = match geometry.primitive {
             Primitive::Triangles => 3,
             Primitive::Lines => 2,
             _ => 1,
         };
-        indices.truncate(indices.len() - (indices.len() - start) % corners);
+        let left_over = (indices.len() - start) % per_primitive;
+        indices.truncate(indices.len() - left_over);
         starts.push(indices.len() as u32);
-        first = end;
+        first_vertex = end_vertex;
     }
     (indices.into(), starts)
 }

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use futures_util::future::{LocalBoxFuture, join};
 use rustc_hash::FxHashMap;
 
-use super::batch::{self, Batch, Plan};
-use super::maps::{self, Maps};
-use super::model::{Model, Placement};
+use super::batch::{self, Batch, BatchPlan};
+use super::model::{Model, NodeBatch};
 use super::pose::Pose;
+use super::textures::{self, MaterialTextures};
 use super::variants::TextureRelease;
 use crate::error::fail;
 use crate::obj::Obj;
@@ -18,24 +18,27 @@ use crate::{Assets, Bounds, Context, Geometry, Light, LoadOptions, Material, Mod
 use crate::{Progress, Result, background};
 
 /// The share of a load's progress that stands for reading the file.
-const READING: f32 = 0.7;
+const READING_SHARE: f32 = 0.7;
 
-/// Frames get a turn each time that about this many vertices have been uploaded.
+/// Uploading pauses for the frame loop after about this many vertices.
 const VERTICES_PER_STEP: usize = 200_000;
 
 /// The most draws in one model. A few lines of a file could otherwise ask for billions.
 const MAX_DRAWS: usize = 1 << 22;
 
-/// All that can be worked out without a context.
+/// How a model's parts are batched. This needs no context, so it is found on another thread.
 struct Layout {
-    plans: Vec<Plan>,
+    plans: Vec<BatchPlan>,
     /// The index of a node, and of a plan that it draws.
-    placements: Vec<(usize, usize)>,
+    node_plans: Vec<(usize, usize)>,
     bounds: Bounds,
 }
 
 impl Model {
-    /// A model of one shape.
+    /// Makes a model of one shape.
+    ///
+    /// It fails if the geometry is inconsistent, or if the material has maps. For a texture, use
+    /// [`with_texture`](Self::with_texture).
     ///
     /// ```
     /// # use mini3d::prelude::*;
@@ -61,8 +64,8 @@ impl Model {
 
     /// Loads an OBJ, STL, PLY or glTF file with its materials and textures, while frames go on.
     ///
-    /// A missing or broken texture is only a [warning](Self::warnings). The future borrows
-    /// nothing, so it can be given to `App::spawn`.
+    /// It fails if the file cannot be read or parsed. A missing or broken texture is only a
+    /// [warning](Self::warnings). The future borrows nothing, so it can be given to `App::spawn`.
     pub fn load(
         gl: &Context,
         assets: &Assets,
@@ -71,21 +74,22 @@ impl Model {
         Self::load_with(gl, assets, path, LoadOptions::default())
     }
 
-    /// [`load`](Self::load) with options, such as a [`Progress`] to watch.
+    /// Like [`load`](Self::load), with options such as a [`Progress`] to watch.
     pub fn load_with(
         gl: &Context,
         assets: &Assets,
         path: impl AsRef<Path>,
         options: LoadOptions,
     ) -> LocalBoxFuture<'static, Result<Self>> {
-        let [reading, rest] = options.progress.split(READING);
-        let data =
-            ModelData::load_async(assets, path, LoadOptions { progress: reading, ..options });
+        let [reading, uploading] = options.progress.split(READING_SHARE);
+        let data = ModelData::load_with(assets, path, LoadOptions { progress: reading, ..options });
         let gl = gl.clone();
-        Box::pin(async move { Self::build(gl, data.await?, rest).await })
+        Box::pin(async move { Self::build(gl, data.await?, uploading).await })
     }
 
     /// Uploads a model that was built by hand, or loaded and changed, and decodes its images.
+    ///
+    /// It fails if the data is inconsistent, such as by an index that is out of range.
     pub fn from_data(gl: &Context, data: ModelData) -> impl Future<Output = Result<Self>> + use<> {
         Self::build(gl.clone(), data, Progress::default())
     }
@@ -97,7 +101,8 @@ impl Model {
     }
 
     async fn build(gl: Context, mut data: ModelData, progress: Progress) -> Result<Self> {
-        let (images, materials) = (data.images.clone(), data.materials.clone());
+        let images = data.images.clone();
+        let materials = data.materials.clone();
         let meshes = async {
             let (data, layout) = background(move || {
                 let layout = Layout::new(&mut data);
@@ -109,11 +114,12 @@ impl Model {
             Result::<_>::Ok((data, layout, batches))
         };
         // Images are decoded on other threads while the meshes are uploaded.
-        let (loaded, meshes) = join(maps::load(&gl, &images, &materials, &progress), meshes).await;
+        let (loaded, meshes) =
+            join(textures::load(&gl, &images, &materials, &progress), meshes).await;
         let (mut data, layout, batches) = meshes?;
-        let maps = loaded.assign(&mut data);
+        let textures = loaded.assign(&mut data);
         progress.set(1.0);
-        Ok(Self::assemble(&gl, data, layout, batches, maps))
+        Ok(Self::assemble(&gl, data, layout, batches, textures))
     }
 
     fn assemble(
@@ -121,11 +127,12 @@ impl Model {
         data: ModelData,
         layout: Layout,
         batches: Vec<Batch>,
-        mut maps: Vec<Maps>,
+        mut textures: Vec<MaterialTextures>,
     ) -> Self {
         static SERIAL: AtomicU32 = AtomicU32::new(0);
-        maps.resize_with(data.materials.len() + 1, Maps::default);
-        let place = |(node, batch)| Placement { node, batch, baked: OnceCell::new() };
+        textures.resize_with(data.materials.len() + 1, MaterialTextures::default);
+        let node_batch =
+            |(node, batch)| NodeBatch { node, batch, custom_shader_mesh: OnceCell::new() };
         Self {
             light: Light::default(),
             own_lights: true,
@@ -135,8 +142,8 @@ impl Model {
             bounds: layout.bounds,
             rest_pose: Pose::new(&data),
             batches,
-            placements: layout.placements.into_iter().map(place).collect(),
-            maps,
+            node_batches: layout.node_plans.into_iter().map(node_batch).collect(),
+            textures,
             default_material: Material::default(),
             bvhs: data.parts.iter().map(|_| OnceCell::new()).collect(),
             _release: TextureRelease(gl.clone()),
@@ -149,34 +156,42 @@ impl Layout {
     fn new(data: &mut ModelData) -> Result<Self> {
         data.check()?;
         data.generate_tangents()?;
-        let (mut plans, mut placements, mut draws) = (Vec::new(), Vec::new(), 0_usize);
+        let mut plans = Vec::new();
+        let mut node_plans = Vec::new();
+        let mut draws = 0_usize;
         // Nodes that list the same parts share their meshes.
-        let mut planned = FxHashMap::default();
+        let mut plans_of_parts = FxHashMap::default();
         for (index, node) in data.nodes.iter().enumerate() {
-            let range = planned.entry(&node.parts).or_insert_with(|| {
+            let node_draws = node.parts.len().saturating_mul(node.instances.len().max(1));
+            draws = draws.saturating_add(node_draws);
+            if draws > MAX_DRAWS {
+                fail!(Limit, "The model takes more than {MAX_DRAWS} draws, which is the limit.");
+            }
+            let range = plans_of_parts.entry(&node.parts).or_insert_with(|| {
                 let start = plans.len();
                 plans.extend(batch::plan(&data.parts, &node.parts));
                 start..plans.len()
             });
-            draws =
-                draws.saturating_add(node.parts.len().saturating_mul(node.instances.len().max(1)));
-            if draws > MAX_DRAWS {
-                fail!(Limit, "The model takes more than {MAX_DRAWS} draws, which is the limit.");
-            }
-            placements.extend(range.clone().map(|plan| (index, plan)));
+            node_plans.extend(range.clone().map(|plan| (index, plan)));
         }
-        Ok(Self { plans, placements, bounds: data.bounds() })
+        Ok(Self { plans, node_plans, bounds: data.bounds() })
     }
 }
 
-async fn upload_in_steps(gl: &Context, data: &ModelData, plans: Vec<Plan>) -> Result<Vec<Batch>> {
-    let (mut batches, mut since_turn) = (Vec::new(), 0);
+async fn upload_in_steps(
+    gl: &Context,
+    data: &ModelData,
+    plans: Vec<BatchPlan>,
+) -> Result<Vec<Batch>> {
+    let mut batches = Vec::new();
+    let mut vertices_in_step = 0;
     for plan in plans {
-        if since_turn >= VERTICES_PER_STEP {
+        if vertices_in_step >= VERTICES_PER_STEP {
+            // Waiting for an empty job lets the frame loop run.
             background(|| ()).await;
-            since_turn = 0;
+            vertices_in_step = 0;
         }
-        since_turn += plan.vertices;
+        vertices_in_step += plan.vertices;
         batches.push(plan.upload(gl, &data.parts)?);
     }
     Ok(batches)

@@ -1,4 +1,5 @@
-//! A bounding volume hierarchy over triangles that are sorted along a Morton curve.
+//! A bounding volume hierarchy (BVH) for picking. The triangles are sorted along a Morton curve,
+//! which puts neighbours near each other, and each box then holds the next few of the level below.
 
 use glam::Vec3;
 
@@ -9,16 +10,17 @@ const BRANCHING: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Bvh {
-    /// The number and the vertices of each triangle, with neighbours near each other.
+    /// The number and the vertices of each triangle, in Morton order.
     triangles: Vec<(u32, [u32; 3])>,
-    /// The first has a box for each few triangles, and the last has a few boxes in all.
+    /// The first level's boxes hold triangles. The last level has at most `BRANCHING` boxes.
     levels: Vec<Vec<Bounds>>,
 }
 
 impl Bvh {
     /// The indices must be in range.
     pub fn new(geometry: &Geometry) -> Self {
-        let corners = |vertices: [u32; 3]| vertices.map(|it| geometry.positions[it as usize]);
+        let corners =
+            |vertices: [u32; 3]| vertices.map(|vertex| geometry.positions[vertex as usize]);
         let bounds = geometry.bounds();
         let side = bounds.size().max_element();
         let mut triangles: Vec<_> = (0..).zip(geometry.triangle_indices()).collect();
@@ -30,12 +32,16 @@ impl Bvh {
         let leaves = triangles.chunks(BRANCHING).map(|triangles| {
             Bounds::from_points(triangles.iter().flat_map(|&(_, vertices)| corners(vertices)))
         });
-        let level_above = |level: &Vec<Bounds>| {
+        let mut levels = Vec::new();
+        let mut level: Vec<Bounds> = leaves.collect();
+        while level.len() > BRANCHING {
             let around =
                 |boxes: &[Bounds]| boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union);
-            (level.len() > BRANCHING).then(|| level.chunks(BRANCHING).map(around).collect())
-        };
-        let levels = std::iter::successors(Some(leaves.collect()), level_above).collect();
+            let parents = level.chunks(BRANCHING).map(around).collect();
+            levels.push(level);
+            level = parents;
+        }
+        levels.push(level);
         Self { triangles, levels }
     }
 
@@ -44,7 +50,8 @@ impl Bvh {
         self.hit_group(geometry, ray, limit, self.levels.len(), 0)
     }
 
-    /// Tries the children of box `group` of level `height`, where triangles have height 0.
+    /// Tests the children of one box. At a `height` of 0 they are triangles, and above that they
+    /// are the boxes of `levels[height - 1]`.
     fn hit_group(
         &self,
         geometry: &Geometry,
@@ -55,13 +62,15 @@ impl Bvh {
     ) -> Option<GeometryHit> {
         let mut nearest = None;
         for child in group * BRANCHING..(group + 1) * BRANCHING {
-            let hit = match height.checked_sub(1) {
-                None => self.triangles.get(child).and_then(|&(triangle, vertices)| {
-                    geometry.hit_triangle(ray, triangle as usize, vertices)
-                }),
-                Some(below) => (self.levels[below].get(child))
-                    .filter(|&&bounds| comes_near(bounds, ray, limit))
-                    .and_then(|_| self.hit_group(geometry, ray, limit, below, child)),
+            let hit = if height == 0 {
+                let Some(&(triangle, vertices)) = self.triangles.get(child) else { break };
+                geometry.hit_triangle(ray, triangle as usize, vertices)
+            } else {
+                let Some(&bounds) = self.levels[height - 1].get(child) else { break };
+                if !enters_box(bounds, ray, limit) {
+                    continue;
+                }
+                self.hit_group(geometry, ray, limit, height - 1, child)
             };
             if let Some(hit) = hit.filter(|hit| hit.distance < limit) {
                 limit = hit.distance;
@@ -72,8 +81,9 @@ impl Bvh {
     }
 }
 
-/// Whether a ray enters a box before `limit`. Rounding must not let it slip between two boxes.
-pub(super) fn comes_near(bounds: Bounds, ray: Ray, limit: f32) -> bool {
+/// Whether a ray enters a box before `limit`. The box is padded a little, so that rounding cannot
+/// let the ray slip between two boxes that touch.
+pub(super) fn enters_box(bounds: Bounds, ray: Ray, limit: f32) -> bool {
     let slack = (bounds.max.abs().max(bounds.min.abs()) + ray.origin.abs()).max_element() * 1e-6;
     let padded = Bounds { min: bounds.min - slack, max: bounds.max + slack };
     padded.hit(ray).is_some_and(|distance| distance < limit)

@@ -1,4 +1,4 @@
-//! Skins and morph targets: their textures, their bounds, and the same result on the CPU.
+//! Skinning and morph targets: their textures, their bounds, and the same deformation on the CPU.
 
 use std::borrow::Cow;
 
@@ -20,13 +20,13 @@ pub(super) struct Deformation<'a> {
     pub joints: &'a [Mat4],
 }
 
-/// How far the vertices of a batch can be moved.
+/// What is needed to bound a batch in any pose, without moving each vertex.
 #[derive(Debug, Default)]
-pub(super) struct Reach {
+pub(super) struct DeformBounds {
     /// For each joint, the box around the vertices that it moves.
-    of_joints: FxHashMap<u16, Bounds>,
+    joints: FxHashMap<u16, Bounds>,
     /// For each morph target, the box around its offsets.
-    of_targets: Vec<Bounds>,
+    target_offsets: Vec<Bounds>,
 }
 
 /// A part's morph targets on the GPU.
@@ -43,63 +43,80 @@ pub(super) struct Morphs {
 struct DeformationTexture(Option<Texture>);
 
 impl Deformation<'_> {
+    /// Whether it moves any vertex of `part`.
     pub fn changes(&self, part: &Part) -> bool {
-        let is_morphed = self.morph_weights.iter().any(|&weight| weight != 0.0);
-        !self.joints.is_empty() || is_morphed && !part.morph_targets.is_empty()
+        let has_weights = self.morph_weights.iter().any(|&weight| weight != 0.0);
+        let is_morphed = has_weights && !part.morph_targets.is_empty();
+        is_morphed || !self.joints.is_empty()
     }
 
-    /// The geometry as the vertex shader shapes it.
+    /// The part's geometry, deformed as `model.vert` deforms it.
     pub fn apply<'p>(&self, part: &'p Part) -> Cow<'p, Geometry> {
         if !self.changes(part) {
             return Cow::Borrowed(&part.geometry);
         }
         let mut geometry = part.geometry.clone();
-        let Geometry { positions, normals, tangents, .. } = &mut geometry;
+        self.morph(part, &mut geometry);
+        if !self.joints.is_empty() {
+            self.skin(part, &mut geometry);
+        }
+        Cow::Owned(geometry)
+    }
+
+    fn morph(&self, part: &Part, geometry: &mut Geometry) {
         for (target, &weight) in part.morph_targets.iter().zip(self.morph_weights) {
-            let add = |(value, &offset): (&mut Vec3, &Vec3)| *value += offset * weight;
-            positions.iter_mut().zip(&target.positions).for_each(add);
-            normals.iter_mut().zip(&target.normals).for_each(add);
-            for (tangent, offset) in tangents.iter_mut().zip(&target.tangents) {
+            for (position, offset) in geometry.positions.iter_mut().zip(&target.positions) {
+                *position += offset * weight;
+            }
+            for (normal, offset) in geometry.normals.iter_mut().zip(&target.normals) {
+                *normal += offset * weight;
+            }
+            for (tangent, offset) in geometry.tangents.iter_mut().zip(&target.tangents) {
                 *tangent += offset.extend(0.0) * weight;
             }
         }
-        if self.joints.is_empty() {
-            return Cow::Owned(geometry);
-        }
+    }
+
+    /// Linear blend skinning.
+    fn skin(&self, part: &Part, geometry: &mut Geometry) {
         for (vertex, (joints, weights)) in part.joints.iter().zip(&part.weights).enumerate() {
-            let pull = |index: usize| self.joints[usize::from(joints[index])] * weights[index];
-            let matrix = pull(0) + pull(1) + pull(2) + pull(3);
-            let position = &mut positions[vertex];
+            let weighted = |index: usize| self.joints[usize::from(joints[index])] * weights[index];
+            let matrix = weighted(0) + weighted(1) + weighted(2) + weighted(3);
+            let position = &mut geometry.positions[vertex];
             *position = (matrix * position.extend(1.0)).truncate();
-            if let Some(normal) = normals.get_mut(vertex) {
+            if let Some(normal) = geometry.normals.get_mut(vertex) {
                 *normal = (normal_matrix(matrix) * *normal).normalize_or_zero();
             }
-            if let Some(tangent) = tangents.get_mut(vertex) {
+            if let Some(tangent) = geometry.tangents.get_mut(vertex) {
                 let moved = Mat3::from_mat4(matrix) * tangent.truncate();
                 *tangent = moved.normalize_or_zero().extend(tangent.w);
             }
         }
-        Cow::Owned(geometry)
     }
 }
 
-impl Reach {
+impl DeformBounds {
     pub fn add(&mut self, part: &Part) {
         let vertices = part.geometry.positions.iter().zip(part.joints.iter().zip(&part.weights));
         for (&position, (joints, weights)) in vertices {
-            for (&joint, _) in joints.iter().zip(weights.to_array()).filter(|it| it.1 != 0.0) {
-                let bounds = self.of_joints.entry(joint).or_default();
-                *bounds = bounds.union(Bounds::from_points([position]));
+            for (&joint, weight) in joints.iter().zip(weights.to_array()) {
+                if weight != 0.0 {
+                    let bounds = self.joints.entry(joint).or_default();
+                    *bounds = bounds.union(Bounds::from_points([position]));
+                }
             }
         }
-        let offsets = part.morph_targets.iter().map(|target| target.positions.iter().copied());
-        self.of_targets.extend(offsets.map(|it| Bounds::from_points(it.chain([Vec3::ZERO]))));
+        for target in &part.morph_targets {
+            // A target may have no positions, and its box must still not be empty.
+            let offsets = target.positions.iter().copied().chain([Vec3::ZERO]);
+            self.target_offsets.push(Bounds::from_points(offsets));
+        }
     }
 
     /// A box that holds the vertices within `bounds` once they are moved.
     pub fn bounds(&self, bounds: Bounds, deformation: Deformation) -> Bounds {
         let (mut lowest, mut highest) = (Vec3::ZERO, Vec3::ZERO);
-        for (offsets, &weight) in self.of_targets.iter().zip(deformation.morph_weights) {
+        for (offsets, &weight) in self.target_offsets.iter().zip(deformation.morph_weights) {
             lowest += (offsets.min * weight).min(offsets.max * weight);
             highest += (offsets.min * weight).max(offsets.max * weight);
         }
@@ -109,7 +126,7 @@ impl Reach {
             return morphed(bounds);
         }
         // A blend of several joints lies between the places that each would give alone.
-        let moved = self.of_joints.iter().map(|(&joint, &bounds)| {
+        let moved = self.joints.iter().map(|(&joint, &bounds)| {
             morphed(bounds).transformed(deformation.joints[usize::from(joint)])
         });
         moved.fold(Bounds::EMPTY, Bounds::union)
@@ -117,13 +134,16 @@ impl Reach {
 }
 
 impl Morphs {
+    /// `None` if the part has no morph targets.
     pub fn upload(gl: &Context, part: &Part) -> Result<Option<Self>> {
-        let (targets, vertices) = (&part.morph_targets, part.geometry.positions.len());
+        let targets = &part.morph_targets;
+        let vertices = part.geometry.positions.len();
         if targets.is_empty() {
             return Ok(None);
         }
         let has_tangents = targets.iter().any(|target| !target.tangents.is_empty());
         let has_normals = targets.iter().any(|target| !target.normals.is_empty());
+        // Each vertex has the offset of its position, then of its normal, and then of its tangent.
         let stride = if has_tangents { 3 } else { 1 + usize::from(has_normals) };
 
         let count = (targets.len() * stride).saturating_mul(vertices);
@@ -133,7 +153,9 @@ impl Morphs {
             let lists = [&target.positions, &target.normals, &target.tangents];
             for (slot, offsets) in lists.into_iter().enumerate().take(stride) {
                 let places = texels[slot..].iter_mut().step_by(stride);
-                places.zip(offsets).for_each(|(texel, &offset)| *texel = offset);
+                for (texel, &offset) in places.zip(offsets) {
+                    *texel = offset;
+                }
             }
         }
         let size = (LIST_WIDTH as u32, rows);
@@ -152,6 +174,7 @@ pub(super) fn upload_deformations(gl: &Context, texels: &[Vec4]) -> Result<Textu
     let texture = match kept.as_ref().filter(fits) {
         Some(texture) => texture,
         None => {
+            // Twice the room that is needed, so that a growing crowd seldom needs a new texture.
             let rows = rows_for(gl, texels.len() * 2, "joints and morph weights")?;
             let size = (LIST_WIDTH as u32, rows);
             kept.insert(Texture::empty(gl, size, TextureFormat::Rgba32F, Default::default())?)
@@ -159,11 +182,8 @@ pub(super) fn upload_deformations(gl: &Context, texels: &[Vec4]) -> Result<Textu
     };
     let (rows, rest) = texels.as_chunks::<LIST_WIDTH>();
     if !rows.is_empty() {
-        texture.write(
-            Rect::new(0, 0, LIST_WIDTH as u32, rows.len() as u32),
-            0,
-            rows.as_flattened(),
-        )?;
+        let rect = Rect::new(0, 0, LIST_WIDTH as u32, rows.len() as u32);
+        texture.write(rect, 0, rows.as_flattened())?;
     }
     if !rest.is_empty() {
         texture.write(Rect::new(0, rows.len() as i32, rest.len() as u32, 1), 0, rest)?;

@@ -1,4 +1,6 @@
-//! Flattening instances into single draws. From here on, positions are relative to the eye.
+//! Flattening instances into single draws.
+//!
+//! From here on, positions are relative to the eye, which keeps them precise far from the origin.
 
 use std::ops::Range;
 
@@ -6,28 +8,29 @@ use glam::{IVec3, Mat4, Vec3, Vec4};
 
 use super::batch::Batch;
 use super::deform::Deformation;
-use super::instance::{ModelInstance, Placed};
-use super::maps::{Maps, Slot};
-use super::model::{Model, Placement};
+use super::instance::{ModelInstance, PlacedBatch};
+use super::model::{Model, NodeBatch};
+use super::textures::{MaterialTextures, Slot};
 use crate::error::fail;
 use crate::{AlphaMode, Bounds, Material, Result};
 
-/// From this alpha on, a blended texel hides what is behind it.
-pub(super) const SOLID: f32 = 0.95;
+/// A blended texel with at least this alpha is drawn as opaque, and writes depth.
+pub(super) const OPAQUE_ALPHA: f32 = 0.95;
 
-/// Some members of a batch, at one place.
-pub(super) struct Item<'a> {
+/// A run of a batch's members, at one place.
+pub(super) struct DrawItem<'a> {
     pub model: &'a Model,
-    pub placement: &'a Placement,
+    pub node_batch: &'a NodeBatch,
     pub batch: &'a Batch,
     pub material: &'a Material,
-    pub maps: &'a Maps,
+    pub textures: &'a MaterialTextures,
     pub members: Range<usize>,
     pub matrix: Mat4,
     pub bounds: Bounds,
     pub tint: Vec4,
     pub coverage: Coverage,
-    /// Where its joints start, where its morph weights start, and how many of those it has.
+    /// Its place in [`DrawItems::deformations`]: where its joints start, where its morph weights
+    /// start, and how many weights it has.
     pub deform: IVec3,
     pub is_skinned: bool,
     pub is_mirrored: bool,
@@ -37,22 +40,22 @@ pub(super) struct Item<'a> {
 /// How much of what is behind it an item hides.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Coverage {
-    /// All of it, wherever it is drawn.
-    Solid,
-    /// Its texels or vertices differ, as in a leaf with soft edges.
+    /// It hides all of it, wherever it is drawn.
+    Opaque,
+    /// Some of its texels or vertices are opaque and some are not, as in a leaf with soft edges.
     Mixed,
-    /// None of it fully, as glass.
+    /// No part of it is opaque, as with glass.
     Transparent,
 }
 
-/// All that one call draws.
-pub(super) struct Items<'a> {
-    pub list: Vec<Item<'a>>,
+/// All that one call to `render` draws.
+pub(super) struct DrawItems<'a> {
+    pub list: Vec<DrawItem<'a>>,
     /// The joint matrices and morph weights, as `model.vert` reads them.
     pub deformations: Vec<Vec4>,
 }
 
-impl<'a> Items<'a> {
+impl<'a> DrawItems<'a> {
     pub fn new(instances: &[ModelInstance<'a>], eye: Vec3) -> Result<Self> {
         let mut items =
             Self { list: Vec::with_capacity(instances.len()), deformations: Vec::new() };
@@ -63,53 +66,66 @@ impl<'a> Items<'a> {
             let mut transform = instance.transform;
             transform.w_axis -= eye.extend(0.0);
             let instance = ModelInstance { transform, ..instance };
-            let mut written_skin = None;
-            instance.for_each_batch(|placed| {
-                let skin = instance.model.data.nodes[placed.placement.node].skin;
-                let first_joint = match written_skin {
-                    _ if placed.deformation.joints.is_empty() => 0,
-                    Some((written, first)) if written == skin => first,
-                    _ => written_skin.insert((skin, items.write_joints(placed.deformation))).1,
-                };
-                items.add(&instance, &placed, first_joint);
-            });
+            items.add_instance(&instance);
         }
         Ok(items)
     }
 
-    fn add(&mut self, instance: &ModelInstance<'a>, placed: &Placed<'a, '_>, first_joint: i32) {
-        let &Placed { placement, batch, matrix, is_mirrored, deformation } = placed;
-        let (material, maps) = instance.model.material_of(batch);
-        let coverage = coverage(material, maps, batch, instance.tint);
-        let (first_weight, weights) = self.write_weights(batch, deformation);
+    fn add_instance(&mut self, instance: &ModelInstance<'a>) {
+        // Batches in a row that share a skin also share its matrices.
+        let mut last_skin = None;
+        let mut first_joint = 0;
+        instance.for_each_batch(|placed| {
+            let skin = instance.model.data.nodes[placed.node_batch.node].skin;
+            if !placed.deformation.joints.is_empty() && skin != last_skin {
+                first_joint = self.write_joints(placed.deformation);
+                last_skin = skin;
+            }
+            self.add_batch(instance, &placed, first_joint);
+        });
+    }
+
+    fn add_batch(
+        &mut self,
+        instance: &ModelInstance<'a>,
+        placed: &PlacedBatch<'a, '_>,
+        first_joint: i32,
+    ) {
+        let &PlacedBatch { node_batch, batch, matrix, is_mirrored, deformation } = placed;
+        let (material, textures) = instance.model.material_of(batch);
+        let coverage = coverage(material, textures, batch, instance.tint);
+        let (first_weight, weight_count) = self.write_weights(batch, deformation);
         let mut push = |members: Range<usize>, bounds: Bounds| {
-            self.list.push(Item {
+            self.list.push(DrawItem {
                 model: instance.model,
-                placement,
+                node_batch,
                 batch,
                 material,
-                maps,
+                textures,
                 members,
                 matrix,
                 bounds: placed.bounds(bounds),
                 tint: instance.tint,
                 coverage,
-                deform: IVec3::new(first_joint, first_weight, weights),
+                deform: IVec3::new(first_joint, first_weight, weight_count),
                 is_skinned: !deformation.joints.is_empty(),
                 is_mirrored,
                 casts_shadow: instance.casts_shadow && batch.key.is_surface,
             });
         };
         for run in batch.shown.iter().cloned() {
-            if coverage == Coverage::Solid {
+            if coverage == Coverage::Opaque {
                 push(run, batch.bounds);
             } else {
-                // Each is sorted by its own depth.
-                run.for_each(|member| push(member..member + 1, batch.members[member].bounds));
+                // Blended parts are sorted by depth, so each needs an item of its own.
+                for member in run {
+                    push(member..member + 1, batch.members[member].bounds);
+                }
             }
         }
     }
 
+    /// Writes the first three rows of each joint's matrix, and returns the index of the first.
     fn write_joints(&mut self, deformation: Deformation) -> i32 {
         let first = self.deformations.len();
         for joint in deformation.joints {
@@ -119,7 +135,7 @@ impl<'a> Items<'a> {
         first as i32
     }
 
-    /// Writes the weights that are not zero, and gives the first one's place and their number.
+    /// Writes the weights that are not zero, and returns the index of the first and their number.
     fn write_weights(&mut self, batch: &Batch, deformation: Deformation) -> (i32, i32) {
         let Some(morphs) = &batch.morphs else {
             return (0, 0);
@@ -134,15 +150,22 @@ impl<'a> Items<'a> {
     }
 }
 
-fn coverage(material: &Material, maps: &Maps, batch: &Batch, tint: Vec4) -> Coverage {
+fn coverage(
+    material: &Material,
+    textures: &MaterialTextures,
+    batch: &Batch,
+    tint: Vec4,
+) -> Coverage {
     let blends = material.alpha_mode == AlphaMode::Blend;
-    let alpha_varies =
-        || batch.key.has_alpha || maps.get(Slot::BaseColor).or(maps.get(Slot::Opacity)).is_some();
-    if tint.w < 1.0 || blends && material.base_color.w < SOLID {
+    let alpha_varies = || {
+        batch.key.has_alpha
+            || textures.get(Slot::BaseColor).or(textures.get(Slot::Opacity)).is_some()
+    };
+    if tint.w < 1.0 || (blends && material.base_color.w < OPAQUE_ALPHA) {
         Coverage::Transparent
     } else if blends && alpha_varies() {
         Coverage::Mixed
     } else {
-        Coverage::Solid
+        Coverage::Opaque
     }
 }

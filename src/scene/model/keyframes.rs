@@ -6,24 +6,24 @@ use glam::{Quat, Vec3, Vec4};
 
 use crate::{Interpolation, Track};
 
-/// A time between two keyframes of a track. Outside the track, both are its first or last.
-pub(super) struct Moment<'a> {
+/// The two keyframes of a track around a time. Outside the track, both are its first or last.
+pub(super) struct Keyframes<'a> {
     track: &'a Track,
     before: usize,
     after: usize,
     /// From 0 at `before` to 1 at `after`.
-    share: f32,
+    t: f32,
 }
 
-impl<'a> Moment<'a> {
+impl<'a> Keyframes<'a> {
     pub fn new(track: &'a Track, time: f32) -> Self {
         let times = &track.times;
         let passed = times.partition_point(|&keyframe| keyframe <= time);
-        let (before, after) = (passed.saturating_sub(1), passed.min(times.len() - 1));
+        let before = passed.saturating_sub(1);
+        let after = passed.min(times.len() - 1);
         let holds = before == after || track.interpolation == Interpolation::Step;
-        let share =
-            if holds { 0.0 } else { (time - times[before]) / (times[after] - times[before]) };
-        Self { track, before, after, share }
+        let t = if holds { 0.0 } else { (time - times[before]) / (times[after] - times[before]) };
+        Self { track, before, after, t }
     }
 
     pub fn vector(&self) -> Vec3 {
@@ -35,7 +35,7 @@ impl<'a> Moment<'a> {
         let unit = |value: Vec4| Quat::from_vec4(value.normalize_or(Vec4::W));
         match self.track.interpolation {
             Interpolation::CubicSpline => unit(self.interpolate(value)),
-            _ => unit(value(self.before)).slerp(unit(value(self.after)), self.share),
+            _ => unit(value(self.before)).slerp(unit(value(self.after)), self.t),
         }
     }
 
@@ -48,16 +48,20 @@ impl<'a> Moment<'a> {
     where
         T: Add<Output = T> + Mul<f32, Output = T>,
     {
-        let (before, after, t) = (self.before, self.after, self.share);
+        let Self { before, after, t, .. } = *self;
         if self.track.interpolation != Interpolation::CubicSpline {
             return value(before) * (1.0 - t) + value(after) * t;
         }
-        // A Hermite spline. Each keyframe holds a tangent, its value, and another tangent.
+        // A cubic Hermite spline. Each keyframe holds its in-tangent, its value and its out-tangent.
+        let start = value(3 * before + 1);
+        let out_tangent = value(3 * before + 2);
+        let in_tangent = value(3 * after);
+        let end = value(3 * after + 1);
         let seconds = self.track.times[after] - self.track.times[before];
-        let rise = t * t * (3.0 - 2.0 * t);
-        value(3 * before + 1) * (1.0 - rise)
-            + value(3 * after + 1) * rise
-            + value(3 * before + 2) * (t * (1.0 - t) * (1.0 - t) * seconds)
-            + value(3 * after) * (t * t * (t - 1.0) * seconds)
+        let smooth_t = t * t * (3.0 - 2.0 * t);
+        start * (1.0 - smooth_t)
+            + end * smooth_t
+            + out_tangent * (t * (1.0 - t) * (1.0 - t) * seconds)
+            + in_tangent * (t * t * (t - 1.0) * seconds)
     }
 }

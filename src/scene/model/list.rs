@@ -4,12 +4,14 @@ use std::fmt;
 
 use super::instance::ModelInstance;
 use super::pick::ModelHit;
-use super::render::render;
+use super::render::Scene;
 use crate::scene::light::Scenery;
 use crate::{Camera, Light, Ray, Result};
 
-/// The models of one frame. It skips what is out of view, sorts the rest, and lets each model
-/// shadow the others. Make a new one in every frame.
+/// The models and terrains of one frame, which are drawn together under one light.
+///
+/// It skips what is out of view, sorts the rest, and lets everything cast shadows on everything
+/// else. It only borrows what it holds, so make a new one in every frame.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -36,7 +38,7 @@ impl<'a> DrawList<'a> {
         Self::default()
     }
 
-    /// Adds a copy of a model, and gives its index, counted from 0.
+    /// Adds an instance of a model, and returns its index among the instances, counted from 0.
     pub fn add(&mut self, instance: ModelInstance<'a>) -> usize {
         self.instances.push(instance);
         self.instances.len() - 1
@@ -46,24 +48,33 @@ impl<'a> DrawList<'a> {
         self.scenery.push(scenery);
     }
 
-    /// Draws everything under `light`, in place of each model's own.
+    /// Draws everything under `light`, in place of its own.
     ///
-    /// The context's state holds as it does for [`Model::render`](crate::Model::render).
+    /// The context's state applies as it does for [`Model::render`](crate::Model::render).
     pub fn render(&self, camera: &Camera, light: &Light) -> Result<()> {
-        let of_models = self.instances.first().map(|instance| &instance.model.gl);
-        match of_models.or(self.scenery.first().map(|scenery| scenery.context())) {
-            Some(gl) => render(gl, &self.instances, &self.scenery, camera, light),
-            None => Ok(()),
-        }
+        let gl = match (self.instances.first(), self.scenery.first()) {
+            (Some(instance), _) => &instance.model.gl,
+            (None, Some(scenery)) => scenery.context(),
+            (None, None) => return Ok(()),
+        };
+        Scene { gl, instances: &self.instances, scenery: &self.scenery, camera, light }.render()
     }
 
-    /// The index of the model that `ray` meets first, and where it does.
+    /// The index of the instance that `ray` hits first, as [`add`](Self::add) returned it, and the
+    /// hit.
+    ///
+    /// A terrain in the list hides the models behind it. If the ray hits the ground first, this
+    /// gives `None`, and `Terrain::hit` tells where.
     #[doc(alias("pick", "raycast", "intersectObjects"))]
     pub fn hit(&self, ray: Ray) -> Option<(usize, ModelHit)> {
-        let mut nearest: Option<(usize, ModelHit)> = None;
+        let to_scenery = self.scenery.iter().filter_map(|scenery| scenery.hit_distance(ray));
+        let mut limit = to_scenery.fold(f32::INFINITY, f32::min);
+        let mut nearest = None;
         for (index, instance) in self.instances.iter().enumerate() {
-            let limit = nearest.map_or(f32::INFINITY, |(_, hit)| hit.distance);
-            nearest = instance.hit_within(ray, limit).map(|hit| (index, hit)).or(nearest);
+            if let Some(hit) = instance.hit_within(ray, limit) {
+                limit = hit.distance;
+                nearest = Some((index, hit));
+            }
         }
         nearest
     }

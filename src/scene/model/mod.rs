@@ -1,29 +1,32 @@
 //! Models on the GPU: uploading, posing, drawing and picking them.
+//!
+//! | Step | Files |
+//! |---|---|
+//! | A `ModelData` becomes a `Model`. | `build` joins its parts into each `batch`, and uploads its `textures`. |
+//! | A model is placed and animated. | An `instance` has a transform and a `pose`, which may `deform` its vertices. |
+//! | Instances are drawn. | `render` flattens them into `items`, which `order` sorts into steps. A `pass` draws those with `variants` of the built-in shader, or `custom_shader` with the user's. |
+//! | A ray is tested. | `pick` searches a `bvh` for each part. |
 
-// A `ModelData` becomes a `Model`: its parts are joined into each `batch`, and its images become
-// `maps`. To draw, each `instance` is flattened into `items`, which `order` turns into steps for
-// a `pass` of the built-in shader or for an `own_shader`.
-mod atlas;
+mod alpha_bleed;
+mod atlas_tiles;
 mod batch;
-mod bleed;
 mod build;
 mod bvh;
+mod custom_shader;
+mod custom_textures;
 mod deform;
 mod instance;
 mod items;
 mod keyframes;
 mod list;
-mod maps;
 #[allow(clippy::module_inception)]
 mod model;
 mod order;
-mod own_shader;
 mod pass;
 mod pick;
-mod plain_maps;
 mod pose;
 mod render;
-mod thumbnail;
+mod textures;
 mod uniform_names;
 mod variants;
 
@@ -32,4 +35,3 @@ pub use list::DrawList;
 pub use model::Model;
 pub use pick::ModelHit;
 pub use pose::{ClipRef, Pose};
-pub use thumbnail::ThumbnailOptions;

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use glam::DVec3;
 
-use super::batch::{Batch, Joined};
+use super::batch::{Batch, JoinedMesh};
 use super::bvh::Bvh;
-use super::maps::Maps;
 use super::pose::Pose;
+use super::textures::MaterialTextures;
 use super::variants::TextureRelease;
 use crate::{Bounds, Clip, Context, Light, Material, ModelData, Part, Texture, Warning};
 
@@ -29,11 +29,12 @@ use crate::{Bounds, Clip, Context, Light, Material, ModelData, Part, Texture, Wa
 /// ```
 #[derive(Debug)]
 pub struct Model {
-    /// What [`render`](Self::render) lights the model by.
+    /// The light of [`render`](Self::render). By default it is a sky, and a sun that follows the
+    /// camera and casts no shadows.
     pub light: Light,
     /// Whether the lights in the model's file shine too. They do by default.
     pub own_lights: bool,
-    /// The width of points, in physical pixels: 2.
+    /// The width of the model's points, if it has any, in physical pixels. The default is 2.
     pub point_size: f32,
     pub(super) gl: Context,
     /// Counts up from model to model, so that sorting by it gives the same order in every run.
@@ -42,39 +43,43 @@ pub struct Model {
     pub(super) bounds: Bounds,
     pub(super) rest_pose: Pose,
     pub(super) batches: Vec<Batch>,
-    pub(super) placements: Vec<Placement>,
-    /// For each material, and last for the parts that have none.
-    pub(super) maps: Vec<Maps>,
+    pub(super) node_batches: Vec<NodeBatch>,
+    /// One for each material, and then one for the parts that have no material.
+    pub(super) textures: Vec<MaterialTextures>,
     pub(super) default_material: Material,
-    /// For each part, made by the first ray that comes near it.
+    /// One for each part. It is built when a ray first enters the part's box.
     pub(super) bvhs: Vec<OnceCell<Bvh>>,
     pub(super) _release: TextureRelease,
 }
 
-/// A batch at a node.
+/// A batch that a node draws. Several nodes may share a batch.
 #[derive(Debug)]
-pub(super) struct Placement {
+pub(super) struct NodeBatch {
     pub node: usize,
     pub batch: usize,
-    /// The mesh for a user's shader, where that differs from the batch's.
-    pub baked: OnceCell<Box<Joined>>,
+    /// The mesh for a user's shader in the rest pose, if that differs from the batch's mesh.
+    pub custom_shader_mesh: OnceCell<Box<JoinedMesh>>,
 }
 
 impl Model {
-    /// Covers every material with a texture, which multiplies its base colour.
+    /// Gives every material a texture, which multiplies its base colour.
     ///
     /// As in any shader, the texture's first row is at v = 0. Load an image with
-    /// [`flip_y`](crate::TextureOptions::flip_y), so that it stands upright.
+    /// [`flip_y`](crate::TextureOptions::flip_y), so that it is upright.
     #[must_use]
     pub fn with_texture(mut self, texture: &Texture) -> Self {
-        self.maps.iter_mut().for_each(|maps| maps.set_base_color(texture));
+        for textures in &mut self.textures {
+            textures.set_base_color(texture);
+        }
         self
     }
 
     /// Gives one material a texture, as [`with_texture`](Self::with_texture) does for all.
-    /// An index that is past the materials stands for the parts that have none.
+    ///
+    /// `material` is an index into [`materials`](Self::materials). An index past their end stands
+    /// for the parts that have no material.
     pub fn set_texture(&mut self, material: usize, texture: &Texture) {
-        self.maps[material.min(self.data.materials.len())].set_base_color(texture);
+        self.textures[material.min(self.data.materials.len())].set_base_color(texture);
     }
 
     /// What the model was made from: its nodes, parts, skins, cameras and lights.
@@ -82,7 +87,7 @@ impl Model {
         &self.data
     }
 
-    /// The box around all that is drawn, before any transform and with no clip playing.
+    /// The box around all parts, hidden or not, before any transform and with no clip playing.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
@@ -102,7 +107,8 @@ impl Model {
         &self.data.materials
     }
 
-    /// The materials, to change their colours and other values. Their maps stay as loaded.
+    /// The materials, to change their colours and other values. To change a texture, use
+    /// [`set_texture`](Self::set_texture): changes to the maps here have no effect.
     pub fn materials_mut(&mut self) -> &mut [Material] {
         &mut self.data.materials
     }
@@ -117,26 +123,30 @@ impl Model {
         self.data.nodes.iter().position(|node| node.name == name)
     }
 
-    /// A new pose, with no clip playing. Each copy of the model that moves by itself needs one.
+    /// A new pose, with no clip playing. Each instance that is animated by itself needs one.
     pub fn pose(&self) -> Pose {
         self.rest_pose.clone()
     }
 
-    /// What was repaired or left out.
+    /// What was repaired or left out while the model was loaded.
     pub fn warnings(&self) -> &[Warning] {
         &self.data.warnings
     }
 
     /// Chooses the parts that are drawn and picked from now on. At first, all are.
+    ///
+    /// `is_shown` is called once for each of the [`parts`](Self::parts), in order.
     #[doc(alias("hide", "visible"))]
     pub fn show_parts(&mut self, is_shown: impl FnMut(&Part) -> bool) {
         let is_shown: Vec<bool> = self.data.parts.iter().map(is_shown).collect();
-        self.batches.iter_mut().for_each(|batch| batch.show(&is_shown));
+        for batch in &mut self.batches {
+            batch.show(&is_shown);
+        }
     }
 
     /// The material of a batch, and its textures.
-    pub(super) fn material_of(&self, batch: &Batch) -> (&Material, &Maps) {
+    pub(super) fn material_of(&self, batch: &Batch) -> (&Material, &MaterialTextures) {
         let index = batch.key.material.unwrap_or(self.data.materials.len());
-        (self.data.materials.get(index).unwrap_or(&self.default_material), &self.maps[index])
+        (self.data.materials.get(index).unwrap_or(&self.default_material), &self.textures[index])
     }
 }

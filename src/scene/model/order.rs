@@ -1,46 +1,53 @@
-//! The order of draws: solid ones sorted so that they merge, then the rest from back to front.
+//! The order of draws. Opaque ones come first, sorted so that they merge. Blended ones follow, from
+//! back to front (the painter's algorithm).
 
 use glam::{Vec2, Vec3};
 
-use super::items::{Coverage, Item, SOLID};
+use super::items::{Coverage, DrawItem, OPAQUE_ALPHA};
+use super::variants::Defines;
 use crate::{AlphaMode, Blend, Compare, Face, RenderState, Winding};
 
 /// The range of alpha that lets every fragment through.
 pub(super) const ANY_ALPHA: Vec2 = Vec2::new(-1.0, f32::MAX);
 
-/// What lets less than this through casts a shadow.
+/// A fragment with less alpha than this would not change an 8-bit target.
+const FAINTEST_ALPHA: f32 = 0.5 / 255.0;
+
+/// A blended surface casts a shadow where it has at least this alpha.
 const SHADOW_ALPHA: f32 = 0.5;
 
-/// One draw of an item.
+/// One draw of an item. An item that is partly transparent takes more than one.
 #[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
-    pub item: &'a Item<'a>,
-    /// Only fragments with an alpha from x up to y are drawn.
+    pub item: &'a DrawItem<'a>,
+    /// The alpha test: a fragment is drawn if its alpha is at least x and less than y.
     pub alpha_range: Vec2,
     pub is_blended: bool,
     pub cull: Option<Face>,
 }
 
-/// The steps that draw `items` for an eye that looks along `forward`. `shader_of` gives equal
-/// numbers for solid steps that share a shader.
+/// The steps that draw `items` for an eye that looks along `forward`. `shader_of` tells which
+/// variant of the shader draws a step.
 pub(super) fn color_steps<'a>(
-    items: impl Iterator<Item = &'a Item<'a>>,
+    items: impl IntoIterator<Item = &'a DrawItem<'a>>,
     forward: Vec3,
-    shader_of: impl Fn(&Step) -> u32,
+    shader_of: impl Fn(&Step) -> Defines,
 ) -> Vec<Step<'a>> {
-    let (mut steps, mut blended) = (Vec::new(), Vec::new());
+    let mut steps = Vec::new();
+    let mut blended = Vec::new();
     for item in items {
         let whole = Step::whole(item);
         match item.coverage {
-            Coverage::Solid => steps.push(whole),
+            Coverage::Opaque => steps.push(whole),
             Coverage::Mixed => {
-                steps.push(Step { alpha_range: ANY_ALPHA.with_x(SOLID), ..whole });
-                blended.push(Step { alpha_range: Vec2::new(0.5 / 255.0, SOLID), ..whole });
+                steps.push(Step { alpha_range: ANY_ALPHA.with_x(OPAQUE_ALPHA), ..whole });
+                blended
+                    .push(Step { alpha_range: Vec2::new(FAINTEST_ALPHA, OPAQUE_ALPHA), ..whole });
             }
             Coverage::Transparent => blended.push(whole),
         }
     }
-    sort_solid(&mut steps, forward, shader_of);
+    sort_opaque(&mut steps, forward, shader_of);
 
     blended.sort_by(|a, b| b.depth(forward).total_cmp(&a.depth(forward)));
     for step in blended {
@@ -48,7 +55,7 @@ pub(super) fn color_steps<'a>(
         let is_glass =
             step.item.coverage == Coverage::Transparent && step.item.batch.key.is_surface;
         if is_glass && step.cull.is_none() {
-            // The inside of a glass is behind its outside.
+            // The back faces of a glass lie behind its front faces, so they are drawn first.
             steps.extend([Face::Front, Face::Back].map(|face| Step { cull: Some(face), ..step }));
         } else {
             steps.push(step);
@@ -57,8 +64,8 @@ pub(super) fn color_steps<'a>(
     steps
 }
 
-/// The step that draws an item's shadow, if it has one. Both sides of a face cast it.
-pub(super) fn shadow_step<'a>(item: &'a Item<'a>) -> Option<Step<'a>> {
+/// The step that draws an item's shadow, if it has one. Both sides of a face cast shadows.
+pub(super) fn shadow_step<'a>(item: &'a DrawItem<'a>) -> Option<Step<'a>> {
     let mut step = Step { cull: None, ..Step::whole(item) };
     let mut opacity = item.tint.w;
     if item.material.alpha_mode == AlphaMode::Blend {
@@ -68,29 +75,33 @@ pub(super) fn shadow_step<'a>(item: &'a Item<'a>) -> Option<Step<'a>> {
     (item.casts_shadow && opacity >= SHADOW_ALPHA).then_some(step)
 }
 
-/// Brings like draws together, and within those the nearest first, so that it hides the others.
-pub(super) fn sort_solid(steps: &mut [Step], forward: Vec3, shader_of: impl Fn(&Step) -> u32) {
+/// Sorts by shader, state, material and mesh, so that draws merge. Among equal draws the nearest
+/// comes first, so that the depth test saves shading those behind it.
+pub(super) fn sort_opaque(steps: &mut [Step], forward: Vec3, shader_of: impl Fn(&Step) -> Defines) {
     steps.sort_by_cached_key(|step| {
-        let Item { model, placement, batch, is_mirrored, .. } = step.item;
+        let DrawItem { model, node_batch, batch, is_mirrored, .. } = step.item;
         let material = batch.key.material.unwrap_or(usize::MAX);
-        // Each field takes the bits that it needs, and one number compares faster than a tuple.
+        // One number compares faster than a tuple, so each field is packed into this many bits.
         let fields = [
             (shader_of(step) as usize, 24),
             (usize::from(step.cull.is_some()), 1),
             (usize::from(*is_mirrored), 1),
             (model.serial as usize, 26),
             (material, 22),
-            (placement.batch, 22),
+            (node_batch.batch, 22),
             (step.depth(forward).max(0.0).to_bits() as usize, 32),
         ];
-        let append =
-            |key: u128, (value, bits): (usize, u32)| (key << bits) | (value as u128 % (1 << bits));
-        fields.into_iter().fold(0, append)
+        let mut key = 0_u128;
+        for (value, bits) in fields {
+            key = (key << bits) | (value as u128 % (1 << bits));
+        }
+        key
     });
 }
 
 impl<'a> Step<'a> {
-    pub fn whole(item: &'a Item<'a>) -> Self {
+    /// The step that draws all of an item without blending.
+    fn whole(item: &'a DrawItem<'a>) -> Self {
         let alpha_range = match item.material.alpha_mode {
             AlphaMode::Mask(cutoff) => ANY_ALPHA.with_x(cutoff),
             _ => ANY_ALPHA,
@@ -99,10 +110,12 @@ impl<'a> Step<'a> {
         Self { item, alpha_range, is_blended: false, cull }
     }
 
-    /// The state for this step, on top of the user's. There is none if theirs culls all of it.
+    /// The state for this step, on top of the user's. `None` if the user culls the very faces that
+    /// this step draws.
     pub fn state(&self, user: &RenderState) -> Option<RenderState> {
-        let is_one_of_two = self.is_blended && self.item.material.double_sided;
-        if is_one_of_two && user.cull.zip(self.cull).is_some_and(|(theirs, ours)| theirs != ours) {
+        let is_half_of_glass = self.is_blended && self.item.material.double_sided;
+        if is_half_of_glass && user.cull.is_some() && self.cull.is_some() && user.cull != self.cull
+        {
             return None;
         }
         let is_clockwise = (user.front_face == Winding::Clockwise) != self.item.is_mirrored;

@@ -1,14 +1,14 @@
-//! Finding where a ray meets a model.
+//! Finding where a ray hits a model.
 
 use glam::{Mat4, Vec3};
 
-use super::bvh::{Bvh, comes_near};
-use super::instance::{ModelInstance, Placed};
+use super::bvh::{Bvh, enters_box};
+use super::instance::{ModelInstance, PlacedBatch};
 use super::model::Model;
 use crate::geometry::transform::normal_matrix;
 use crate::{GeometryHit, Ray};
 
-/// Where a ray meets a model.
+/// Where a ray hits a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ModelHit {
@@ -18,7 +18,7 @@ pub struct ModelHit {
     pub point: Vec3,
     /// The unit normal of the triangle's front, in the world.
     pub normal: Vec3,
-    /// The index of the node.
+    /// An index into [`ModelData::nodes`](crate::ModelData::nodes).
     pub node: usize,
     /// An index into [`Model::parts`].
     pub part: usize,
@@ -26,12 +26,12 @@ pub struct ModelHit {
     pub triangle: usize,
     /// The triangle's vertices, as indices into the part's attributes.
     pub vertices: [u32; 3],
-    /// The share that each of `vertices` has in the point: its barycentric coordinates.
+    /// The point's barycentric coordinates: the weight of each of `vertices`.
     pub weights: Vec3,
 }
 
 impl Model {
-    /// Where `ray` first meets either side of a triangle of the model at `transform`.
+    /// Where `ray` first hits either side of a triangle of the model at `transform`.
     #[doc(alias("pick", "raycast", "intersectObject"))]
     pub fn hit(&self, ray: Ray, transform: impl Into<Mat4>) -> Option<ModelHit> {
         self.at(transform).hit(ray)
@@ -39,22 +39,23 @@ impl Model {
 }
 
 impl ModelInstance<'_> {
-    /// Where `ray` first meets either side of a triangle, in this pose.
+    /// Where `ray` first hits either side of a triangle, in this pose.
     pub fn hit(&self, ray: Ray) -> Option<ModelHit> {
         self.hit_within(ray, f32::INFINITY)
     }
 
+    /// The first hit that is nearer than `limit`.
     pub(super) fn hit_within(&self, ray: Ray, mut limit: f32) -> Option<ModelHit> {
         let mut nearest = None;
         self.for_each_batch(|placed| {
             let batch = placed.batch;
-            if !batch.key.is_surface || !comes_near(placed.bounds(batch.bounds), ray, limit) {
+            if !batch.key.is_surface || !enters_box(placed.bounds(batch.bounds), ray, limit) {
                 return;
             }
             let local_ray = ray.transformed(placed.matrix.as_dmat4().inverse().as_mat4());
-            for member in batch.shown.iter().flat_map(|run| &batch.members[run.clone()]) {
-                let bounds = batch.reach.bounds(member.bounds, placed.deformation);
-                if comes_near(bounds, local_ray, limit)
+            for member in batch.shown_members() {
+                let bounds = batch.deform_bounds.bounds(member.bounds, placed.deformation);
+                if enters_box(bounds, local_ray, limit)
                     && let Some(hit) = self.hit_part(&placed, member.part, local_ray, limit)
                 {
                     limit = hit.distance;
@@ -65,8 +66,15 @@ impl ModelInstance<'_> {
         nearest
     }
 
-    fn hit_part(&self, placed: &Placed, index: usize, ray: Ray, limit: f32) -> Option<GeometryHit> {
+    fn hit_part(
+        &self,
+        placed: &PlacedBatch,
+        index: usize,
+        ray: Ray,
+        limit: f32,
+    ) -> Option<GeometryHit> {
         let part = &self.model.data.parts[index];
+        // A BVH holds for one shape only, so a deformed part is searched in full.
         if placed.deformation.changes(part) {
             return placed.deformation.apply(part).hit(ray).filter(|hit| hit.distance < limit);
         }
@@ -75,12 +83,12 @@ impl ModelInstance<'_> {
     }
 }
 
-fn in_world(hit: GeometryHit, placed: &Placed, part: usize) -> ModelHit {
+fn in_world(hit: GeometryHit, placed: &PlacedBatch, part: usize) -> ModelHit {
     ModelHit {
         distance: hit.distance,
         point: placed.matrix.transform_point3(hit.point),
         normal: (normal_matrix(placed.matrix) * hit.normal).normalize_or_zero(),
-        node: placed.placement.node,
+        node: placed.node_batch.node,
         part,
         triangle: hit.triangle,
         vertices: hit.vertices,

@@ -1,46 +1,63 @@
-//! Where the nodes of one copy of a model are, and the clips that move them.
+//! The state of one instance's animation: where its nodes are, and which clips move them.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use glam::Mat4;
 
-use super::keyframes::Moment;
+use super::keyframes::Keyframes;
 use crate::{Clip, Error, ModelData, Result, TrackProperty, Transform};
 
-/// A clip that starts while this many are still fading ends the oldest.
+/// At most this many clips cross-fade at once. Starting another drops the oldest.
 const MAX_LAYERS: usize = 8;
 
-/// Where the nodes of one copy of a model are, and the clips that move them.
+/// The state of one instance's animation: where its nodes are, and which clips move them.
 ///
-/// ```no_run
-/// # use mini3d::prelude::*;
-/// # fn frame(fox: &Model, camera: &Camera, delta: f32) -> Result<()> {
-/// let mut pose = fox.pose();
-/// // Each frame:
-/// pose.play("Run", 0.3)?;
-/// pose.advance(delta);
-/// fox.at(Transform::IDENTITY).pose(&pose).render(camera)?;
-/// # Ok(()) }
+/// [`Model::pose`](crate::Model::pose) makes one.
+///
+/// ```
+/// use mini3d::prelude::*;
+/// use mini3d::{Clip, Track, TrackProperty};
+///
+/// // A glTF file comes with its clips. This one lifts a cube by 2 in one second.
+/// let mut data = ModelData::from(Geometry::cube(1.0));
+/// let lift = Track {
+///     property: TrackProperty::Position,
+///     times: [0.0, 1.0].into(),
+///     values: [0.0, 0.0, 0.0, 0.0, 2.0, 0.0].into(),
+///     ..Default::default()
+/// };
+/// data.clips.push(Clip { name: "Lift".into(), tracks: vec![lift] });
+/// let gl = Context::headless(64, 64)?;
+/// let cube = block_on(Model::from_data(&gl, data))?;
+///
+/// let mut pose = cube.pose();
+/// pose.play("Lift", 0.0)?;
+/// pose.advance(0.5); // in each frame: `frame.delta()`
+/// let instance = cube.at(Transform::IDENTITY).pose(&pose);
+/// instance.render(&Camera::default())?;
+/// assert_eq!(instance.bounds().center(), Vec3::Y);
+/// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[doc(alias("AnimationMixer", "animation", "skeleton"))]
 pub struct Pose {
-    /// Multiplies the time that clips advance by. A negative one plays them backwards.
+    /// How fast clips play. The default is 1, and a negative speed plays them backwards.
     pub speed: f32,
     rig: Arc<Rig>,
     values: Values,
-    /// What plays. Each one fades in over those before it.
+    /// The clips that are playing. Each one fades in over those before it.
     layers: Vec<Layer>,
-    /// For each node, worked out when first needed.
+    /// The cache of [`Self::matrices`].
     matrices: OnceLock<Vec<Mat4>>,
 }
 
-/// A clip of a model, by its name or its index. Either converts to this.
+/// Names a clip of a model. A `&str` or a `usize` converts to this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum ClipRef<'a> {
+    /// The first clip with this name.
     Name(&'a str),
+    /// An index into [`Model::clips`](crate::Model::clips).
     Index(usize),
 }
 
@@ -62,6 +79,7 @@ struct Values {
     weights: Vec<f32>,
 }
 
+/// A clip that is playing.
 #[derive(Clone, Copy, Debug)]
 struct Layer {
     /// `None` is the rest pose.
@@ -90,13 +108,19 @@ impl Pose {
             clips: data.clips.clone(),
             durations: data.clips.iter().map(Clip::duration).collect(),
         };
-        let (layers, matrices) = (Vec::new(), OnceLock::new());
-        Self { speed: 1.0, rig: Arc::new(rig), values: rest, layers, matrices }
+        Self {
+            speed: 1.0,
+            rig: Arc::new(rig),
+            values: rest,
+            layers: Vec::new(),
+            matrices: OnceLock::new(),
+        }
     }
 
-    /// Plays a clip over and over, and cross-fades to it in `fade_seconds`.
+    /// Plays a clip in a loop, and cross-fades to it in `fade_seconds`.
     ///
-    /// If it is playing already, nothing changes, so this can be called in every frame.
+    /// If it is looping already, nothing changes, so this can be called in every frame. It fails if
+    /// the model has no such clip.
     #[doc(alias("crossFadeTo", "clipAction"))]
     pub fn play<'a>(&mut self, clip: impl Into<ClipRef<'a>>, fade_seconds: f32) -> Result<()> {
         let clip = Some(self.rig.find(clip.into())?);
@@ -106,20 +130,24 @@ impl Pose {
         Ok(())
     }
 
-    /// Plays a clip from its start, and holds its end. See [`is_finished`](Self::is_finished).
+    /// Plays a clip once from its start, and then holds its last frame.
+    /// [`is_finished`](Self::is_finished) tells when it has ended.
+    ///
+    /// Each call starts the clip again. It fails if the model has no such clip.
     pub fn play_once<'a>(&mut self, clip: impl Into<ClipRef<'a>>, fade_seconds: f32) -> Result<()> {
         self.start(Some(self.rig.find(clip.into())?), false, fade_seconds);
         Ok(())
     }
 
-    /// Fades to the pose in which no clip plays.
+    /// Fades to the rest pose, in which no clip plays.
     pub fn stop(&mut self, fade_seconds: f32) {
         if self.clip().is_some() {
             self.start(None, false, fade_seconds);
         }
     }
 
-    /// Moves time on. While a clip plays, this also undoes every change that was made by hand.
+    /// Advances the clips and their fades. While a clip plays, this also undoes every change that
+    /// was made by hand.
     #[doc(alias = "update")]
     pub fn advance(&mut self, seconds: f32) {
         let finite = |seconds: f32| if seconds.is_finite() { seconds } else { 0.0 };
@@ -145,12 +173,15 @@ impl Pose {
 
     /// Whether no clip plays, or one that plays once has reached its end.
     pub fn is_finished(&self) -> bool {
-        self.layers.last().is_none_or(|it| !it.loops && it.time >= self.rig.duration(it.clip))
+        self.layers
+            .last()
+            .is_none_or(|layer| !layer.loops && layer.time >= self.rig.duration(layer.clip))
     }
 
-    /// Moves the nodes that a clip animates to where it has them at `time`, and leaves the rest.
+    /// Samples a clip at `time`, in seconds, and moves only the nodes that it animates.
     ///
-    /// A `weight` under 1 goes only part of the way. Use this to scrub, or to mix clips by hand.
+    /// A `weight` under 1 blends with the present pose. Use this to scrub, or to mix clips by hand.
+    /// It fails if the model has no such clip.
     #[doc(alias("seek", "sample", "setTime"))]
     pub fn apply<'a>(
         &mut self,
@@ -161,13 +192,13 @@ impl Pose {
         let mut applied = self.values.clone();
         self.rig.sample(self.rig.find(clip.into())?, time, &mut applied);
         self.values.blend_towards(&applied, weight);
-        self.matrices.take();
+        self.matrices = OnceLock::new();
         Ok(())
     }
 
-    /// Where each node is within its parent, to move nodes by hand.
+    /// The transform of each node relative to its parent, to move nodes by hand.
     pub fn transforms_mut(&mut self) -> &mut [Transform] {
-        self.matrices.take();
+        self.matrices = OnceLock::new();
         &mut self.values.transforms
     }
 
@@ -176,7 +207,7 @@ impl Pose {
         &self.values.weights[self.rig.weight_range(node)]
     }
 
-    /// Those weights, to set them by hand.
+    /// The weights of a node's morph targets, to set them by hand.
     #[doc(alias = "morphTargetInfluences")]
     pub fn morph_weights_mut(&mut self, node: usize) -> &mut [f32] {
         &mut self.values.weights[self.rig.weight_range(node)]
@@ -208,27 +239,31 @@ impl Pose {
         self.evaluate();
     }
 
+    /// Sets the values from the layers. With no layers, changes that were made by hand stay.
     fn evaluate(&mut self) {
-        let hidden = self.layers.iter().rposition(|layer| layer.weight >= 1.0);
-        self.layers.drain(..hidden.unwrap_or(0));
+        // A layer that has fully faded in hides those before it.
+        let first_visible = self.layers.iter().rposition(|layer| layer.weight >= 1.0);
+        self.layers.drain(..first_visible.unwrap_or(0));
         if !self.layers.is_empty() {
             self.values.transforms.copy_from_slice(&self.rig.rest.transforms);
             self.values.weights.copy_from_slice(&self.rig.rest.weights);
-            self.matrices.take();
+            self.matrices = OnceLock::new();
         }
         for layer in &self.layers {
-            let sample = |values: &mut Values| {
-                layer.clip.inspect(|&clip| self.rig.sample(clip, layer.time, values));
+            let sample_into = |values: &mut Values| {
+                if let Some(clip) = layer.clip {
+                    self.rig.sample(clip, layer.time, values);
+                }
             };
             if layer.weight >= 1.0 {
-                sample(&mut self.values);
+                sample_into(&mut self.values);
             } else {
                 let mut fading_in = self.rig.rest.clone();
-                sample(&mut fading_in);
+                sample_into(&mut fading_in);
                 self.values.blend_towards(&fading_in, layer.weight);
             }
         }
-        // Once the rest pose has faded in, changes by hand last again.
+        // Once the rest pose has faded in, its layer is dropped, so that changes by hand stay again.
         self.layers.retain(|layer| layer.clip.is_some() || layer.weight < 1.0);
     }
 }
@@ -260,17 +295,17 @@ impl Rig {
     /// Sets those of `values` that a clip has tracks for.
     fn sample(&self, clip: usize, time: f32, values: &mut Values) {
         for track in &self.clips[clip].tracks {
-            let (moment, transform) =
-                (Moment::new(track, time), &mut values.transforms[track.node]);
+            let keyframes = Keyframes::new(track, time);
+            let transform = &mut values.transforms[track.node];
             match track.property {
-                TrackProperty::Position => transform.position = moment.vector(),
-                TrackProperty::Rotation => transform.rotation = moment.rotation(),
-                TrackProperty::Scale => transform.scale = moment.vector(),
+                TrackProperty::Position => transform.position = keyframes.vector(),
+                TrackProperty::Rotation => transform.rotation = keyframes.rotation(),
+                TrackProperty::Scale => transform.scale = keyframes.vector(),
                 TrackProperty::MorphWeights => {
                     let range = self.weight_range(track.node);
                     let count = range.len();
                     for (target, weight) in values.weights[range].iter_mut().enumerate() {
-                        *weight = moment.weight(target, count);
+                        *weight = keyframes.weight(target, count);
                     }
                 }
             }

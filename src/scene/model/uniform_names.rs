@@ -1,10 +1,10 @@
 //! The names that tutorials give to the uniforms that a model can fill.
 
-use super::maps::Slot;
+use super::textures::Slot;
 
-/// A matrix, or the eye.
+/// A uniform that comes from the transform or the camera.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum SceneUniform {
     Model,
     View,
     Projection,
@@ -21,34 +21,34 @@ pub(super) enum Place {
 }
 
 #[rustfmt::skip]
-pub(super) const PLACES: [(Place, &[&str]); 10] = [
-    (Place::Model, &[
+pub(super) const SCENE_UNIFORMS: [(SceneUniform, &[&str]); 10] = [
+    (SceneUniform::Model, &[
         "u_model", "model", "modelMatrix", "uModel", "uModelMatrix", "u_modelMatrix",
         "u_ModelMatrix", "u_world",
     ]),
-    (Place::View, &[
+    (SceneUniform::View, &[
         "u_view", "view", "viewMatrix", "uView", "uViewMatrix", "u_viewMatrix", "u_ViewMatrix",
     ]),
-    (Place::Projection, &[
+    (SceneUniform::Projection, &[
         "u_projection", "projection", "projectionMatrix", "uProjection", "uProjectionMatrix",
         "u_projectionMatrix", "u_ProjMatrix", "uPMatrix",
     ]),
-    (Place::ModelView, &[
+    (SceneUniform::ModelView, &[
         "u_modelView", "modelView", "modelViewMatrix", "uModelViewMatrix", "uMVMatrix",
     ]),
-    (Place::ViewProjection, &["u_viewProjection", "viewProjection", "u_ViewProjMatrix"]),
-    (Place::ModelViewProjection, &[
+    (SceneUniform::ViewProjection, &["u_viewProjection", "viewProjection", "u_ViewProjMatrix"]),
+    (SceneUniform::ModelViewProjection, &[
         "u_mvp", "mvp", "MVP", "u_mvpMatrix", "u_MvpMatrix", "u_worldViewProjection",
     ]),
-    (Place::ViewNormal, &["u_normalMatrix"]),
-    (Place::WorldNormal, &["u_worldInverseTranspose"]),
-    (Place::Normal, &["normalMatrix", "uNormalMatrix", "u_NormalMatrix", "uNMatrix"]),
-    (Place::Eye, &[
+    (SceneUniform::ViewNormal, &["u_normalMatrix"]),
+    (SceneUniform::WorldNormal, &["u_worldInverseTranspose"]),
+    (SceneUniform::Normal, &["normalMatrix", "uNormalMatrix", "u_NormalMatrix", "uNMatrix"]),
+    (SceneUniform::Eye, &[
         "u_eye", "viewPos", "camPos", "cameraPosition", "u_cameraPosition", "u_viewWorldPosition",
     ]),
 ];
 
-/// For each map: the uniform of its scale and offset, and the names of its sampler.
+/// For each map: the name of the uniform with its UV scale and offset, and the names of its sampler.
 #[rustfmt::skip]
 pub(super) const SAMPLERS: [(Slot, &str, &[&str]); 5] = [
     (Slot::BaseColor, "u_diffuseUv", &[
@@ -66,11 +66,12 @@ pub(super) const SAMPLERS: [(Slot, &str, &[&str]); 5] = [
     (Slot::Opacity, "u_alphaUv", &["u_alphaMap"]),
 ];
 
-/// The rest of an error about a uniform.
+/// What to add to the error about a uniform that was never set.
 pub(super) fn advice() -> String {
-    let places = PLACES.iter().map(|(_, names)| *names);
+    let scene_uniforms = SCENE_UNIFORMS.iter().map(|(_, names)| *names);
     let samplers = SAMPLERS.iter().map(|(.., names)| *names);
-    let first_names = places.chain(samplers).map(|names| names[..names.len().min(3)].join("/"));
+    let first_names =
+        scene_uniforms.chain(samplers).map(|names| names[..names.len().min(3)].join("/"));
     format!(
         "`render_with` fills {}, and the other names that its documentation lists. Use one of \
          those, or set the uniform before the call.",

@@ -1,4 +1,4 @@
-//! Making a terrain, and finding its ground.
+//! Making a terrain, and finding points on its ground.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -7,17 +7,23 @@ use std::path::Path;
 use futures_util::future::LocalBoxFuture;
 use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
 
-use super::levels::{Levels, TOP};
+use super::levels::{Levels, MAX_LEVEL};
 use super::meshes::ViewCache;
 use super::options::TerrainOptions;
 use super::style::TerrainStyle;
-use super::textures::{level_map, normal_map};
+use super::textures::{Surroundings, empty_texture, level_map, write_normals};
 use super::tree::Tree;
 use crate::error::{Result, fail};
-use crate::{Assets, Bounds, Context, HeightMap, HeightMapOptions, Light, Ray, Texture};
-use crate::{Transform, Warning, background};
+use crate::{
+    Assets, Bounds, Context, HeightMap, HeightMapOptions, Light, Ray, Texture, TextureFormat,
+    Transform, Warning, background,
+};
 
-/// Ground in the shape of a [`HeightMap`], whose cost follows the screen and not the map.
+/// The share of a load's progress that stands for reading the file.
+const READING_SHARE: f32 = 0.8;
+
+/// Ground in the shape of a [`HeightMap`]. The time to draw it depends on the size of the picture,
+/// and hardly on that of the map.
 ///
 /// The map's columns run along +X and its rows along +Z, so from above it looks like its image.
 ///
@@ -26,11 +32,11 @@ use crate::{Transform, Warning, background};
 ///
 /// let gl = Context::headless(64, 64)?;
 /// let map = HeightMap::from_floats((3, 3), [0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0])?;
-/// let options = TerrainOptions { size: Some(Vec2::splat(8.0)), heights: Some(0.0..=2.0) };
-/// let terrain = Terrain::new(&gl, &map, options)?;
-/// assert_eq!(terrain.height_at(0.0, 2.0), Some(1.0));
+/// let options = TerrainOptions { heights: Some(0.0..=20.0), ..Default::default() };
+/// let terrain = Terrain::new(&gl, &map, options)?; // it is 100 wide
+/// assert_eq!(terrain.height_at(0.0, 25.0), Some(10.0));
 ///
-/// let mut camera = Camera { position: Vec3::new(0.0, 6.0, 9.0), ..Default::default() };
+/// let mut camera = Camera { position: vec3(0.0, 60.0, 90.0), ..Default::default() };
 /// camera.look_at(Vec3::ZERO);
 /// terrain.render(&camera)?;
 /// assert_eq!(gl.read_pixels()?[(32, 32)].0[3], 255);
@@ -43,8 +49,8 @@ pub struct Terrain {
     pub style: TerrainStyle,
     /// The light of [`render`](Self::render). By default it is daylight with no shadows.
     pub light: Light,
-    /// How many pixels bumps may measure before triangles are spent on them: 1 by default.
-    /// At 0, every bump in view is drawn.
+    /// The level of detail: a bump that measures fewer pixels on the screen than this gets no
+    /// triangles of its own. The default is 1. At 0, every bump in view is drawn.
     #[doc(alias("lod", "tolerance"))]
     pub pixel_error: f32,
     pub(super) gl: Context,
@@ -57,15 +63,15 @@ pub struct Terrain {
     warnings: Vec<Warning>,
 }
 
-/// Where a ray meets a [`Terrain`], in the world.
+/// Where a ray hits a [`Terrain`], in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TerrainHit {
-    /// The place on the ground.
+    /// The point on the ground.
     pub point: Vec3,
     /// The unit normal of the triangle there, on the ground's upper side.
     pub normal: Vec3,
-    /// How far along the ray that is.
+    /// How far along the ray it is.
     pub distance: f32,
 }
 
@@ -73,7 +79,10 @@ impl Terrain {
     /// The vertex shader to link with a fragment shader for [`render_with`](Self::render_with).
     pub const VERTEX_SHADER: &str = include_str!("../../../shaders_glsl/terrain.vert");
 
-    /// Loads a height map while frames go on. The future borrows nothing.
+    /// Loads a [`HeightMap`] and makes a terrain of it, while frames go on.
+    ///
+    /// It fails if the file cannot be read as a height map, or where [`new`](Self::new) does. The
+    /// future borrows nothing, so it can be given to `App::spawn`.
     pub fn load(
         gl: &Context,
         assets: &Assets,
@@ -82,35 +91,40 @@ impl Terrain {
         Self::load_with(gl, assets, path, HeightMapOptions::default(), TerrainOptions::default())
     }
 
-    /// Like [`load`](Self::load), with a choice of how to read the map and how large to make it.
+    /// Like [`load`](Self::load), with options for reading the map, such as a
+    /// [`Progress`](crate::Progress) to watch, and for the terrain's size.
     pub fn load_with(
         gl: &Context,
         assets: &Assets,
         path: impl AsRef<Path>,
-        reading: HeightMapOptions,
+        map_options: HeightMapOptions,
         options: TerrainOptions,
     ) -> LocalBoxFuture<'static, Result<Self>> {
-        let [decoding, building] = reading.progress.split(0.8);
-        let reading = HeightMapOptions { progress: decoding, ..reading };
-        let map = HeightMap::load_with(assets, path, reading);
+        let [reading, building] = map_options.progress.split(READING_SHARE);
+        let map_options = HeightMapOptions { progress: reading, ..map_options };
+        let map = HeightMap::load_with(assets, path, map_options);
         let gl = gl.clone();
         Box::pin(async move {
             let map = map.await?;
-            let shape = background(move || Shape::new(map, &options)).await?;
-            let terrain = Self::from_shape(&gl, shape)?;
+            let prepared = background(move || Prepared::new(map, &options)).await?;
+            let terrain = Self::upload(&gl, prepared)?;
             building.set(1.0);
             Ok(terrain)
         })
     }
 
-    /// Prepares a map for drawing. The terrain shares the map's samples.
+    /// Makes a terrain, which shares the map's samples.
+    ///
+    /// It fails if a side of the map is past the device's `max_texture_size`, or if the options do
+    /// not describe a finite box.
     pub fn new(gl: &Context, map: &HeightMap, options: TerrainOptions) -> Result<Self> {
-        Self::from_shape(gl, Shape::new(map.clone(), &options)?)
+        Self::upload(gl, Prepared::new(map.clone(), &options)?)
     }
 
-    fn from_shape(gl: &Context, Shape { tree, extent, warnings }: Shape) -> Result<Self> {
+    fn upload(gl: &Context, Prepared { tree, extent, warnings }: Prepared) -> Result<Self> {
         let levels = &tree.levels;
-        let ((columns, rows), limit) = (levels.map.size(), gl.capabilities().max_texture_size);
+        let (columns, rows) = levels.map.size();
+        let limit = gl.capabilities().max_texture_size;
         if columns.max(rows) > limit {
             fail!(
                 Limit,
@@ -118,7 +132,7 @@ impl Terrain {
                  scale it down, or cut it into tiles with `HeightMap::crop`."
             );
         }
-        Ok(Self {
+        let terrain = Self {
             transform: Transform::IDENTITY,
             style: TerrainStyle::default(),
             light: Light { shadows: false, ..Light::sun(Vec3::new(-0.7, 0.55, 0.45)) },
@@ -126,11 +140,19 @@ impl Terrain {
             gl: gl.clone(),
             extent,
             level_map: level_map(gl, levels)?,
-            normal_map: normal_map(gl, levels, map_scale(levels, extent).as_vec3())?,
+            normal_map: empty_texture(gl, &levels.map, TextureFormat::Rgba8)?,
             views: RefCell::default(),
             warnings,
             tree,
-        })
+        };
+        terrain.write_normal_map(&|_| None)?;
+        Ok(terrain)
+    }
+
+    pub(super) fn write_normal_map(&self, surroundings: Surroundings) -> Result<()> {
+        let levels = &self.tree.levels;
+        let scale = map_scale(levels, self.extent).as_vec3();
+        write_normals(&self.normal_map, levels, scale, surroundings)
     }
 
     /// The map that it was made from.
@@ -138,7 +160,7 @@ impl Terrain {
         &self.tree.levels.map
     }
 
-    /// What was guessed or repaired, in the map and in the terrain's proportions.
+    /// What was repaired or assumed while the map was read and the terrain's height was chosen.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -148,23 +170,24 @@ impl Terrain {
         self.extent.transformed(self.transform.matrix())
     }
 
-    /// One texel for each sample: `rgb - 0.502` points along its normal, before the transform, and
-    /// alpha is its height from 0 to 1.
+    /// A texture with one texel for each sample. `rgb - 0.502` points along the sample's normal,
+    /// before the transform, and alpha is its height from 0 to 1.
     pub fn normal_map(&self) -> &Texture {
         &self.normal_map
     }
 
-    /// The Y of the ground at a place in the world, or `None` beside the terrain.
+    /// The Y of the ground at an X and Z of the world, or `None` outside the terrain.
     ///
     /// If the transform tilts the terrain until it overhangs, this is the highest ground there.
     pub fn height_at(&self, x: f32, z: f32) -> Option<f32> {
         let bounds = self.bounds();
+        // The ray starts well above the highest ground, so that rounding cannot put it underneath.
         let above = f64::from(bounds.max.y) + f64::from(bounds.radius().max(bounds.max.y.abs()));
         let (distance, _) = self.cast(DVec3::new(x.into(), above, z.into()), DVec3::NEG_Y)?;
         Some((above - distance) as f32)
     }
 
-    /// Where a ray first meets the ground, from above or from below.
+    /// Where a ray first hits the ground, from above or from below.
     ///
     /// ```
     /// # use mini3d::prelude::*;
@@ -178,11 +201,12 @@ impl Terrain {
     /// ```
     #[doc(alias("raycast", "intersect", "pick"))]
     pub fn hit(&self, ray: Ray) -> Option<TerrainHit> {
-        let (origin, direction) = (ray.origin.as_dvec3(), ray.direction.as_dvec3());
+        let origin = ray.origin.as_dvec3();
+        let direction = ray.direction.as_dvec3();
         let (distance, in_map) = self.cast(origin, direction)?;
-        let (_, slope) = self.tree.ground(in_map.xz())?;
-        let normal =
-            self.map_to_world().matrix3.inverse().transpose() * DVec3::new(-slope.x, 1.0, -slope.y);
+        let slope = self.tree.ground(in_map.xz())?.slope;
+        let normal_matrix = self.map_to_world().matrix3.inverse().transpose();
+        let normal = normal_matrix * DVec3::new(-slope.x, 1.0, -slope.y);
         Some(TerrainHit {
             point: (origin + direction * distance).as_vec3(),
             normal: normal.normalize_or_zero().as_vec3(),
@@ -193,8 +217,8 @@ impl Terrain {
     /// How far along a ray in the world the ground is, and that point in map space.
     fn cast(&self, origin: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
         let to_map = self.map_to_world().inverse();
-        let (origin, direction) =
-            (to_map.transform_point3(origin), to_map.transform_vector3(direction));
+        let origin = to_map.transform_point3(origin);
+        let direction = to_map.transform_vector3(direction);
         if !(origin.is_finite() && direction.is_finite()) {
             return None;
         }
@@ -202,26 +226,28 @@ impl Terrain {
         Some((distance, origin + direction * distance))
     }
 
-    /// In `f64`, and with no axis of length zero, so that it has a precise inverse.
+    /// The transform from map space to the world. It is in `f64`, so that its inverse is precise.
     pub(super) fn map_to_world(&self) -> DAffine3 {
         let Transform { position, rotation, scale } = self.transform;
-        let (rotation, scale) = (rotation.as_dquat().normalize(), scale.as_dvec3());
+        let rotation = rotation.as_dquat().normalize();
+        let scale = scale.as_dvec3();
         let mut axes = scale * map_scale(&self.tree.levels, self.extent);
-        let flattest = axes.x.abs().min(axes.z.abs()) * 1e-6 / f64::from(TOP);
-        axes.y = axes.y.abs().max(flattest).copysign(axes.y);
+        // A flat terrain gets a tiny height, or there would be no inverse.
+        let least_height = axes.x.abs().min(axes.z.abs()) * 1e-6 / f64::from(MAX_LEVEL);
+        axes.y = axes.y.abs().max(least_height).copysign(axes.y);
         let corner = position.as_dvec3() + rotation * (scale * self.extent.min.as_dvec3());
         DAffine3::from_scale_rotation_translation(axes, rotation, corner)
     }
 }
 
 /// The part of a terrain that needs no context, and so can be made on another thread.
-struct Shape {
+struct Prepared {
     tree: Tree,
     extent: Bounds,
     warnings: Vec<Warning>,
 }
 
-impl Shape {
+impl Prepared {
     fn new(map: HeightMap, options: &TerrainOptions) -> Result<Self> {
         let mut warnings = map.warnings().to_vec();
         let levels = Levels::new(map);
@@ -234,7 +260,8 @@ impl Shape {
 
 /// The length of one unit along each axis of map space, before the transform.
 fn map_scale(levels: &Levels, extent: Bounds) -> DVec3 {
-    extent.size().as_dvec3() / DVec3::new(levels.last.x.into(), TOP.into(), levels.last.y.into())
+    extent.size().as_dvec3()
+        / DVec3::new(levels.last.x.into(), MAX_LEVEL.into(), levels.last.y.into())
 }
 
 impl fmt::Debug for Terrain {

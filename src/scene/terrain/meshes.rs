@@ -1,21 +1,23 @@
-//! What is drawn: two small meshes that all terrains share, and each terrain's lists of instances.
+//! What is drawn: the small meshes that all terrains share, and each terrain's instances of them.
 
 use glam::Vec2;
 
-use super::select::{Instance, SEAM_CELLS, Selection};
+use super::select::{Instance, SKIRT_CELLS, Selection};
 use super::tree::{SEGMENTS, Tree, has_main_diagonal};
 use super::view::View;
 use crate::{AttribType, Context, DrawOptions, Mesh, Primitive, Result, Shader};
 use crate::{VertexFormat, VertexSemantic};
 
-/// Enough for a camera, its reflection and four shadow cascades to stand still at no cost.
+/// How many views keep their instances. That is enough for a camera, its reflection and four shadow
+/// cascades, so nothing is selected or uploaded while they stand still.
 const KEPT_VIEWS: usize = 6;
 
-/// The instances of one view, on the GPU. A list that is empty is not uploaded.
+/// The instances of one view, on the GPU.
 pub(super) struct Instances {
+    /// `None` until both buffers are uploaded.
     view: Option<View>,
-    patches: List,
-    seams: List,
+    patches: InstanceBuffer,
+    skirts: InstanceBuffer,
 }
 
 /// The instances of a terrain's latest views, from the oldest to the newest.
@@ -26,21 +28,23 @@ pub(super) struct ViewCache {
 }
 
 impl ViewCache {
+    /// The instances for `view`, which are selected and uploaded unless they are still kept.
     pub fn get(&mut self, gl: &Context, tree: &Tree, view: &View) -> Result<&Instances> {
-        let known = self.views.iter().position(|it| it.view == Some(*view));
-        if known.is_none() && self.views.len() < KEPT_VIEWS {
-            let new = Instances { view: None, patches: List::new(gl), seams: List::new(gl) };
-            self.views.insert(0, new);
+        let kept = self.views.iter().position(|instances| instances.view == Some(*view));
+        if kept.is_none() && self.views.len() < KEPT_VIEWS {
+            let (patches, skirts) = (InstanceBuffer::new(gl), InstanceBuffer::new(gl));
+            self.views.insert(0, Instances { view: None, patches, skirts });
         }
-        // A new view takes the oldest buffers, with which the GPU has most likely finished.
-        self.views[known.unwrap_or(0)..].rotate_left(1);
+        // The view moves to the end. A new one takes the oldest buffers, with which the GPU has most
+        // likely finished.
+        self.views[kept.unwrap_or(0)..].rotate_left(1);
         let newest = self.views.len() - 1;
         let instances = &mut self.views[newest];
-        if known.is_none() {
+        if kept.is_none() {
             instances.view = None;
             self.selection.choose(tree, view);
             instances.patches.set(&self.selection.patches)?;
-            instances.seams.set(&self.selection.seams)?;
+            instances.skirts.set(&self.selection.skirts)?;
             instances.view = Some(*view);
         }
         Ok(instances)
@@ -53,12 +57,13 @@ impl Instances {
     }
 }
 
-struct List {
+/// An empty list is not uploaded, so the mesh may still hold an older one.
+struct InstanceBuffer {
     mesh: Mesh,
     is_empty: bool,
 }
 
-impl List {
+impl InstanceBuffer {
     fn new(gl: &Context) -> Self {
         let format = VertexFormat::new()
             .with_typed_attrib(VertexSemantic::Custom("a_Placement"), 4, AttribType::I16)
@@ -83,20 +88,20 @@ impl List {
     }
 }
 
-/// One set serves a context.
-pub(super) struct Shapes {
+/// The meshes that are instanced. All terrains of a context share them.
+pub(super) struct SharedMeshes {
     patch: Mesh,
     patch_edges: Mesh,
-    seam: Mesh,
+    skirt: Mesh,
 }
 
-impl Shapes {
+impl SharedMeshes {
     pub fn new(gl: &Context) -> Result<Self> {
         let mesh = |points: &[Vec2], indices: &[u32]| {
             let positions = (VertexSemantic::Position, 2, bytemuck::cast_slice(points));
             Mesh::from_attributes(gl, &[positions], Some(indices))
         };
-        let (points, triangles) = patch();
+        let (points, triangles) = patch_geometry();
         let edges = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
         let mut edges = Vec::from_iter(edges.map(|[a, b]| [a.min(b), a.max(b)]));
         edges.sort_unstable();
@@ -104,12 +109,15 @@ impl Shapes {
         let mut patch_edges = mesh(&points, edges.as_flattened())?;
         patch_edges.set_primitive(Primitive::Lines);
 
-        let posts = (0..=SEAM_CELLS).flat_map(|x| [-1.0, 1.0].map(|y| Vec2::new(x as f32, y)));
-        let panels = (0..SEAM_CELLS as u32).flat_map(|x| [0, 2, 1, 1, 2, 3].map(|it| 2 * x + it));
+        // A skirt is a strip of quads, with a lower and an upper vertex at each sample.
+        let skirt_points: Vec<Vec2> =
+            (0..=SKIRT_CELLS).flat_map(|x| [-1.0, 1.0].map(|y| Vec2::new(x as f32, y))).collect();
+        let quad = |cell: u32| [0, 2, 1, 1, 2, 3].map(|corner| 2 * cell + corner);
+        let skirt_indices: Vec<u32> = (0..SKIRT_CELLS as u32).flat_map(quad).collect();
         Ok(Self {
             patch: mesh(&points, triangles.as_flattened())?,
             patch_edges,
-            seam: mesh(&Vec::from_iter(posts), &Vec::from_iter(panels))?,
+            skirt: mesh(&skirt_points, &skirt_indices)?,
         })
     }
 
@@ -121,16 +129,16 @@ impl Shapes {
         instances.patches.draw(&self.patch_edges, shader)
     }
 
-    pub fn draw_seams(&self, instances: &Instances, shader: &Shader) -> Result<()> {
-        instances.seams.draw(&self.seam, shader)
+    pub fn draw_skirts(&self, instances: &Instances, shader: &Shader) -> Result<()> {
+        instances.skirts.draw(&self.skirt, shader)
     }
 }
 
 /// The points of a patch, in steps along its two legs, and its triangles.
-fn patch() -> (Vec<Vec2>, Vec<[u32; 3]>) {
+fn patch_geometry() -> (Vec<Vec2>, Vec<[u32; 3]>) {
     let rows = (0..=SEGMENTS).flat_map(|v| (0..=SEGMENTS - v).map(move |u| (u, v)));
     let points = Vec::from_iter(rows);
-    let index = |point| points.iter().position(|&it| it == point).map(|index| index as u32);
+    let index = |point| points.iter().position(|&other| other == point).map(|index| index as u32);
     let mut triangles = Vec::new();
     for &(u, v) in &points {
         let [a, b, c, d] = [(u, v), (u + 1, v), (u + 1, v + 1), (u, v + 1)].map(index);

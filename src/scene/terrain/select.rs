@@ -1,23 +1,27 @@
-//! The patches for one view: as few as keep the ground within a tolerance on the screen.
+//! Level of detail: choosing the fewest patches that keep the ground within a tolerance on the
+//! screen. It walks the tree from the top, with frustum culling, and sets each patch's geomorphing.
 
 use std::f32::consts::SQRT_2;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec2, Vec3A, Vec4};
+use glam::{IVec2, Vec2, Vec3A, Vec3Swizzles, Vec4};
 
 use super::levels::{max, min};
 use super::tree::{MORPH_RANGE, Node, SEGMENTS, Tree};
 use super::view::View;
 
-/// How many cells one instance of the seam spans.
-pub(super) const SEAM_CELLS: i32 = 16;
+/// How many cells one instance of the skirt spans.
+pub(super) const SKIRT_CELLS: i32 = 16;
 
-/// A patch or a piece of seam, as `terrain.vert` describes them.
+/// A patch or a piece of skirt, as `terrain.vert` describes them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
+    /// Its first sample.
     origin: [i16; 2],
+    /// From there to its next vertex, in samples.
     step: [i16; 2],
+    /// Geomorphing: how far its newest vertices have moved to their true heights, from 0 to 1.
     morph: f32,
 }
 
@@ -30,20 +34,21 @@ impl Instance {
 
 #[derive(Default)]
 pub(super) struct Selection {
-    /// Nearest first, so that the depth test spares hidden ground its shading.
+    /// Nearest first, so that the depth test saves shading the ground that is hidden.
     pub patches: Vec<Instance>,
-    /// Walls between the patches' outer edges and the map's true edge, where other tiles meet it.
-    pub seams: Vec<Instance>,
+    /// Walls from the edge of the map as it is drawn to its true edge, where other tiles meet it.
+    pub skirts: Vec<Instance>,
 }
 
 impl Selection {
     /// Replaces the instances with those that `view` needs.
     pub fn choose(&mut self, tree: &Tree, view: &View) {
         self.patches.clear();
-        self.seams.clear();
+        self.skirts.clear();
+        // The frustum's planes, by the method of Gribb and Hartmann.
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| view.to_clip.row(row));
         let planes = [w + x, w - x, w + y, w - y, w + z, w - z];
-        let mut walk = Walk { tree, view, planes, selection: self };
+        let mut traversal = Traversal { tree, view, planes, selection: self };
 
         let side = tree.side;
         let mut halves = [
@@ -54,7 +59,7 @@ impl Selection {
             halves.reverse();
         }
         for patch in halves {
-            walk.visit(patch, tree.node(patch.middle()), 1.0, ALL_PLANES | MAP_EDGE);
+            traversal.visit(patch, tree.node(patch.middle()), 1.0, ALL_PLANES | MAP_EDGE);
         }
     }
 }
@@ -77,62 +82,68 @@ impl Patch {
     fn middle(self) -> IVec2 {
         self.apex + ((self.leg - self.leg.perp()) >> 1)
     }
+
+    #[inline]
+    fn halves_nearest_first(self, eye: Vec2) -> [Self; 2] {
+        let middle = self.middle();
+        let to_apex = self.apex - middle;
+        let first = Self { apex: middle, leg: to_apex };
+        let second = Self { apex: middle, leg: to_apex.perp() };
+        let is_second_nearer = (eye - middle.as_vec2()).dot(second.leg.as_vec2()) > 0.0;
+        if is_second_nearer { [second, first] } else { [first, second] }
+    }
 }
 
-/// A set of the limits that a patch may cross. What its parent is inside of, it is too.
-type Limits = u32;
-const ALL_PLANES: Limits = 0b11_1111;
-const MAP_EDGE: Limits = 0b100_0000;
+/// The boundaries that a patch may cross: six bits for the frustum's planes, and one for the map's
+/// edge. A patch that lies inside a boundary clears its bit, so its halves need no test.
+type ClipMask = u32;
+const ALL_PLANES: ClipMask = 0b11_1111;
+const MAP_EDGE: ClipMask = 0b100_0000;
 
-struct Walk<'a> {
+struct Traversal<'a> {
     tree: &'a Tree,
     view: &'a View,
     planes: [Vec4; 6],
     selection: &'a mut Selection,
 }
 
-impl Walk<'_> {
-    /// Selects a patch, or its halves, or nothing. `morph` is how far the split that made it is.
-    fn visit(&mut self, patch: Patch, parent: Node, morph: f32, mut limits: Limits) {
-        if limits != 0 {
-            let Some(crossed) = self.cull(patch, parent, limits) else { return };
-            limits = crossed;
+impl Traversal<'_> {
+    /// Selects a patch, or its halves, or nothing. `morph` is the progress of the split that made it.
+    fn visit(&mut self, patch: Patch, parent: Node, morph: f32, mut mask: ClipMask) {
+        if mask != 0 {
+            let Some(crossed) = self.cull(patch, parent, mask) else { return };
+            mask = crossed;
         }
         let middle = patch.middle();
         let is_finest = (middle.x | middle.y) & (SEGMENTS - 1) != 0;
-        // While a split is under way, the next cannot have begun.
+        // While one split is under way, the next cannot have begun.
         if !is_finest && morph == 1.0 {
             let node = self.tree.node(middle);
-            if let Some(morph) = self.split(middle, node) {
-                let to_apex = patch.apex - middle;
-                let mut legs = [to_apex, to_apex.perp()];
-                let to_eye = glam::Vec2::new(self.view.eye.x, self.view.eye.z) - middle.as_vec2();
-                if to_eye.dot(legs[1].as_vec2()) > 0.0 {
-                    legs.reverse();
-                }
-                for leg in legs {
-                    self.visit(Patch { apex: middle, leg }, node, morph, limits);
+            if let Some(morph) = self.split_progress(middle, node) {
+                for half in patch.halves_nearest_first(self.view.eye.xz()) {
+                    self.visit(half, node, morph, mask);
                 }
                 return;
             }
         }
         self.selection.patches.push(Instance::new(patch.apex, patch.leg / SEGMENTS, morph));
-        if limits & MAP_EDGE != 0 {
-            self.add_seams(patch, morph);
+        if mask & MAP_EDGE != 0 {
+            self.add_skirts(patch, morph);
         }
     }
 
     /// How far a diamond's split has come, from 0 to 1, or `None` if the view does not need it.
-    fn split(&self, middle: IVec2, node: Node) -> Option<f32> {
+    fn split_progress(&self, middle: IVec2, node: Node) -> Option<f32> {
         let View { eye, scale, tolerance, .. } = *self.view;
         let step = 1 << (middle.x | middle.y).trailing_zeros();
         let is_centre = middle.x & middle.y & step != 0;
 
         // All that descend from the diamond lie in this box.
         let reach = if is_centre { 3 * step } else { 2 * step } - SEGMENTS;
-        let (low, high) = ((middle - reach).as_vec2(), (middle + reach).as_vec2());
-        let low = Vec3A::new(low.x, node.low.into(), low.y);
-        let high = Vec3A::new(high.x, node.high.into(), high.y);
+        let first = (middle - reach).as_vec2();
+        let last = (middle + reach).as_vec2();
+        let low = Vec3A::new(first.x, node.low.into(), first.y);
+        let high = Vec3A::new(last.x, node.high.into(), last.y);
         let distance = ((low - eye).max(eye - high).max(Vec3A::ZERO) * scale).length();
         let allowed = tolerance.at(distance);
 
@@ -143,76 +154,80 @@ impl Walk<'_> {
         (progress > 0.0).then(|| min(progress / (MORPH_RANGE - 1.0), 1.0))
     }
 
-    /// The limits that a patch or its parts may still cross, or `None` if it is out of sight.
-    fn cull(&self, patch: Patch, node: Node, mut limits: Limits) -> Option<Limits> {
+    /// The boundaries that a patch may still cross, or `None` if it is outside the frustum or the map.
+    fn cull(&self, patch: Patch, node: Node, mut mask: ClipMask) -> Option<ClipMask> {
         let [a, b, c] = patch.corners();
-        if limits & MAP_EDGE != 0 {
+        if mask & MAP_EDGE != 0 {
             let (first, last) = (a.min(b).min(c), a.max(b).max(c));
             if first.cmpge(self.tree.levels.last).any() {
                 return None;
             }
             if first.min_element() > 0 && last.cmplt(self.tree.levels.last).all() {
-                limits &= !MAP_EDGE;
+                mask &= !MAP_EDGE;
             } else if last.cmpgt(self.tree.levels.last).any() {
                 // The part past the edge is drawn on it, which may be outside the triangle.
                 let last = last.min(self.tree.levels.last);
                 let corners = [first, last, first.with_x(last.x), last.with_x(first.x)];
-                return self.cull_prism(corners, node, limits);
+                return self.cull_prism(corners, node, mask);
             }
         }
-        self.cull_prism([a, b, c, c], node, limits)
+        self.cull_prism([a, b, c, c], node, mask)
     }
 
-    fn cull_prism(&self, corners: [IVec2; 4], node: Node, mut limits: Limits) -> Option<Limits> {
+    /// Tests the prism over `corners`, between the node's lowest and highest levels.
+    fn cull_prism(&self, corners: [IVec2; 4], node: Node, mut mask: ClipMask) -> Option<ClipMask> {
         let x = Vec4::from(corners.map(|corner| corner.x as f32));
         let z = Vec4::from(corners.map(|corner| corner.y as f32));
-        let mut untested = limits & ALL_PLANES;
+        let mut untested = mask & ALL_PLANES;
         while untested != 0 {
             let index = untested.trailing_zeros();
             untested &= untested - 1;
             let plane = self.planes[index as usize];
+            // The distance of each corner inside the plane, without the part that its level adds.
             let inside = x * plane.x + z * plane.z + plane.w;
             let (low, high) = (plane.y * f32::from(node.low), plane.y * f32::from(node.high));
             if inside.max_element() + max(low, high) < 0.0 {
                 return None;
             }
             if inside.min_element() + min(low, high) > 0.0 {
-                limits &= !(1 << index);
+                mask &= !(1 << index);
             }
         }
-        Some(limits)
+        Some(mask)
     }
 
-    /// Adds the walls for those stretches of the map's four edges that run through a patch.
-    fn add_seams(&mut self, patch: Patch, morph: f32) {
+    /// Adds the skirts for those parts of the map's four edges that run through a patch.
+    fn add_skirts(&mut self, patch: Patch, morph: f32) {
         let last = self.tree.levels.last;
         let spacing = patch.leg.abs().max_element() / SEGMENTS;
         // A patch whose legs are diagonal has only every other vertex on an edge.
         let morph = if patch.leg.element_product() == 0 { morph } else { 0.0 };
         for along in [IVec2::X, IVec2::Y] {
             let across = IVec2::ONE - along;
-            let corners = patch.corners().map(|it| IVec2::new(it.dot(along), it.dot(across)));
+            let corners =
+                patch.corners().map(|corner| IVec2::new(corner.dot(along), corner.dot(across)));
             for edge in [0, last.dot(across)] {
                 let Some((start, end)) = crossing(corners, edge) else { continue };
-                for place in
-                    (start & -SEAM_CELLS..end.min(last.dot(along))).step_by(SEAM_CELLS as _)
-                {
+                let first = start - start.rem_euclid(SKIRT_CELLS);
+                let end = end.min(last.dot(along));
+                for place in (first..end).step_by(SKIRT_CELLS as usize) {
                     let origin = along * place + across * edge;
-                    self.selection.seams.push(Instance::new(origin, along * spacing, morph));
+                    self.selection.skirts.push(Instance::new(origin, along * spacing, morph));
                 }
             }
         }
     }
 }
 
-/// From which x to which a patch covers the line at `y`, if it does for more than a point.
+/// The range of x in which a patch covers the line at `y`, if that is more than a point.
 fn crossing([a, b, c]: [IVec2; 3], y: i32) -> Option<(i32, i32)> {
     let (mut start, mut end) = (i32::MAX, i32::MIN);
     for (from, to) in [(a, b), (b, c), (c, a)] {
         if (from.y.min(to.y)..=from.y.max(to.y)).contains(&y) {
             // Sides run along an axis or a diagonal.
             let x = from.x + (to.x - from.x).signum() * (y - from.y).abs();
-            (start, end) = (start.min(x), end.max(x));
+            start = start.min(x);
+            end = end.max(x);
         }
     }
     (start < end).then_some((start, end))

@@ -1,4 +1,4 @@
-//! The built-in shaders, of which a context compiles each once.
+//! The built-in shaders. A context compiles each once, when it is first needed.
 
 use std::collections::hash_map::Entry;
 
@@ -10,41 +10,40 @@ use crate::scene::light::LightFeatures;
 use crate::{Context, Result, Shader};
 
 const GROUND: &str = include_str!("../../../shaders_glsl/terrain.frag");
-const LINES: &str = include_str!("../../../shaders_glsl/terrain_lines.frag");
+const WIREFRAME: &str = include_str!("../../../shaders_glsl/terrain_wireframe.frag");
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Pass {
+pub(super) enum ShaderKind {
     Lit(LightFeatures, Coloring),
     Depth,
-    Lines,
+    Wireframe,
 }
 
-impl Pass {
+impl ShaderKind {
     pub fn fragment_shader(self) -> String {
         match self {
             Self::Lit(features, coloring) => {
                 let defines = match coloring {
                     Coloring::Bands => "",
                     Coloring::LinearTexture => "#define DRAPED\n",
-                    Coloring::EncodedTexture => "#define DRAPED\n#define ENCODED\n",
+                    Coloring::SrgbTexture => "#define DRAPED\n#define ENCODED\n",
                 };
                 format!("#version 300 es\n#define MATTE\n{defines}{}\n{GROUND}", features.glsl())
             }
             Self::Depth => "void main() {}".into(),
-            Self::Lines => LINES.into(),
+            Self::Wireframe => WIREFRAME.into(),
         }
     }
 
-    /// Runs `draw` with the context's shader for this pass.
+    /// Runs `draw` with the context's shader of this kind.
     pub fn with_shader(
         self,
         gl: &Context,
         draw: impl FnOnce(&mut Shader) -> Result<()>,
     ) -> Result<()> {
-        let shaders =
-            gl.shared(|gl| Ok(Shaders { gl: gl.clone(), by_pass: Default::default() }))?;
-        let Shaders { gl, by_pass } = &mut *shaders.borrow_mut();
-        draw(match by_pass.entry(self) {
+        let shaders = gl.shared(|_| Ok(Shaders::default()))?;
+        let Shaders(by_kind) = &mut *shaders.borrow_mut();
+        draw(match by_kind.entry(self) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 entry.insert(Shader::new(gl, Terrain::VERTEX_SHADER, &self.fragment_shader())?)
@@ -53,7 +52,6 @@ impl Pass {
     }
 }
 
-struct Shaders {
-    gl: Context,
-    by_pass: FxHashMap<Pass, Shader>,
-}
+/// The shaders that a context has compiled.
+#[derive(Default)]
+struct Shaders(FxHashMap<ShaderKind, Shader>);

@@ -10,20 +10,22 @@ use crate::{HeightMap, Shader, Texture, TextureFormat};
 
 /// The colours of a [`Terrain`](super::Terrain). Any field can change from frame to frame.
 ///
-/// They are in sRGB, as a colour picker gives them, from 0 to 1.
+/// Colours are sRGB, as a colour picker gives them, with channels from 0 to 1.
 #[derive(Clone, Debug)]
 pub struct TerrainStyle {
-    /// Colours at rising heights, from 0 at the bottom of `band_range` to 1 at its top.
-    /// Heights in between get a blend. By default: grass, heath, scree and snow.
+    /// Four pairs of a height and a colour, lowest first. The heights run from 0 at the bottom of
+    /// `band_range` to 1 at its top, and colours are blended between them. The default has grass,
+    /// heath, scree and snow.
     pub bands: [(f32, Vec3); 4],
     /// The heights that the bands span, in the map's own units. By default they are the map's
-    /// lowest and highest. Give neighbouring tiles the same.
+    /// lowest and highest. Give neighbouring tiles the same range.
     pub band_range: Option<RangeInclusive<f32>>,
     /// The colour of steep ground.
     pub cliff_color: Vec3,
-    /// The slopes at which that colour begins and is complete, in radians: 25° and 50°.
+    /// The slopes at which that colour begins and is complete, in radians. The default is 25° and 50°.
     pub cliff_slopes: [f32; 2],
-    /// A picture to drape over the ground in place of those colours. It lies as the map does.
+    /// A picture to drape over the ground in place of those colours. Its first row lies on the map's
+    /// first row, so load it without `flip_y`.
     pub texture: Option<Texture>,
 }
 
@@ -51,7 +53,7 @@ pub(super) enum Coloring {
     /// A texture whose samples are linear light.
     LinearTexture,
     /// A texture whose samples are sRGB.
-    EncodedTexture,
+    SrgbTexture,
 }
 
 impl TerrainStyle {
@@ -60,7 +62,7 @@ impl TerrainStyle {
         match self.texture.as_ref().map(Texture::format) {
             None => Coloring::Bands,
             Some(Srgba8 | Rgb16F | Rgba16F | Rgb32F | Rgba32F) => Coloring::LinearTexture,
-            Some(_) => Coloring::EncodedTexture,
+            Some(_) => Coloring::SrgbTexture,
         }
     }
 
@@ -79,8 +81,10 @@ impl TerrainStyle {
         let heights = self.bands.map(|(share, _)| bottom + (top - bottom) * share);
         let band_ramps = [0, 1, 2].map(|index| ramp(heights[index], heights[index + 1]));
         let band_colors = self.bands.map(|(_, color)| color.map(srgb_to_linear));
+        // The shader measures slope as minus the y of the normal, which grows with the angle.
         let [gentle, steep] = self.cliff_slopes.map(|slope| -slope.cos());
 
+        // A sum is finite only if all of its terms are.
         let numbers = heights.iter().sum::<f32>() + gentle + steep;
         if !(band_colors.iter().sum::<Vec3>() + self.cliff_color + numbers).is_finite() {
             fail!(Terrain, "A number in the terrain's style is not finite: {self:?}");

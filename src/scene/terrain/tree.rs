@@ -7,8 +7,9 @@
 //! two that divides both coordinates. It is either the *centre* of a square of twice that side, or
 //! the middle of such a square's *edge*.
 //!
-//! A diamond's [`Node`] covers all diamonds that can only be split once it is. Hence a test that
-//! passes for a node passes for all those that it needs, and the mesh has no cracks.
+//! A diamond's [`Node`] bounds the error and the levels of every diamond that can only be split
+//! after it. So whenever a view splits a diamond, it also splits all that must come first, and the
+//! mesh has no cracks.
 
 use std::array;
 
@@ -20,10 +21,11 @@ use super::levels::{Levels, max, min};
 /// leave more work to the CPU.
 pub(super) const SEGMENTS: i32 = 8;
 
-/// The vertices of a split rise to their places while the allowed error shrinks by this factor.
+/// Geomorphing: a split's new vertices move to their heights while the allowed error shrinks by this
+/// factor.
 pub(super) const MORPH_RANGE: f32 = 1.15;
 
-/// A diamond and all that descend from it. Its numbers are levels.
+/// A diamond and all that descend from it. Its numbers are in levels.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     /// How much the ground changes when it is split. This is [`MORPH_RANGE`] times any child's
@@ -34,8 +36,9 @@ pub(super) struct Node {
 }
 
 impl Node {
-    fn cover(&mut self, child: Self) {
-        // The little extra outweighs rounding.
+    /// Grows the node to bound a child.
+    fn include(&mut self, child: Self) {
+        // The extra thousandth keeps rounding from breaking that order.
         self.error = max(self.error, child.error * (MORPH_RANGE * 1.001));
         self.low = self.low.min(child.low);
         self.high = self.high.max(child.high);
@@ -48,7 +51,7 @@ pub(super) fn has_main_diagonal(column: i32, row: i32) -> bool {
     (column ^ row) & 1 == 0
 }
 
-/// The nodes of one step, in a grid of that spacing. Places of larger steps are unused.
+/// The nodes of one step, in a grid of that spacing. The places of larger steps are unused.
 struct Layer {
     columns: i32,
     nodes: Vec<Node>,
@@ -82,13 +85,15 @@ impl Tree {
         layer.nodes[((middle.y >> shift) * layer.columns + (middle.x >> shift)) as usize]
     }
 
+    /// Builds the layer of `step` from the layer below it.
     fn build_layer(&self, step: i32, level_height: f32) -> Layer {
         let blocks = (self.levels.last - 1) / step + 1;
+        // The grid holds whole squares of 2 × 2 blocks, and their far edges.
         let size = (blocks + 1) / 2 * 2 + 1;
         let index = |place: IVec2| (place.y * size.x + place.x) as usize;
         let count = size.element_product() as usize;
         let mut nodes = vec![Node { error: 0.0, low: u16::MAX, high: 0 }; count];
-        let mut changes = vec![Changes::default(); count];
+        let mut errors = vec![SplitError::default(); count];
 
         // A block is a quarter of a square. One of its corners is the square's centre, and the
         // two beside that are the middles of edges.
@@ -101,19 +106,20 @@ impl Tree {
                 SEGMENTS => heights.bounds(),
                 _ => self.node(block * step + step / 2),
             };
-            changes[index(centre)].merge(heights.centre_changes());
-            for (edge, change) in edges.into_iter().zip(heights.edge_changes()) {
-                changes[index(edge)].merge(change);
-                nodes[index(edge)].cover(inside);
+            errors[index(centre)].merge(heights.centre_error());
+            for (edge, error) in edges.into_iter().zip(heights.edge_errors()) {
+                errors[index(edge)].merge(error);
+                nodes[index(edge)].include(inside);
             }
         }
-        for (node, change) in nodes.iter_mut().zip(changes) {
-            node.error = max(node.error, change.error((step / SEGMENTS) as f32, level_height));
+        for (node, error) in nodes.iter_mut().zip(errors) {
+            node.error = max(node.error, error.weighted((step / SEGMENTS) as f32, level_height));
         }
+        // The four edges of a square can be split only after its centre.
         for centre in places(size / 2).map(|square| square * 2 + 1) {
             for direction in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
                 let edge = nodes[index(centre + direction)];
-                nodes[index(centre)].cover(edge);
+                nodes[index(centre)].include(edge);
             }
         }
         Layer { columns: size.x, nodes }
@@ -153,47 +159,50 @@ impl Block {
     }
 
     /// Splitting a centre's diamond adds a vertex on the diagonal of every 2 × 2 cells.
-    fn centre_changes(&self) -> Changes {
-        let (levels, mut changes) = (&self.0, Changes::default());
+    fn centre_error(&self) -> SplitError {
+        let levels = &self.0;
+        let mut errors = SplitError::default();
         for z in (1..POINTS).step_by(2) {
             for x in (1..POINTS).step_by(2) {
                 let (start, end) = match has_main_diagonal(x as i32 / 2, z as i32 / 2) {
                     true => (levels[z - 1][x - 1], levels[z + 1][x + 1]),
                     false => (levels[z - 1][x + 1], levels[z + 1][x - 1]),
                 };
-                changes.add(start, levels[z][x], end);
+                errors.add(start, levels[z][x], end);
             }
         }
-        changes
+        errors
     }
 
-    /// Splitting an edge's diamond adds a vertex on each side of those. The block's diagonal
-    /// parts the diamond that lies along x from the one along z.
-    fn edge_changes(&self) -> [Changes; 2] {
-        let (levels, mut changes) = (&self.0, [Changes::default(); 2]);
+    /// Splitting an edge's diamond adds a vertex on each side of those 2 × 2 cells. This gives the
+    /// errors of two diamonds, which lie on either side of the block's diagonal.
+    fn edge_errors(&self) -> [SplitError; 2] {
+        let levels = &self.0;
+        let mut errors = [SplitError::default(); 2];
         for even in (0..POINTS).step_by(2) {
+            let row = &levels[even];
             for odd in (1..POINTS).step_by(2) {
-                let (row, other) = (&levels[even], usize::from(odd > even));
-                changes[1 - other].add(row[odd - 1], row[odd], row[odd + 1]);
-                changes[other].add(levels[odd - 1][even], levels[odd][even], levels[odd + 1][even]);
+                let side = usize::from(odd > even);
+                errors[1 - side].add(row[odd - 1], row[odd], row[odd + 1]);
+                errors[side].add(levels[odd - 1][even], levels[odd][even], levels[odd + 1][even]);
             }
         }
-        changes
+        errors
     }
 }
 
 /// How far the new vertices of a split lie from the edges that they halve.
 #[derive(Clone, Copy, Default)]
-struct Changes {
+struct SplitError {
     largest: f32,
     sum_of_squares: f32,
     count: f32,
 }
 
-impl Changes {
+impl SplitError {
     fn add(&mut self, start: f32, middle: f32, end: f32) {
-        let change = (middle - (start + end) * 0.5).abs();
-        self.merge(Self { largest: change, sum_of_squares: change * change, count: 1.0 });
+        let error = (middle - (start + end) * 0.5).abs();
+        self.merge(Self { largest: error, sum_of_squares: error * error, count: 1.0 });
     }
 
     fn merge(&mut self, other: Self) {
@@ -202,12 +211,13 @@ impl Changes {
         self.count += other.count;
     }
 
-    /// The root mean square decides how many pixels are off. The largest keeps a lone peak.
+    /// One number for the split, in levels. It follows the root mean square, which decides how many
+    /// pixels are wrong, but the largest error counts too, so that a lone peak is kept.
     ///
-    /// A shift shows more where the light has contrast, so it weighs more on rough ground, and
-    /// where many samples lie between vertices that are `spacing` apart. The constants are fitted
-    /// to keep under 1% of the pixels off in `bench-terrain`.
-    fn error(self, spacing: f32, level_height: f32) -> f32 {
+    /// An error shows more where the lighting has contrast. So it weighs more on rough ground, and
+    /// where many samples lie between vertices that are `spacing` apart. The constants are fitted so
+    /// that under 1% of the pixels are wrong in `bench-terrain`.
+    fn weighted(self, spacing: f32, level_height: f32) -> f32 {
         let typical = (self.sum_of_squares / max(self.count, 1.0)).sqrt();
         let roughness = typical * level_height / spacing;
         let weight = (2.7 * (roughness * min(spacing, 8.0)).sqrt()).clamp(0.8, 3.0);

@@ -1,21 +1,22 @@
-//! A camera, as a map sees it.
+//! A camera, converted to a terrain's map space.
 
 use glam::{DAffine3, DMat4, DVec3, Mat4, Vec2, Vec3A};
 
 use super::levels::max;
 use crate::{Camera, Projection, Rect};
 
-/// All that decides which patches are drawn. Places are in map space.
+/// All that decides which patches are drawn. Positions are in map space.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct View {
     pub to_clip: Mat4,
-    /// The place from which distances are measured.
+    /// The position from which distances are measured.
     pub eye: Vec3A,
-    /// The length of one unit along each axis. Lengths are counted in the longer side of a cell,
-    /// which keeps their squares within `f32` at any scale.
+    /// The length of one unit along each axis. Lengths here are in *cells*: multiples of a cell's
+    /// longer side. That keeps their squares within `f32` at any scale.
     pub scale: Vec3A,
-    /// That side, in the world's units.
+    /// The length of that side, in the world's units.
     pub cell: f32,
+    /// The size of one pixel.
     pub pixel: Footprint,
     /// The error that is allowed.
     pub tolerance: Footprint,
@@ -26,7 +27,7 @@ pub(super) struct View {
 pub(super) struct Footprint {
     /// With perspective, the length at a distance of 1.
     per_distance: f32,
-    /// Without it, the length at any distance.
+    /// The least that it measures at any distance. Without perspective, that is its length.
     least: f32,
 }
 
@@ -54,14 +55,15 @@ impl View {
         let scale = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
         let cell = scale.x.max(scale.z);
         let pixels = Vec2::new(viewport.width as f32, viewport.height as f32);
-        let size = (2.0 * camera.half_view() / pixels).abs().min_element();
+        let pixel_size = (2.0 * camera.half_view() / pixels).abs().min_element();
 
         let mut eye = camera.position.as_dvec3();
         let pixel = match camera.lens {
-            Projection::Perspective { .. } => Footprint { per_distance: size, least: 0.0 },
+            Projection::Perspective { .. } => Footprint { per_distance: pixel_size, least: 0.0 },
             _ => {
+                // Parallel rays come from an eye that is very far away.
                 eye -= camera.forward().as_dvec3() * cell * 1e9;
-                Footprint { per_distance: 0.0, least: size / cell as f32 }
+                Footprint { per_distance: 0.0, least: pixel_size / cell as f32 }
             }
         };
         Self {
@@ -74,12 +76,13 @@ impl View {
         }
     }
 
-    /// What `sun` sees of this view's triangles, so that no ground lies in the shadow of a
-    /// different mesh of itself. Only detail too fine for the shadow map is left out.
+    /// The view for a shadow map: the sun's frustum, with this view's level of detail. If the sun
+    /// chose its own triangles, the ground would lie in the shadow of a different mesh of itself.
+    /// Only detail that is too fine for the shadow map is left out.
     pub fn seen_by(self, sun: Self) -> Self {
         let least = self.tolerance.least.max(sun.pixel.least / 2.0);
         let tolerance = Footprint { least, ..self.tolerance };
-        // Seams grow by the size of a pixel, and that part must cast no shadow.
+        // Skirts grow by the size of a pixel, and that part must cast no shadow.
         Self { to_clip: sun.to_clip, tolerance, pixel: self.pixel.times(0.0), ..self }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::settings::Up;
 
-const LARGEST_SIDE: u32 = 8192;
+const MAX_SIDE: u32 = 8192;
 
 /// Shows glTF, OBJ, STL and PLY models and height maps, or makes thumbnails with no display.
 #[derive(clap::Parser)]
@@ -29,11 +29,11 @@ pub struct Arguments {
     #[arg(long, requires = "screenshot")]
     pub transparent: bool,
 
-    /// How far the picture's camera is around to the right of the front, in degrees
+    /// The camera's angle around the model in degrees: 0 is on the +Z side, and 90 on the +X side
     #[arg(long, value_parser = parse_angle, allow_negative_numbers = true, requires = "screenshot")]
     pub yaw: Option<f32>,
 
-    /// How far the picture's camera is above the horizon, in degrees
+    /// The camera's angle above the horizon, in degrees
     #[arg(long, value_parser = parse_angle, allow_negative_numbers = true, requires = "screenshot")]
     pub pitch: Option<f32>,
 
@@ -52,9 +52,9 @@ pub struct Arguments {
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=LARGEST_SIDE).contains(side));
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let size = side(width).zip(side(height));
-    size.ok_or(format!("give a size such as 800x600, with sides from 1 to {LARGEST_SIDE}"))
+    size.ok_or(format!("give a size such as 800x600, with sides from 1 to {MAX_SIDE}"))
 }
 
 /// From degrees to radians.

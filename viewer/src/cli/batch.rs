@@ -16,47 +16,62 @@ use crate::settings::Settings;
 use crate::subject::Subject;
 
 /// Each worker holds one model in memory, and compiles the shaders for itself.
-const MOST_WORKERS: usize = 4;
+const MAX_WORKERS: usize = 4;
 
-/// Says whether every job worked.
+/// Returns whether every job succeeded.
 pub fn run(jobs: &[Job], arguments: &Arguments) -> Result<bool> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let next_job = AtomicUsize::new(0);
     let (sender, outcomes) = mpsc::channel();
     thread::scope(|scope| {
-        let work = |sender: mpsc::Sender<_>| {
-            let studio =
-                arguments.screenshot.as_ref().map(|_| Studio::new(arguments)).transpose()?;
-            loop {
-                let index = next_job.fetch_add(1, Ordering::Relaxed);
-                let Some(job) = jobs.get(index) else { return Ok(()) };
-                let outcome = match &studio {
-                    Some(studio) => studio.photograph(job, arguments),
-                    None => summary::of_file(&job.input),
-                };
-                if sender.send((index, outcome)).is_err() {
-                    return Ok::<(), Error>(());
-                }
-            }
-        };
-        let senders = vec![sender; cores.min(MOST_WORKERS).min(jobs.len())];
-        let workers: Vec<_> = senders.into_iter().map(|it| scope.spawn(move || work(it))).collect();
+        let mut workers = Vec::new();
+        for _ in 0..cores.min(MAX_WORKERS).min(jobs.len()) {
+            let (sender, next_job) = (sender.clone(), &next_job);
+            workers.push(scope.spawn(move || work(jobs, next_job, arguments, sender)));
+        }
+        // The outcomes end when every sender is gone.
+        drop(sender);
 
-        let all_worked = report_in_order(jobs, outcomes, arguments.json)?;
+        let all_succeeded = report_in_order(jobs, outcomes, arguments.json)?;
         for worker in workers {
             worker.join().map_err(|_| "a worker stopped unexpectedly")??;
         }
-        Ok(all_worked)
+        Ok(all_succeeded)
     })
 }
 
+/// Takes jobs until none is left, and sends the outcome of each with its index.
+fn work(
+    jobs: &[Job],
+    next_job: &AtomicUsize,
+    arguments: &Arguments,
+    outcomes: mpsc::Sender<(usize, Result<Value>)>,
+) -> Result<()> {
+    let renderer = match arguments.screenshot {
+        Some(_) => Some(Renderer::new(arguments)?),
+        None => None,
+    };
+    loop {
+        let index = next_job.fetch_add(1, Ordering::Relaxed);
+        let Some(job) = jobs.get(index) else { return Ok(()) };
+        let outcome = match &renderer {
+            Some(renderer) => renderer.screenshot(job, arguments),
+            None => summary::of_file(&job.input),
+        };
+        if outcomes.send((index, outcome)).is_err() {
+            // Reporting has failed, so further work would be lost.
+            return Ok(());
+        }
+    }
+}
+
 /// One worker's context and light.
-struct Studio {
+struct Renderer {
     gl: Context,
     light: Light,
 }
 
-impl Studio {
+impl Renderer {
     fn new(arguments: &Arguments) -> Result<Self> {
         let gl = Context::headless(1, 1)?;
         let mut settings = Settings::default();
@@ -66,13 +81,13 @@ impl Studio {
         Ok(Self { gl, light: settings.light() })
     }
 
-    fn photograph(&self, job: &Job, arguments: &Arguments) -> Result<Value> {
+    fn screenshot(&self, job: &Job, arguments: &Arguments) -> Result<Value> {
         let output = job.output.as_ref().ok_or("the picture has no name")?;
         picture::check_free(output)?;
         let loading = Subject::load(self.gl.clone(), job.input.clone(), Progress::default());
         let mut subject = block_on(loading)?;
         subject.set_light(self.light.clone());
-        picture::save(picture::take(&self.gl, &subject, arguments)?, output)?;
+        picture::save(picture::take(&subject, arguments)?, output)?;
 
         let mut summary = summary::of_subject(&subject);
         summary["screenshot"] = output.path.to_string_lossy().into();
@@ -85,17 +100,19 @@ fn report_in_order(
     outcomes: mpsc::Receiver<(usize, Result<Value>)>,
     prints_json: bool,
 ) -> Result<bool> {
-    let mut early = HashMap::new();
-    let (mut reported, mut all_worked) = (0, true);
+    // The outcomes that arrived before an earlier job's.
+    let mut waiting = HashMap::new();
+    let mut reported = 0;
+    let mut all_succeeded = true;
     for (index, outcome) in outcomes {
-        early.insert(index, outcome);
-        while let Some(outcome) = early.remove(&reported) {
-            all_worked &= outcome.is_ok();
+        waiting.insert(index, outcome);
+        while let Some(outcome) = waiting.remove(&reported) {
+            all_succeeded &= outcome.is_ok();
             report(&jobs[reported], outcome, prints_json)?;
             reported += 1;
         }
     }
-    Ok(all_worked)
+    Ok(all_succeeded)
 }
 
 fn report(job: &Job, outcome: Result<Value>, prints_json: bool) -> io::Result<()> {

@@ -8,7 +8,7 @@ use mini3d::Result;
 use walkdir::WalkDir;
 
 use super::arguments::Arguments;
-use crate::files::{IMAGES, is_any_of, stands_alone};
+use crate::files::{IMAGES, is_any_of, is_model_or_survey};
 
 pub struct Input {
     pub path: PathBuf,
@@ -56,7 +56,7 @@ impl Inputs {
         });
         for entry in entries {
             match entry.map(|entry| entry.into_path()) {
-                Ok(path) if stands_alone(&path) && !path.is_dir() => {
+                Ok(path) if is_model_or_survey(&path) && !path.is_dir() => {
                     let relative = path.strip_prefix(folder).unwrap_or(&path).into();
                     self.files.push(Input { path, relative });
                 }
@@ -71,6 +71,7 @@ impl Inputs {
     }
 }
 
+/// Pairs each input with the path of its picture, if `--screenshot` asks for pictures.
 pub fn plan(inputs: Vec<Input>, arguments: &Arguments) -> Result<Vec<Job>> {
     let outputs = match &arguments.screenshot {
         None => Vec::new(),
@@ -90,11 +91,17 @@ pub fn plan(inputs: Vec<Input>, arguments: &Arguments) -> Result<Vec<Job>> {
 fn one_picture(path: &Path, inputs: usize, transparent: bool) -> Result<Output> {
     let name = path.display();
     if inputs > 1 {
-        Err(format!("There are {inputs} files, so --screenshot needs a folder, and not {name}."))?;
+        return Err(format!(
+            "There are {inputs} files, so --screenshot needs a folder, and not {name}."
+        )
+        .into());
     }
     let formats: &[&str] = if transparent { &["png"] } else { &["png", "jpg", "jpeg"] };
     if !is_any_of(path, formats) {
-        Err(format!("{name} must end in .png, or in .jpg for a picture that is not transparent."))?;
+        return Err(format!(
+            "{name} must end in .png, or in .jpg for a picture that is not transparent."
+        )
+        .into());
     }
     Ok(Output { path: path.into(), may_replace: true })
 }
@@ -102,29 +109,33 @@ fn one_picture(path: &Path, inputs: usize, transparent: bool) -> Result<Output> 
 /// `chair.obj` gives `chair.obj.png`, since `chair.png` may be its texture.
 fn pictures_in_folder(folder: &Path, inputs: &[Input], may_replace: bool) -> Result<Vec<Output>> {
     if folder.exists() && !folder.is_dir() {
-        Err(format!("--screenshot takes a picture or a folder, and not {}.", folder.display()))?;
+        return Err(format!(
+            "--screenshot takes a picture or a folder, and not {}.",
+            folder.display()
+        )
+        .into());
     }
     let mut taken = HashSet::new();
-    let mut output = |input: &Input| {
-        let with_suffix = |suffix: String| {
+    let mut outputs = Vec::new();
+    for input in inputs {
+        let with_suffix = |suffix: &str| {
             let mut name = OsString::from(&input.relative);
             name.push(suffix);
             folder.join(name)
         };
-        let mut path = with_suffix(".png".into());
-        // Many file systems ignore case.
-        for number in 2.. {
-            if taken.insert(path.to_string_lossy().to_lowercase()) {
-                break;
-            }
-            path = with_suffix(format!("-{number}.png"));
+        let mut path = with_suffix(".png");
+        let mut number = 1;
+        // Names are compared in lower case, because many file systems ignore case.
+        while !taken.insert(path.to_string_lossy().to_lowercase()) {
+            number += 1;
+            path = with_suffix(&format!("-{number}.png"));
         }
-        Output { path, may_replace }
-    };
-    Ok(inputs.iter().map(&mut output).collect())
+        outputs.push(Output { path, may_replace });
+    }
+    Ok(outputs)
 }
 
-/// A height map or a panorama is an image too, so an output could name one.
+/// A height map or a panorama is an image too, so an output could overwrite one.
 fn check_inputs_are_safe<'a>(
     images: impl Iterator<Item = &'a PathBuf>,
     outputs: &[Output],
@@ -132,7 +143,9 @@ fn check_inputs_are_safe<'a>(
     let images: HashSet<PathBuf> = images.filter_map(|path| path.canonicalize().ok()).collect();
     for Output { path, .. } in outputs {
         if path.canonicalize().is_ok_and(|path| images.contains(&path)) {
-            Err(format!("{} is an input, and will not be overwritten.", path.display()))?;
+            return Err(
+                format!("{} is an input, and will not be overwritten.", path.display()).into()
+            );
         }
     }
     Ok(())

@@ -26,15 +26,15 @@ pub fn run() -> ExitCode {
 
 fn run_with(arguments: Arguments) -> Result<ExitCode> {
     let inputs = jobs::find_inputs(&arguments.files);
-    let mut all_worked = inputs.problems.is_empty();
+    let mut all_succeeded = inputs.problems.is_empty();
     for problem in &inputs.problems {
         eprintln!("mini3d-view: {problem}");
     }
     if arguments.json || arguments.screenshot.is_some() {
-        all_worked &= batch::run(&jobs::plan(inputs.files, &arguments)?, &arguments)?;
+        all_succeeded &= batch::run(&jobs::plan(inputs.files, &arguments)?, &arguments)?;
     } else {
         let paths = inputs.files.into_iter().map(|input| input.path).collect();
         window::open(paths, arguments.environment, arguments.up)?;
     }
-    Ok(if all_worked { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if all_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

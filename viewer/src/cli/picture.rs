@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Cursor, Write};
 use std::path::Path;
 
+use mini3d::ThumbnailOptions;
 use mini3d::image::{DynamicImage, ImageFormat, RgbaImage};
 use mini3d::prelude::*;
 
@@ -11,45 +12,26 @@ use super::arguments::Arguments;
 use super::jobs::Output;
 use crate::subject::Subject;
 
-pub fn take(gl: &Context, subject: &Subject, arguments: &Arguments) -> Result<RgbaImage> {
-    let usual = ThumbnailOptions::default();
+pub fn take(subject: &Subject, arguments: &Arguments) -> Result<RgbaImage> {
+    let defaults = ThumbnailOptions::default();
     let options = ThumbnailOptions {
         size: arguments.size,
-        background: if arguments.transparent { Vec4::ZERO } else { usual.background },
-        yaw: arguments.yaw.unwrap_or(usual.yaw),
+        background: if arguments.transparent { Vec4::ZERO } else { defaults.background },
+        yaw: arguments.yaw.unwrap_or(defaults.yaw),
         pitch: arguments.pitch.unwrap_or(subject.pitch()),
     };
     match subject {
         Subject::Model(model) => model.at(arguments.up.matrix()).thumbnail(options),
-        Subject::Terrain(terrain) => {
-            terrain_thumbnail(gl, terrain, subject.outline(arguments.up), options)
-        }
+        Subject::Terrain(terrain) => terrain.thumbnail(options),
     }
 }
 
-fn terrain_thumbnail(
-    gl: &Context,
-    terrain: &Terrain,
-    outline: Vec<Vec3>,
-    ThumbnailOptions { size, background, yaw, pitch }: ThumbnailOptions,
-) -> Result<RgbaImage> {
-    let mut camera = Camera::perspective(30_f32.to_radians(), 0.1, 1000.0);
-    camera.set_size(size);
-    let mut orbit = OrbitControls { yaw, pitch, ..OrbitControls::new(terrain.bounds()) };
-    orbit.close_in(&camera, outline);
-    orbit.place(&mut camera);
-
-    let multisampled = TargetOptions { samples: 4, ..Default::default() };
-    gl.set_target(Some(&RenderTarget::new(gl, size, TextureFormat::Rgba8, multisampled)?))?;
-    gl.clear(background);
-    terrain.render(&camera)?;
-    gl.read_picture()
-}
-
-/// Refuses before any work is done, where `save` would refuse after it.
+/// Fails if `save` would refuse to replace the file, so that no work is done in vain.
 pub fn check_free(output: &Output) -> Result<()> {
     if !output.may_replace && output.path.exists() {
-        Err(format!("{} exists; add --overwrite to replace it.", output.path.display()))?;
+        return Err(
+            format!("{} exists; add --overwrite to replace it.", output.path.display()).into()
+        );
     }
     Ok(())
 }

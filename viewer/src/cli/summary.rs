@@ -15,7 +15,7 @@ pub fn of_file(path: &Path) -> Result<Value> {
         let map = block_on(HeightMap::load(&Assets::default(), path))?;
         Ok(of_height_map(&map, map.warnings()))
     } else {
-        let data = block_on(ModelData::load_async(&Assets::default(), path, Default::default()))?;
+        let data = block_on(ModelData::load(&Assets::default(), path))?;
         Ok(of_model(&data, &data.warnings))
     }
 }
@@ -48,7 +48,7 @@ fn summary(
     animations: Vec<&str>,
     warnings: &[Warning],
 ) -> Value {
-    // By way of text, so that 0.1 does not become 0.10000000149011612.
+    // Each number is converted through text, so that 0.1 does not become 0.10000000149011612.
     let widen = |value: f32| value.to_string().parse().unwrap_or(f64::NAN);
     let corner = |corner: Vec3| {
         let corner = if bounds.is_empty() { Vec3::ZERO } else { corner };

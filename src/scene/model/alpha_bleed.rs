@@ -1,8 +1,10 @@
-//! Alpha bleeding: filtering mixes in the colours of invisible texels, so they must not be black.
+//! Alpha bleeding. Filtering mixes in the colours of fully transparent texels. Those are often
+//! black, which would give a cut-out a dark rim.
 
 use image::{Rgba, RgbaImage};
 
-/// Gives each fully transparent texel the colour of the visible ones nearby, by push-pull.
+/// Gives each fully transparent texel the colour of the visible ones nearby. This is the push-pull
+/// algorithm: halve the image, fill that in the same way, and take the missing colours from it.
 pub(super) fn bleed(image: &mut RgbaImage) {
     let (width, height) = image.dimensions();
     if width.max(height) <= 1 || image.pixels().all(|texel| texel[3] != 0) {
@@ -21,11 +23,12 @@ pub(super) fn bleed(image: &mut RgbaImage) {
     }
 }
 
-/// The result is transparent only if all four are.
+/// Weights the colours by their alpha. The result is fully transparent only if all four are.
 fn weighted_average(texels: [Rgba<u8>; 4]) -> Rgba<u8> {
     let alpha: u32 = texels.iter().map(|texel| u32::from(texel[3])).sum();
     let channel = |index: usize| {
-        let sum: u32 = texels.iter().map(|it| u32::from(it[index]) * u32::from(it[3])).sum();
+        let sum: u32 =
+            texels.iter().map(|texel| u32::from(texel[index]) * u32::from(texel[3])).sum();
         ((sum + alpha / 2) / alpha.max(1)) as u8
     };
     Rgba([channel(0), channel(1), channel(2), alpha.div_ceil(4) as u8])
