@@ -7,7 +7,7 @@
 //! - Scroll or pinch: zoom
 //! - `W`: show the wireframe
 //! - `N`: show the normals
-//! - `O`: switch the perspective off
+//! - `O`: switch between perspective and orthographic
 //! - `F`: frame the model again
 //! - Drop a model and its files: show it
 
@@ -40,18 +40,17 @@ async fn obj_viewer(mut app: App, mut file: PathBuf) -> Result<()> {
     let mut normals = Shader::new(&gl, NORMALS_VERTEX, NORMALS_FRAGMENT)?;
     let mut overlay = Overlay::new(&gl);
 
-    let (mut camera, mut orbit) = (Camera::default(), OrbitControls::default());
-    let (mut shows_wireframe, mut shows_normals) = (false, false);
+    let mut camera = Camera::default();
+    let mut orbit = OrbitControls::default();
+    let mut shows_wireframe = false;
+    let mut shows_normals = false;
     let mut loading = Some(Loading::start(&app, &file));
     let mut model: Option<Model> = None;
     let mut message = String::new();
 
     while let Some(frame) = app.next_frame().await {
         let input = frame.input();
-        let dropped = |kinds: &[&str]| input.dropped_files.iter().find(|it| is_any_of(it, kinds));
-        // A material or texture that arrives later completes the last model.
-        let completed = dropped(&COMPANIONS).map(|_| &file);
-        if let Some(path) = dropped(&MODELS).or(completed).or(input.dropped_files.first()) {
+        if let Some(path) = file_to_load(&input.dropped_files, &file) {
             loading = Some(Loading::start(&app, path));
         }
         let mut needs_framing = input.key_pressed(Key::F);
@@ -60,7 +59,9 @@ async fn obj_viewer(mut app: App, mut file: PathBuf) -> Result<()> {
         {
             message = describe(path, &outcome);
             if let Ok(loaded) = outcome {
-                (file, model, needs_framing) = (path.clone(), Some(loaded), true);
+                file = path.clone();
+                model = Some(loaded);
+                needs_framing = true;
             }
             loading = None;
         }
@@ -73,26 +74,25 @@ async fn obj_viewer(mut app: App, mut file: PathBuf) -> Result<()> {
                 _ => Camera::default().lens,
             };
         }
-        if let Some(model) = model.as_ref().filter(|_| needs_framing) {
+        if needs_framing && let Some(model) = &model {
             camera.set_size(frame.size());
             orbit.frame(model.bounds());
             orbit.close_in(&camera, model.at(Transform::IDENTITY).positions());
         }
-        if orbit.update(&mut camera, input, frame.delta()) || loading.is_some() {
+        let is_moving = orbit.update(&mut camera, input, frame.delta());
+        if is_moving || loading.is_some() {
             app.request_redraw();
         }
 
-        // The offset pushes faces back a little, so that the wireframe is not half hidden in them.
-        let polygon_offset = Some(PolygonOffset { factor: 1.0, units: 1.0 });
-        gl.set_state(RenderState { polygon_offset, ..Default::default() });
-        gl.clear(Vec4::W);
-        backdrop.set_uniform(
-            "u_progress",
-            loading.as_ref().map_or(-1.0, |it| it.progress.fraction()),
-        )?;
+        gl.clear(vec4(0.0, 0.0, 0.0, 1.0));
+        // The backdrop has a progress bar, which a negative value hides.
+        let progress = loading.as_ref().map_or(-1.0, |loading| loading.progress.fraction());
+        backdrop.set_uniform("u_progress", progress)?;
         screen.render(&backdrop)?;
 
-        if let Some(model) = model.as_ref().filter(|_| loading.is_none()) {
+        if loading.is_none()
+            && let Some(model) = &model
+        {
             if shows_normals {
                 model.render_with(&mut normals, &camera, Transform::IDENTITY)?;
             } else {
@@ -103,11 +103,8 @@ async fn obj_viewer(mut app: App, mut file: PathBuf) -> Result<()> {
             }
         }
         let style = TextStyle { wrap_width: Some(input.size.x - 24.0), ..Default::default() };
-        overlay.text(
-            vec2(12.0, 12.0),
-            if loading.is_some() { "Loading…" } else { &message },
-            style,
-        );
+        let status = if loading.is_some() { "Loading…" } else { &message };
+        overlay.text(vec2(12.0, 12.0), status, style);
         overlay.render_2d(frame.scale())?;
     }
     Ok(())
@@ -129,9 +126,20 @@ impl Loading {
     }
 }
 
-fn is_any_of(path: &Path, kinds: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|ending| kinds.iter().any(|kind| ending.eq_ignore_ascii_case(kind)))
+/// The model among the dropped files. A material or texture alone reloads the model that is shown.
+fn file_to_load<'a>(dropped: &'a [PathBuf], shown: &'a PathBuf) -> Option<&'a PathBuf> {
+    if let Some(model) = dropped.iter().find(|path| has_extension(path, &MODELS)) {
+        Some(model)
+    } else if dropped.iter().any(|path| has_extension(path, &COMPANIONS)) {
+        Some(shown)
+    } else {
+        dropped.first()
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// The model's size and first few warnings, or the reason why there is no model.
@@ -145,7 +153,7 @@ fn describe(path: &Path, outcome: &Result<Model>) -> String {
         }
         Err(error) => error.to_string(),
     };
-    // The folder says nothing new, and in a browser it is made up.
+    // The folder is left out: it is long, and in a browser it is not a real one.
     match path.to_string_lossy().strip_suffix(&name.to_string()) {
         Some(folder) => text.replace(folder, ""),
         None => text,

@@ -36,14 +36,16 @@ async fn terrain(mut app: App) -> Result<()> {
     let mut overlay = Overlay::new(&gl);
     let mut loading: Option<Task<Result<Terrain>>> = None;
 
-    // The island has shaders of its own. A map from a file gets the built-in look.
-    let (mut terrain, mut island, mut message);
+    // The island has shaders of its own. A map from a file gets the built-in one.
+    let mut terrain;
+    let mut island;
+    let mut message;
     if let Some(file) = std::env::args_os().nth(1) {
         terrain = Terrain::load(&gl, &app.assets(), file).await?;
         island = None;
         message = describe(&terrain);
     } else {
-        terrain = paint_island(&gl)?;
+        terrain = generate_island(&gl)?;
         island = Some(Island::new(&gl, &terrain)?);
         message = "Drop a height map here, or press O to open one.".into();
     }
@@ -112,18 +114,14 @@ fn describe(terrain: &Terrain) -> String {
 fn first_view(terrain: &Terrain, is_island: bool) -> OrbitControls {
     let orbit = OrbitControls { pitch_range: -0.3..=1.5, ..OrbitControls::new(terrain.bounds()) };
     if is_island {
-        OrbitControls {
-            target: vec3(6.0, 3.5, -3.0),
-            radius: 18.0,
-            yaw: 1.0,
-            pitch: -0.01,
-            ..orbit
-        }
+        let target = vec3(6.0, 3.5, -3.0);
+        OrbitControls { target, radius: 18.0, yaw: 1.0, pitch: -0.01, ..orbit }
     } else {
         OrbitControls { radius: 42.0, pitch: 0.55, ..orbit }
     }
 }
 
+/// Moves the camera by the keys and the pointer.
 fn travel(camera: &mut Camera, orbit: &mut OrbitControls, terrain: &Terrain, frame: &Frame) {
     let held = |key| f32::from(frame.input().key_down(key));
     let walk = vec3(held(Key::D) - held(Key::A), 0.0, held(Key::S) - held(Key::W));
@@ -132,17 +130,18 @@ fn travel(camera: &mut Camera, orbit: &mut OrbitControls, terrain: &Terrain, fra
     orbit.radius = orbit.radius.clamp(CLEARANCE, 100.0);
     orbit.update(camera, frame.input(), frame.delta());
 
-    // The camera and what it looks at stay over the ground and the sea.
+    // The camera and what it looks at stay above the ground and the sea.
     let floor = |at: Vec3| terrain.height_at(at.x, at.z).unwrap_or(0.0).max(0.0) + CLEARANCE;
     orbit.target.y = orbit.target.y.max(floor(orbit.target));
     camera.position.y = camera.position.y.max(floor(camera.position));
     camera.look_at(orbit.target);
+    // The near plane follows the camera's height, which keeps depth precise at any zoom.
     camera.near = (camera.position.y - floor(camera.position) + CLEARANCE) / 8.0;
     camera.far = 3000.0;
 }
 
-/// A shader paints the island's map, with sixteen bits of height in red and green.
-fn paint_island(gl: &Context) -> Result<Terrain> {
+/// A shader draws the island's height map, with the 16 bits of each height in red and green.
+fn generate_island(gl: &Context) -> Result<Terrain> {
     let canvas = target(gl, (SAMPLES, SAMPLES))?;
     let quad = Mesh::from_geometry(gl, &Geometry::screen_quad())?;
     gl.set_target(Some(&canvas))?;
@@ -150,7 +149,7 @@ fn paint_island(gl: &Context) -> Result<Terrain> {
     let picture = gl.read_pixels()?;
     gl.set_target(None)?;
 
-    let heights = picture.pixels().map(|it| f32::from(u16::from_be_bytes([it[0], it[1]])));
+    let heights = picture.pixels().map(|pixel| f32::from(u16::from_be_bytes([pixel[0], pixel[1]])));
     let map = HeightMap::from_floats((SAMPLES, SAMPLES), Vec::from_iter(heights))?;
     Terrain::new(gl, &map, TerrainOptions { heights: Some(-1.5..=13.0), ..Default::default() })
 }
@@ -159,6 +158,7 @@ fn paint_island(gl: &Context) -> Result<Terrain> {
 struct Island {
     quad: Mesh,
     sea: Mesh,
+    /// Draws `shadows`, which the ground and the water then sample.
     survey: Shader,
     ground: Shader,
     sky: Shader,
@@ -195,13 +195,13 @@ impl Island {
         camera: &Camera,
         frame: &Frame,
     ) -> Result<()> {
-        // The sun stands still, so shadows are worked out once, and again if the context was lost.
+        // The sun does not move, so shadows are drawn only once, and again if the context was lost.
         if frame.index() == 0 || frame.context_restored() {
             gl.set_target(Some(&self.shadows))?;
             gl.clear(Vec4::ZERO);
             self.quad.render(&self.survey)?;
         }
-        // The sea mirrors what a camera sees from as far beneath it.
+        // The sea reflects what a second camera sees, from as far below the sea as the first is above it.
         let mirror = vec3(1.0, -1.0, 1.0);
         let mut beneath = Camera { position: camera.position * mirror, ..*camera };
         beneath.look_at((camera.position + camera.forward()) * mirror);
