@@ -94,7 +94,7 @@ fn strips_and_fans_give_front_facing_triangles() {
 }
 
 #[test]
-fn a_mirroring_transform_keeps_the_outside_out() {
+fn a_mirroring_transform_also_reverses_the_winding() {
     for mut solid in solids() {
         let before = volume(&solid);
         solid.transform(Mat4::from_rotation_x(1.0) * Mat4::from_scale(Vec3::new(-2.0, 1.0, 1.0)));
@@ -104,7 +104,7 @@ fn a_mirroring_transform_keeps_the_outside_out() {
 }
 
 #[test]
-fn fit_centres_and_scales_evenly() {
+fn fit_centres_and_scales_uniformly() {
     let mut slab = Geometry::cube(1.0);
     slab.transform(
         Mat4::from_translation(Vec3::splat(9.0)) * Mat4::from_scale(Vec3::new(8.0, 4.0, 2.0)),
@@ -112,9 +112,21 @@ fn fit_centres_and_scales_evenly() {
     slab.fit(2.0);
     let max = Vec3::new(1.0, 0.5, 0.25);
     assert_eq!(slab.bounds(), Bounds { min: -max, max });
-    let turned = slab.bounds().transformed(Mat4::from_rotation_z(PI / 2.0));
-    assert!(turned.max.abs_diff_eq(Vec3::new(0.5, 1.0, 0.25), 1e-6));
+    let rotated = slab.bounds().transformed(Mat4::from_rotation_z(PI / 2.0));
+    assert!(rotated.max.abs_diff_eq(Vec3::new(0.5, 1.0, 0.25), 1e-6));
     assert_eq!(Bounds::EMPTY.fit_matrix(1.0), Mat4::IDENTITY);
+}
+
+#[test]
+fn a_box_has_eight_distinct_corners() {
+    let bounds = Bounds { min: vec3(0.0, 2.0, 4.0), max: vec3(1.0, 3.0, 5.0) };
+    for x in [0.0, 1.0] {
+        for y in [2.0, 3.0] {
+            for z in [4.0, 5.0] {
+                assert!(bounds.corners().contains(&vec3(x, y, z)));
+            }
+        }
+    }
 }
 
 #[test]
@@ -165,7 +177,7 @@ fn tangents_follow_u_and_split_at_a_mirror() {
 }
 
 #[test]
-fn scrambled_winding_is_turned_outwards() {
+fn scrambled_winding_is_oriented_outwards() {
     let mut random = fastrand::Rng::with_seed(1);
     for share in [0.0, 0.5, 1.0] {
         for mut solid in solids() {
@@ -279,7 +291,7 @@ fn geometry_with_no_indices_uses_its_vertices_in_order() {
 }
 
 #[test]
-fn tangents_ignore_the_winding_and_bear_huge_fans() {
+fn tangents_ignore_the_winding_and_handle_huge_fans() {
     let mut quad = Geometry::screen_quad();
     quad.indices.reverse();
     quad.generate_tangents().unwrap();

@@ -1,8 +1,8 @@
-//! Axis-aligned boxes.
+//! Axis-aligned bounding boxes.
 
-use glam::{Mat4, Vec3};
+use glam::{BVec3, Mat4, Vec3};
 
-/// The axis-aligned box around some points. The default is [`Bounds::EMPTY`].
+/// An axis-aligned bounding box. The default is [`Bounds::EMPTY`].
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -13,9 +13,9 @@ use glam::{Mat4, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "AABB")]
 pub struct Bounds {
-    /// The lowest corner.
+    /// The corner with the lowest x, y and z.
     pub min: Vec3,
-    /// The highest corner.
+    /// The corner with the highest x, y and z.
     pub max: Vec3,
 }
 
@@ -26,10 +26,10 @@ impl Default for Bounds {
 }
 
 impl Bounds {
-    /// The box around nothing. Its centre and size are zero.
+    /// The box that contains no point. Its centre and size are zero.
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
-    /// The box around those of `points` that are finite.
+    /// The smallest box that contains `points`. Those that are NaN or infinite are left out.
     pub fn from_points(points: impl IntoIterator<Item = Vec3>) -> Self {
         points
             .into_iter()
@@ -37,24 +37,24 @@ impl Bounds {
             .fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
-    /// The box around both boxes.
+    /// The smallest box that contains both boxes.
     #[must_use]
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// Whether the box holds no point at all.
+    /// Whether the box contains no point. A box around a single point is not empty.
     pub fn is_empty(self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
-    /// The middle of the box.
+    /// The centre of the box.
     pub fn center(self) -> Vec3 {
         if self.is_empty() { Vec3::ZERO } else { self.min * 0.5 + self.max * 0.5 }
     }
 
-    /// The lengths of the sides.
+    /// The lengths of the sides along x, y and z.
     pub fn size(self) -> Vec3 {
         if self.is_empty() { Vec3::ZERO } else { self.max - self.min }
     }
@@ -64,13 +64,23 @@ impl Bounds {
         (self.size().as_dvec3().length() * 0.5) as f32
     }
 
-    /// The box around this one after an affine transform.
+    /// The eight corners. Those of [`EMPTY`](Self::EMPTY) are infinite.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|i| {
+            let is_high = BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0);
+            Vec3::select(is_high, self.max, self.min)
+        })
+    }
+
+    /// The axis-aligned box that contains this one after an affine transform. It is empty if the
+    /// result is not finite.
     #[must_use]
     pub fn transformed(self, matrix: Mat4) -> Self {
         if self.is_empty() {
             return Self::EMPTY;
         }
-        // Arvo's method: each axis adds whichever of its two ends lies lower, or higher.
+        // This is Arvo's method. Each axis contributes the lower of its two transformed ends to
+        // `min`, and the higher to `max`.
         let (mut min, mut max) = (matrix.w_axis, matrix.w_axis);
         for axis in 0..3 {
             let (a, b) = (matrix.col(axis) * self.min[axis], matrix.col(axis) * self.max[axis]);
@@ -81,7 +91,7 @@ impl Bounds {
         if bounds.min.is_finite() && bounds.max.is_finite() { bounds } else { Self::EMPTY }
     }
 
-    /// The transform that centres the box on the origin and scales it evenly, so that its
+    /// The transform that centres the box on the origin and scales it uniformly, so that its
     /// longest side is `size`. A box with no extent is only centred.
     pub fn fit_matrix(self, size: f32) -> Mat4 {
         let scale = size / self.size().max_element();

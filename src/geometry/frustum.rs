@@ -1,13 +1,13 @@
-//! The volume that a camera sees.
+//! Frustum culling.
 
 use glam::{DMat4, DVec4, Mat4, Vec3};
 
 use super::bounds::Bounds;
 
-/// The six planes around what a camera sees, to skip things that are out of view.
+/// The volume that a camera sees, bounded by six planes. Use it to skip objects that are out of view.
 ///
-/// The tests for boxes and spheres never miss one that is in view. They may accept one that lies
-/// just outside an edge of the volume.
+/// The tests for boxes and spheres are conservative. They never reject one that is in view, but may
+/// accept one that lies just outside an edge or a corner of the volume.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -24,14 +24,14 @@ pub struct Frustum {
 }
 
 impl Frustum {
-    /// The volume that `matrix` takes into clip space. A view-projection matrix gives it in the
-    /// world's coordinates, and a model-view-projection matrix in the model's.
+    /// The volume that `matrix` maps onto the visible part of clip space. A view-projection matrix
+    /// gives it in world space, and a model-view-projection matrix in model space.
     pub fn from_matrix(matrix: Mat4) -> Self {
         Self::from_precise_matrix(matrix.as_dmat4())
     }
 
-    /// Gribb and Hartmann's method. The far plane is a difference of nearly equal rows, so it
-    /// needs the precision.
+    /// Extracts the planes by Gribb and Hartmann's method. The far plane is a difference of nearly
+    /// equal rows, so this needs `f64`.
     pub(crate) fn from_precise_matrix(matrix: DMat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| matrix.row(row));
         let planes = [w + x, w - x, w + y, w - y, w + z, w - z].map(|plane| {
@@ -50,7 +50,8 @@ impl Frustum {
     /// Whether any part of a box may be in view.
     #[doc(alias = "intersectsBox")]
     pub fn intersects(&self, bounds: Bounds) -> bool {
-        let (min, max) = (bounds.min.extend(1.0).as_dvec4(), bounds.max.extend(1.0).as_dvec4());
+        let min = bounds.min.extend(1.0).as_dvec4();
+        let max = bounds.max.extend(1.0).as_dvec4();
         let is_outside = |plane: &DVec4| {
             let innermost_corner = DVec4::select(plane.cmpgt(DVec4::ZERO), max, min);
             plane.dot(innermost_corner) < 0.0

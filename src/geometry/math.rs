@@ -1,17 +1,19 @@
-//! Small pieces of vector arithmetic.
+//! Vector arithmetic that `glam` lacks.
 
 use std::f32::consts::PI;
 
 use glam::{DMat3, Vec3A};
 
-/// Unlike `normalize`, this gives exactly 1 along an axis.
+/// A unit vector, unless `vector` is too short or not finite. Unlike `glam`, which multiplies by
+/// the reciprocal of the length, this divides, and so gives exactly 1 along an axis.
 #[inline(always)]
-pub(super) fn unit(vector: Vec3A) -> Option<Vec3A> {
+pub(super) fn try_normalize(vector: Vec3A) -> Option<Vec3A> {
     let length = vector.length();
     (1e-15..f32::INFINITY).contains(&length).then(|| vector / length)
 }
 
-/// Three arc cosines to within 1e-4 (Abramowitz and Stegun, 4.4.45), far faster than `f32::acos`.
+/// Three arc cosines at once, far faster than `f32::acos`. This is formula 4.4.45 of Abramowitz and
+/// Stegun. Its error is below 1e-4 radians, or 5e-4 at ±1: no angle is 0, since angles are weights.
 #[inline(always)]
 pub(super) fn acos(cosines: Vec3A) -> Vec3A {
     let x = cosines.abs().min(Vec3A::splat(1.0 - f32::EPSILON));
@@ -20,8 +22,8 @@ pub(super) fn acos(cosines: Vec3A) -> Vec3A {
     Vec3A::select(cosines.cmplt(Vec3A::ZERO), PI - acute, acute)
 }
 
-/// The matrix for the normals of a shape that `linear` transforms. It is the inverse transpose
-/// times a positive factor, and also exists when an axis is scaled to zero.
+/// The cofactor matrix, negated if `linear` mirrors. It transforms normals: it is the inverse
+/// transpose times a positive factor, but it also exists when an axis is scaled to zero.
 pub(super) fn cofactors(linear: DMat3) -> DMat3 {
     let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
     let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));

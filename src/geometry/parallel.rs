@@ -16,15 +16,17 @@ pub(crate) fn run(threads: usize, work: impl Fn() + Sync) {
     });
 }
 
-/// Does every job, in any order.
+/// Calls `work` with every job, on up to `threads` threads and in any order.
 pub(crate) fn for_each<T>(
     threads: usize,
     jobs: impl Iterator<Item = T> + Send,
     work: impl Fn(T) + Sync,
 ) {
     let jobs = Mutex::new(jobs);
+    // The lock is released before the job is worked on.
+    let next_job = || jobs.lock().ok()?.next();
     run(threads, || {
-        while let Some(job) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
+        while let Some(job) = next_job() {
             work(job);
         }
     });

@@ -1,4 +1,7 @@
-//! Ready-made shapes, centred on the origin and counter-clockwise from outside.
+//! Ready-made shapes. Most are parametric surfaces: a grid over the texture coordinates, with a
+//! function that gives the position and normal at each.
+//!
+//! All are centred on the origin and counter-clockwise from outside. Negative sizes count as positive.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -10,8 +13,15 @@ use crate::error::{Result, fail};
 /// The most vertices in a shape: twice those of a 4096 × 4096 plane.
 const MAX_VERTICES: u128 = 1 << 25;
 
+/// Which ends of a grid shrink to a point.
+#[derive(PartialEq)]
+enum Poles {
+    Top,
+    Both,
+}
+
 impl Geometry {
-    /// A cube with sides of `size`. Each face has its own normal and shows the whole texture.
+    /// A cube with sides of length `size`. Each face has its own normal and shows the whole texture.
     #[doc(alias = "box")]
     pub fn cube(size: f32) -> Self {
         let half = size.abs() * 0.5;
@@ -24,15 +34,16 @@ impl Geometry {
             (Vec3::Z, Vec3::Y),
             (Vec3::NEG_Z, Vec3::Y),
         ] {
+            let right = up.cross(normal);
             cube.add_grid([1, 1], |uv| {
                 let Vec2 { x, y } = uv * 2.0 - 1.0;
-                ((normal + up.cross(normal) * x + up * y) * half, normal)
+                ((normal + right * x + up * y) * half, normal)
             });
         }
         cube
     }
 
-    /// Two triangles that fill the screen with no camera: x and y run from -1 to 1.
+    /// Two triangles from -1 to 1 in x and y. Drawn with no camera, they fill the viewport.
     pub fn screen_quad() -> Self {
         let mut quad = Self::default();
         quad.add_grid([1, 1], |uv| ((uv * 2.0 - 1.0).extend(0.0), Vec3::Z));
@@ -44,7 +55,7 @@ impl Geometry {
     ///
     /// Fails with no segments, or with more than 2²⁵ vertices.
     pub fn plane(size: Vec2, segments: [u32; 2]) -> Result<Self> {
-        Self::surface("plane", segments, [1, 1], |uv| {
+        Self::parametric("plane", segments, [1, 1], |uv| {
             let Vec2 { x, y } = (uv - 0.5) * size.abs();
             (Vec3::new(x, 0.0, -y), Vec3::Y)
         })
@@ -54,24 +65,25 @@ impl Geometry {
     ///
     /// Fails with fewer than `[3, 2]` segments, or with more than 2²⁵ vertices.
     pub fn sphere(radius: f32, segments: [u32; 2]) -> Result<Self> {
-        let mut sphere = Self::surface("sphere", segments, [3, 2], |uv| {
-            // Mirrored at the equator, so that each pole is exactly one point.
-            let ring = (uv.y.min(1.0 - uv.y) * PI).sin();
-            let normal = around_y(uv.x) * ring - Vec3::Y * (uv.y * PI).cos();
+        let mut sphere = Self::parametric("sphere", segments, [3, 2], |uv| {
+            // sin(π) is not quite 0 in `f32`, so the angle is measured from the nearer pole.
+            let ring_radius = (uv.y.min(1.0 - uv.y) * PI).sin();
+            let normal = around_y(uv.x) * ring_radius - Vec3::Y * (uv.y * PI).cos();
             (normal * radius.abs(), normal)
         })?;
-        sphere.remove_collapsed_triangles(segments[0], [true, true]);
+        sphere.remove_degenerate_triangles(segments[0], Poles::Both);
         Ok(sphere)
     }
 
     /// A ring around the Y axis, with `segments` around the ring and around its tube, such as
-    /// `[48, 16]`. `radius` reaches the middle of the tube.
+    /// `[48, 16]`. `radius` is measured from the axis to the middle of the tube.
     ///
     /// Fails with fewer than `[3, 3]` segments, or with more than 2²⁵ vertices.
     pub fn torus(radius: f32, tube_radius: f32, segments: [u32; 2]) -> Result<Self> {
-        Self::surface("torus", segments, [3, 3], |uv| {
-            let (outward, tube) = (around_y(uv.x), around_y(uv.y));
-            let normal = outward * tube.z + Vec3::Y * tube.x;
+        Self::parametric("torus", segments, [3, 3], |uv| {
+            let outward = around_y(uv.x);
+            let around_tube = around_y(uv.y);
+            let normal = outward * around_tube.z + Vec3::Y * around_tube.x;
             (outward * radius.abs() + normal * tube_radius.abs(), normal)
         })
     }
@@ -80,6 +92,7 @@ impl Geometry {
     ///
     /// Fails with fewer than 3 segments, or with more than 2²⁵ vertices.
     pub fn cylinder(radius: f32, height: f32, segments: u32) -> Result<Self> {
+        // The side has two rings of vertices, and each cap has one.
         check_rings("cylinder", segments, 4)?;
         let (radius, height) = (radius.abs(), height.abs());
         let mut cylinder = Self::default();
@@ -96,59 +109,63 @@ impl Geometry {
     ///
     /// Fails with fewer than 3 segments, or with more than 2²⁵ vertices.
     pub fn cone(radius: f32, height: f32, segments: u32) -> Result<Self> {
-        // The normal has no one direction at the tip. Rings keep the facets that this causes small.
-        const RINGS: u32 = 8;
-        check_rings("cone", segments, RINGS + 2)?;
+        // The normal has no single direction at the tip, so the triangles there look faceted.
+        // Dividing the side into rows keeps them small.
+        const ROWS: u32 = 8;
+        check_rings("cone", segments, ROWS + 2)?;
         let (radius, height) = (radius.abs(), height.abs());
+        // The outward and upward components of the side's normal.
         let slope = Vec2::new(height, radius).as_dvec2().normalize_or(DVec2::X).as_vec2();
         let mut cone = Self::default();
-        cone.add_grid([segments, RINGS], |uv| {
+        cone.add_grid([segments, ROWS], |uv| {
             let outward = around_y(uv.x);
             let position = outward * radius * (1.0 - uv.y) + Vec3::Y * (uv.y - 0.5) * height;
             (position, outward * slope.x + Vec3::Y * slope.y)
         });
-        cone.remove_collapsed_triangles(segments, [false, true]);
+        cone.remove_degenerate_triangles(segments, Poles::Top);
         cone.add_cap(radius, height, Vec3::NEG_Y, segments);
         Ok(cone)
     }
 
-    /// A cylinder of `length` along the Y axis with half a sphere at each end, so its height is
-    /// `length + 2 * radius`. `segments` go around the axis and up each end, such as `[32, 8]`.
+    /// A cylinder of `length` along the Y axis with a hemisphere at each end, so its height is
+    /// `length + 2 * radius`. `segments` go around the axis and up each hemisphere, such as `[32, 8]`.
     ///
     /// Fails with fewer than `[3, 1]` segments, or with more than 2²⁵ vertices.
     pub fn capsule(radius: f32, length: f32, segments: [u32; 2]) -> Result<Self> {
-        let [columns, end_rows] = segments;
+        let [columns, cap_rows] = segments;
         check_segments("capsule", segments, [3, 1])?;
-        let rows = 2 * end_rows + 1;
+        // The row in the middle is the cylinder.
+        let rows = 2 * cap_rows + 1;
         let (radius, length) = (radius.abs(), length.abs());
-        let mut capsule = Self::surface("capsule", [columns, rows], [3, 1], |uv| {
+        let mut capsule = Self::parametric("capsule", [columns, rows], [3, 1], |uv| {
             let row = (uv.y * rows as f32).round();
-            let side = if row > end_rows as f32 { Vec3::Y } else { Vec3::NEG_Y };
-            let from_pole = row.min(rows as f32 - row) / end_rows as f32 * FRAC_PI_2;
-            let normal = around_y(uv.x) * from_pole.sin() + side * from_pole.cos();
-            (normal * radius + side * length / 2.0, normal)
+            let pole = if row > cap_rows as f32 { Vec3::Y } else { Vec3::NEG_Y };
+            let polar_angle = row.min(rows as f32 - row) / cap_rows as f32 * FRAC_PI_2;
+            let normal = around_y(uv.x) * polar_angle.sin() + pole * polar_angle.cos();
+            (normal * radius + pole * length / 2.0, normal)
         })?;
-        capsule.remove_collapsed_triangles(columns, [true, true]);
+        capsule.remove_degenerate_triangles(columns, Poles::Both);
 
         // v follows the distance along the outline, so that a texture is not stretched.
         let outline = length + PI * radius;
         if outline > 0.0 {
             for uv in &mut capsule.uvs {
-                let from_pole = uv.y.min(1.0 - uv.y) * rows as f32 / end_rows as f32 * FRAC_PI_2;
-                let share = from_pole * radius / outline;
-                uv.y = if uv.y > 0.5 { 1.0 - share } else { share };
+                let polar_angle = uv.y.min(1.0 - uv.y) * rows as f32 / cap_rows as f32 * FRAC_PI_2;
+                let from_pole = polar_angle * radius / outline;
+                uv.y = if uv.y > 0.5 { 1.0 - from_pole } else { from_pole };
             }
         }
         Ok(capsule)
     }
 
-    fn surface(
+    /// A shape that is one grid. `name` and `min_segments` are for checking `segments`.
+    fn parametric(
         name: &str,
         segments: [u32; 2],
-        fewest: [u32; 2],
+        min_segments: [u32; 2],
         point: impl Fn(Vec2) -> (Vec3, Vec3),
     ) -> Result<Self> {
-        check_segments(name, segments, fewest)?;
+        check_segments(name, segments, min_segments)?;
         let mut shape = Self::default();
         shape.add_grid(segments, point);
         Ok(shape)
@@ -156,7 +173,7 @@ impl Geometry {
 
     /// Adds the disc that closes a shape of `height` on the side that `normal` points to.
     fn add_cap(&mut self, radius: f32, height: f32, normal: Vec3, segments: u32) {
-        let centre = self.positions.len() as u32;
+        let center = self.positions.len() as u32;
         let rim = (0..segments).map(|segment| around_y(segment as f32 / segments as f32));
         for outward in [Vec3::ZERO].into_iter().chain(rim) {
             self.positions.push(outward * radius + normal * height / 2.0);
@@ -164,31 +181,34 @@ impl Geometry {
             self.uvs.push(Vec2::new(outward.x, -outward.z * normal.y) * 0.5 + 0.5);
         }
         for segment in 0..segments {
-            let this = centre + 1 + segment;
-            let next = centre + 1 + (segment + 1) % segments;
-            let triangle = if normal.y > 0.0 { [centre, this, next] } else { [centre, next, this] };
+            let this = center + 1 + segment;
+            let next = center + 1 + (segment + 1) % segments;
+            let triangle = if normal.y > 0.0 { [center, this, next] } else { [center, next, this] };
             self.indices.extend(triangle);
         }
     }
 
-    /// Where the bottom or the top of a grid closes to a point, one triangle of each cell there has
-    /// no area. This removes those.
-    fn remove_collapsed_triangles(&mut self, columns: u32, [bottom, top]: [bool; 2]) {
+    /// At a pole, one of the two triangles in each cell of a grid has no area. This removes those.
+    fn remove_degenerate_triangles(&mut self, columns: u32, poles: Poles) {
         let cells: &[[u32; 6]] = self.indices.as_chunks().0;
         let columns = columns as usize;
         let mut kept = Vec::with_capacity(self.indices.len());
         for (index, cell) in cells.iter().enumerate() {
-            if !(bottom && index < columns) {
-                kept.extend(&cell[..3]);
+            let (lower, upper) = cell.split_at(3);
+            let is_at_bottom_pole = poles == Poles::Both && index < columns;
+            let is_at_top_pole = index >= cells.len() - columns;
+            if !is_at_bottom_pole {
+                kept.extend(lower);
             }
-            if !(top && index >= cells.len() - columns) {
-                kept.extend(&cell[3..]);
+            if !is_at_top_pole {
+                kept.extend(upper);
             }
         }
         self.indices = kept;
     }
 
-    /// Adds a grid of cells; `point` gives the position and normal at a texture coordinate.
+    /// Adds a grid of cells, row by row from the bottom. `point` gives the position and normal at a
+    /// texture coordinate.
     fn add_grid(&mut self, [columns, rows]: [u32; 2], point: impl Fn(Vec2) -> (Vec3, Vec3)) {
         let first = self.positions.len() as u32;
         for row in 0..=rows {
@@ -208,9 +228,9 @@ impl Geometry {
     }
 }
 
-fn check_segments(name: &str, segments: [u32; 2], fewest: [u32; 2]) -> Result<()> {
-    if segments[0] < fewest[0] || segments[1] < fewest[1] {
-        fail!(Mesh, "A {name} needs at least {fewest:?} segments, not {segments:?}");
+fn check_segments(name: &str, segments: [u32; 2], min_segments: [u32; 2]) -> Result<()> {
+    if segments[0] < min_segments[0] || segments[1] < min_segments[1] {
+        fail!(Mesh, "A {name} needs at least {min_segments:?} segments, not {segments:?}");
     }
     check_vertices(name, segments.iter().map(|&count| u128::from(count) + 1).product())
 }
@@ -234,7 +254,8 @@ fn check_vertices(name: &str, vertices: u128) -> Result<()> {
     Ok(())
 }
 
-/// The direction after `turns` about +Y, from -Z. A whole turn closes exactly, so seams have no gap.
+/// The direction -Z, rotated about +Y by a fraction of a full turn. 1 gives exactly the same as 0,
+/// so that seams have no gap.
 fn around_y(turns: f32) -> Vec3 {
     let (sin, cos) = (turns.fract() * TAU).sin_cos();
     Vec3::new(-sin, 0.0, -cos)

@@ -1,4 +1,4 @@
-//! Where a thing is, how it is rotated and how big it is.
+//! An object's position, rotation and scale.
 
 use glam::{Mat3, Mat4, Quat, Vec3};
 
@@ -14,12 +14,12 @@ use super::math::cofactors;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
-    /// Where the origin ends up.
+    /// The translation, which is where the object's origin ends up.
     #[doc(alias = "translation")]
     pub position: Vec3,
     /// The rotation about the origin.
     pub rotation: Quat,
-    /// The factor along each axis. A negative one mirrors.
+    /// The scale factor along each axis. A negative one mirrors.
     pub scale: Vec3,
 }
 
@@ -38,15 +38,17 @@ impl Transform {
         Self { position, rotation: Quat::IDENTITY, scale: Vec3::ONE }
     }
 
-    /// The model matrix, from the thing's own coordinates to the world's.
+    /// The model matrix, from the object's own coordinates to world space.
     #[doc(alias = "modelMatrix")]
     pub fn matrix(&self) -> Mat4 {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.position)
     }
 
-    /// The matrix that takes normals to the world. Normalize what it gives.
+    /// The matrix that transforms normals to world space. It changes their length, so normalise
+    /// them afterwards.
     ///
-    /// It points as the inverse transpose does, and also exists when an axis is scaled to zero.
+    /// It gives the same directions as the inverse transpose of the model matrix, but it also
+    /// exists when an axis is scaled to zero.
     #[doc(alias("normalMatrix", "setInverseOf"))]
     pub fn normal_matrix(&self) -> Mat3 {
         normal_matrix(self.matrix())
@@ -59,15 +61,11 @@ impl From<Transform> for Mat4 {
     }
 }
 
-/// `matrix` without its translation, scaled evenly so that its longest axis is 1, which keeps the
-/// products of its entries within `f32` at any scale.
-pub(crate) fn unit_axes(matrix: Mat4) -> Mat3 {
-    let axes = Mat3::from_mat4(matrix).as_dmat3();
-    let lengths = [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| axis.length());
-    (axes / lengths.into_iter().fold(f64::MIN_POSITIVE, f64::max)).as_mat3()
-}
-
 /// The matrix for the normals of a shape that `matrix` transforms.
 pub(crate) fn normal_matrix(matrix: Mat4) -> Mat3 {
-    cofactors(unit_axes(matrix).as_dmat3()).as_mat3()
+    let linear = Mat3::from_mat4(matrix).as_dmat3();
+    // Scaling the longest axis to 1 keeps the cofactors within the range of `f32` at any scale.
+    let lengths = [linear.x_axis, linear.y_axis, linear.z_axis].map(|axis| axis.length());
+    let longest = lengths.into_iter().fold(f64::MIN_POSITIVE, f64::max);
+    cofactors(linear / longest).as_mat3()
 }

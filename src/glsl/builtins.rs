@@ -60,6 +60,6 @@ pub fn write_polyfills(out: &mut String) {
 /// Whether `name` is one of the space-separated names in `list`. Tables of names are kept in this
 /// form because it is the smallest in a web page's download.
 #[inline(never)]
-pub fn is_listed(name: &str, list: &str) -> bool {
+pub(crate) fn is_listed(name: &str, list: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == name.as_bytes())
 }

@@ -38,7 +38,7 @@ pub fn lex(
             }
             _ => {
                 let len = token_len(rest).max(first.len_utf8());
-                (len, Some(interner.intern(rest.split_at(len).0)))
+                (len, rest.get(..len).map(|token| interner.intern(token)))
             }
         };
         if let Some(symbol) = symbol {
@@ -53,7 +53,7 @@ pub fn lex(
             }
         }
         follows_space = symbol.is_none();
-        rest = rest.split_at(len).1;
+        rest = rest.get(len..).unwrap_or_default();
     }
     Ok(())
 }

@@ -59,6 +59,7 @@ mod token;
 mod types;
 mod usage;
 
+pub(crate) use self::builtins::is_listed;
 pub(crate) use self::interface::{Block, Uniform, Variable};
 pub(crate) use self::merge::{MergeRequest, MergedProgram, TEXTURE_WIDTH};
 pub(crate) use self::output::Edits;

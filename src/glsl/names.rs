@@ -74,14 +74,16 @@ pub fn demangle(message: &str, source_line: &str) -> String {
 }
 
 /// Inside a name, the prefix stands for the dot between an `in` or `out` block and its member.
-fn push_with_dots(mut name: &str, out: &mut String) {
-    while let Some(first) = name.chars().next() {
-        if let Some(member) = name.strip_prefix(PREFIX) {
+fn push_with_dots(name: &str, out: &mut String) {
+    let mut rest = name.chars();
+    loop {
+        if let Some(member) = rest.as_str().strip_prefix(PREFIX) {
             out.push('.');
-            name = member;
+            rest = member.chars();
+        } else if let Some(c) = rest.next() {
+            out.push(c);
         } else {
-            out.push(first);
-            name = name.split_at(first.len_utf8()).1;
+            return;
         }
     }
 }
@@ -91,7 +93,7 @@ pub fn split_words(mut text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     while let Some(is_word) = text.bytes().next().map(is_word_byte) {
         let len = text.bytes().take_while(|&byte| is_word_byte(byte) == is_word).count();
-        let (part, rest) = text.split_at(len);
+        let (part, rest) = text.split_at_checked(len).unwrap_or_default();
         parts.push(part);
         text = rest;
     }

@@ -167,7 +167,7 @@ impl Source {
 /// Removes the NUL that ends a C string, and the Ctrl-Z that ends a DOS file.
 pub(super) fn trim_terminators(text: &str) -> &str {
     let terminators = text.bytes().rev().take_while(|byte| matches!(byte, b'\0' | b'\x1a')).count();
-    text.split_at(text.len() - terminators).0
+    text.get(..text.len() - terminators).unwrap_or_default()
 }
 
 /// Makes every line end in a plain LF. It stops once the text is over the size limit.

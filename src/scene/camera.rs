@@ -1,4 +1,4 @@
-//! The point of view.
+//! The camera, with its view and projection matrices.
 
 use std::f32::consts::PI;
 use std::sync::Once;
@@ -9,26 +9,30 @@ use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 use crate::platform::{explanations_on, show_explanation};
 use crate::{Frustum, Ray};
 
-/// How a [`Camera`] flattens the world.
+/// Y points up in normalised device coordinates (NDC), and down in pixels.
+const FLIP_Y: Vec2 = Vec2::new(1.0, -1.0);
+
+/// How a [`Camera`] projects the world onto the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Projection {
-    /// Far things look smaller.
+    /// Distant objects look smaller.
     Perspective {
-        /// The angle from the bottom of the picture to its top, in radians.
+        /// The vertical field of view, in radians. It must be less than π.
         fov_y: f32,
     },
-    /// Things look the same size at any distance.
+    /// Objects look the same size at any distance.
     Orthographic {
-        /// How much of the world fits from the bottom of the picture to its top.
+        /// The height of the view, in world units.
         height: f32,
     },
 }
 
 /// A point of view. With no rotation, it looks along -Z with +Y at the top of the picture.
 ///
-/// The default stands at (0, 0, 5) and sees from 0.1 to 1000. Its field of view is 45° across the
-/// shorter side of the picture, so a scene also fits an upright phone.
+/// The default camera is at (0, 0, 5), with its near plane at 0.1 and its far plane at 1000. Its
+/// field of view is 45° across the shorter side of the picture, so a scene also fits a phone that
+/// is held upright.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -42,7 +46,7 @@ pub enum Projection {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// Where the eye is.
+    /// The camera's position in world space.
     #[doc(alias = "eye")]
     pub position: Vec3,
     /// The rotation from the camera's axes to the world's.
@@ -52,14 +56,15 @@ pub struct Camera {
     pub up: Vec3,
     /// Perspective or orthographic.
     pub lens: Projection,
-    /// The picture's width over its height.
+    /// The aspect ratio: the picture's width divided by its height.
     pub aspect: f32,
-    /// A picture that is narrower than this aspect shows more above and below, and no less from
-    /// left to right. It is 1 in the default camera, and 0 where you gave a field of view.
+    /// If `aspect` is less than this, the horizontal view stays as it is at this aspect ratio, and
+    /// the vertical view grows instead. It is 1 in the default camera. [`perspective`](Self::perspective)
+    /// and [`orthographic`](Self::orthographic) set it to 0, so the vertical view never changes.
     pub min_aspect: f32,
-    /// The distance at which things begin to show.
+    /// The distance to the near plane. Anything closer is clipped. In perspective it must be above 0.
     pub near: f32,
-    /// The distance at which they end. In perspective it may be infinite.
+    /// The distance to the far plane. Anything further is clipped. In perspective it may be infinite.
     pub far: f32,
 }
 
@@ -70,7 +75,7 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// A camera at (0, 0, 5) that sees `fov_y` radians from bottom to top.
+    /// A perspective camera at (0, 0, 5), with a vertical field of view of `fov_y` radians.
     #[doc(alias = "setPerspective")]
     pub fn perspective(fov_y: f32, near: f32, far: f32) -> Self {
         Self {
@@ -85,69 +90,74 @@ impl Camera {
         }
     }
 
-    /// A camera at (0, 0, 5) that sees `height` units from bottom to top, at any distance.
+    /// An orthographic camera at (0, 0, 5), whose view is `height` world units high.
     #[doc(alias = "setOrtho")]
     pub fn orthographic(height: f32, near: f32, far: f32) -> Self {
         Self { lens: Projection::Orthographic { height }, ..Self::perspective(0.0, near, far) }
     }
 
-    /// Takes the aspect from the width and height of a frame or render target.
+    /// Sets the aspect ratio from the width and height of a frame or render target.
     pub fn set_size(&mut self, (width, height): (u32, u32)) {
         self.aspect = width.max(1) as f32 / height.max(1) as f32;
     }
 
-    /// Rotates towards `target`, and keeps the horizon level.
+    /// Rotates the camera to face `target`, with the horizon level. It does nothing if `target` is
+    /// the camera's own position.
     #[doc(alias("lookAt", "setLookAt"))]
     pub fn look_at(&mut self, target: Vec3) {
         let Some(back) = (self.position - target).as_dvec3().try_normalize() else {
             return;
         };
         let back = back.as_vec3();
-        // Straight up or down, there is no horizon to keep level.
+        // Looking straight up or down, the cross product is zero and there is no horizon.
         let right = self.unit_up().cross(back).normalize_or(self.up_rotation() * Vec3::X);
         self.rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
     }
 
-    /// The direction in which it looks.
+    /// The unit direction in which the camera looks.
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
 
-    /// The matrix from the world's coordinates to the camera's.
+    /// The view matrix, from world space to the camera's space.
     #[doc(alias = "viewMatrix")]
     pub fn view(&self) -> Mat4 {
         Mat4::from_quat(self.rotation.conjugate()) * Mat4::from_translation(-self.position)
     }
 
-    /// The matrix from the camera's coordinates to clip space.
+    /// The projection matrix, from the camera's space to clip space.
     #[doc(alias = "projMatrix")]
     pub fn projection(&self) -> Mat4 {
         if explanations_on() {
             self.warn_of_mistakes();
         }
-        let (near, far) = (self.near, self.far);
-        let half = self.half_view();
         match self.lens {
-            Projection::Perspective { fov_y } => {
-                let is_widened = self.widening() > 1.0;
-                let fov_y = if is_widened { 2.0 * half.y.atan() } else { fov_y };
-                // In units of `far`, because near × far leaves f32 for a galaxy or an atom.
-                let mut matrix = opengl::perspective(fov_y, self.aspect, near / far, 1.0);
-                if far == f32::INFINITY {
-                    matrix.w_axis.z = -2.0 * near;
-                    return matrix;
-                }
-                matrix.w_axis.z *= far;
-                // Any multiple gives the same picture, and rasterisers need a `w` of usual size.
-                if (1e-6..1e9).contains(&far) { matrix } else { matrix / far }
-            }
+            Projection::Perspective { fov_y } => self.perspective_matrix(fov_y),
             Projection::Orthographic { .. } => {
-                opengl::orthographic(-half.x, half.x, -half.y, half.y, near, far)
+                let half = self.half_view();
+                opengl::orthographic(-half.x, half.x, -half.y, half.y, self.near, self.far)
             }
         }
     }
 
-    /// The matrix from the world's coordinates to clip space.
+    fn perspective_matrix(&self, mut fov_y: f32) -> Mat4 {
+        let Self { near, far, .. } = *self;
+        if self.widening() > 1.0 {
+            fov_y = 2.0 * self.half_view().y.atan();
+        }
+        // The usual formula has the product near × far, which leaves the range of `f32` at extreme
+        // scales. So the matrix is made for a far plane at 1, and then scaled.
+        let mut matrix = opengl::perspective(fov_y, self.aspect, near / far, 1.0);
+        if far == f32::INFINITY {
+            matrix.w_axis.z = -2.0 * near;
+            return matrix;
+        }
+        matrix.w_axis.z *= far;
+        // Any multiple of the matrix gives the same picture, and rasterisers need a moderate `w`.
+        if (1e-6..1e9).contains(&far) { matrix } else { matrix / far }
+    }
+
+    /// The projection matrix times the view matrix, from world space to clip space.
     #[doc(alias = "viewProjMatrix")]
     pub fn view_projection(&self) -> Mat4 {
         self.projection() * self.view()
@@ -158,8 +168,9 @@ impl Camera {
         Frustum::from_precise_matrix(self.projection().as_dmat4() * self.view().as_dmat4())
     }
 
-    /// Where `point` shows in a picture of `size`, with Y down from the top left corner. That may
-    /// be outside the picture. A point behind the near plane gives `None`.
+    /// The pixel at which `point` appears in a picture of `size`, with Y down from the top left
+    /// corner. It may be outside the picture. A point on the camera's side of the near plane gives
+    /// `None`.
     ///
     /// ```
     /// use mini3d::prelude::*;
@@ -176,31 +187,32 @@ impl Camera {
             Projection::Perspective { .. } => self.half_view() * depth,
             Projection::Orthographic { .. } => self.half_view(),
         };
-        let from_centre = in_view.truncate() / half_view * Vec2::new(1.0, -1.0);
-        let pixel = (from_centre + 1.0) / 2.0 * size;
+        let ndc = in_view.truncate() / half_view;
+        let pixel = (ndc * FLIP_Y + 1.0) / 2.0 * size;
         (depth >= self.near && pixel.is_finite()).then_some(pixel)
     }
 
-    /// The ray through `pixel` of a picture of `size`, with Y down from the top left corner, as
-    /// [`Input::pointer`](crate::Input::pointer) and [`Input::size`](crate::Input::size) are.
+    /// The ray through `pixel` of a picture of `size`, with Y down from the top left corner. For
+    /// picking, pass [`Input::pointer`](crate::Input::pointer) and [`Input::size`](crate::Input::size).
     #[doc(alias("unproject", "pick"))]
     pub fn ray(&self, pixel: Vec2, size: Vec2) -> Ray {
-        let from_centre = (pixel / size * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
-        let aside = self.rotation * (from_centre * self.half_view()).extend(0.0);
+        let ndc = (pixel / size * 2.0 - 1.0) * FLIP_Y;
+        let offset = self.rotation * (ndc * self.half_view()).extend(0.0);
         match self.lens {
             Projection::Perspective { .. } => Ray {
                 origin: self.position,
-                direction: (self.forward() + aside).normalize_or_zero(),
+                direction: (self.forward() + offset).normalize_or_zero(),
             },
             Projection::Orthographic { .. } => {
-                // With a negative `near`, things behind the camera show too.
+                // With a negative `near`, objects behind the camera are visible too.
                 let behind = self.forward() * self.near.min(0.0);
-                Ray { origin: self.position + aside + behind, direction: self.forward() }
+                Ray { origin: self.position + offset + behind, direction: self.forward() }
             }
         }
     }
 
-    /// Half the width and height of what is seen at a distance of 1.
+    /// Half the width and height of the view, in world units. In perspective, that is at a distance
+    /// of 1.
     pub(super) fn half_view(&self) -> Vec2 {
         let half_height = match self.lens {
             Projection::Perspective { fov_y } => (fov_y / 2.0).tan(),
@@ -211,13 +223,17 @@ impl Camera {
 
     /// Reports each kind of mistake once in the life of the program.
     fn warn_of_mistakes(&self) {
-        static REPORTED: [Once; 2] = [Once::new(), Once::new()];
-        for (reported, mistake) in REPORTED.iter().zip([Self::fov_mistake, Self::depth_mistake]) {
-            if !reported.is_completed()
-                && let Some(message) = mistake(self)
-            {
-                reported.call_once(|| show_explanation(&message));
-            }
+        static FOV_REPORTED: Once = Once::new();
+        static DEPTH_REPORTED: Once = Once::new();
+        if !FOV_REPORTED.is_completed()
+            && let Some(message) = self.fov_mistake()
+        {
+            FOV_REPORTED.call_once(|| show_explanation(&message));
+        }
+        if !DEPTH_REPORTED.is_completed()
+            && let Some(message) = self.depth_mistake()
+        {
+            DEPTH_REPORTED.call_once(|| show_explanation(&message));
         }
     }
 
@@ -248,7 +264,7 @@ impl Camera {
         })
     }
 
-    /// The factor by which `min_aspect` widens the view.
+    /// The factor by which `min_aspect` enlarges the view.
     pub(super) fn widening(&self) -> f32 {
         (self.min_aspect / self.aspect).max(1.0)
     }

@@ -1,4 +1,4 @@
-//! Moving a camera freely, as in a first-person game.
+//! Fly controls, which move a camera freely, as in a first-person game.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -10,7 +10,8 @@ use crate::{Camera, Input, Key};
 const SHIFT_FACTOR: f32 = 3.0;
 /// A notch of the wheel moves as far as a key does in this many seconds.
 const SECONDS_PER_NOTCH: f32 = 0.25;
-/// So does a pan across the window's height, or a pinch to twice the width.
+/// A pan across the window's height, or a pinch that doubles the gap between the fingers, moves as
+/// far as a key does in this many seconds.
 const SECONDS_PER_GESTURE: f32 = 1.5;
 
 /// Moves a [`Camera`] freely, with keys and the mouse or with fingers.
@@ -23,7 +24,8 @@ const SECONDS_PER_GESTURE: f32 = 1.5;
 /// | go up and down | E or Space, and Q; right drag | two |
 /// | go faster | Shift | |
 ///
-/// The camera holds the position and the direction, so you can also set those yourself at any time.
+/// The controls keep no position or rotation of their own, so you can also move the camera yourself
+/// at any time.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -38,11 +40,11 @@ const SECONDS_PER_GESTURE: f32 = 1.5;
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias("PointerLockControls", "FirstPersonControls", "WASD", "mouselook"))]
 pub struct FlyControls {
-    /// Units of the world per second. The default is 2.5.
+    /// The speed in world units per second. The default is 2.5.
     pub speed: f32,
-    /// Radians per pixel that the pointer moves. The default is 0.003.
+    /// How far the camera rotates, in radians for each pixel that the pointer moves. The default is 0.003.
     pub sensitivity: f32,
-    /// Keeps the camera at its height, wherever it looks.
+    /// Whether the camera stays at its height, wherever it looks. The default is `false`.
     pub walk: bool,
 }
 
@@ -53,10 +55,11 @@ impl Default for FlyControls {
 }
 
 impl FlyControls {
-    /// Moves `camera` by `delta` seconds of `input`, and gives it the window's aspect.
+    /// Moves `camera` by one frame's `input`, where `delta` is the frame's duration in seconds. It
+    /// also sets the camera's aspect ratio from the window.
     ///
-    /// Returns whether the user moves it. An on-demand loop should then ask for another frame, so
-    /// that a held key keeps working.
+    /// Returns whether the user is moving the camera. An on-demand loop should then ask for another
+    /// frame, so that a held key keeps working.
     pub fn update(&self, camera: &mut Camera, input: &Input, delta: f32) -> bool {
         let size = input.size.max(Vec2::ONE);
         camera.aspect = size.x / size.y;
@@ -66,14 +69,12 @@ impl FlyControls {
             rotate(camera, look * self.sensitivity);
         }
 
-        // Both of these are amounts to the right, upwards and forwards.
+        // In both of these, x is to the right, y is upwards and z is forwards.
         let mut keys = held_direction(input);
-        let mut gestures =
-            Vec3::new(-input.pan.x / size.y, input.pan.y / size.y, input.pinch.log2());
-        gestures *= SECONDS_PER_GESTURE;
-        gestures.z += input.wheel.y * SECONDS_PER_NOTCH;
+        let mut gestures = gesture_seconds(input, size.y);
 
-        let (right, up) = (camera.rotation * Vec3::X, camera.unit_up());
+        let right = camera.rotation * Vec3::X;
+        let up = camera.unit_up();
         let mut forward = camera.forward();
         if self.walk {
             forward = up.cross(right).normalize_or_zero();
@@ -83,7 +84,9 @@ impl FlyControls {
         let in_world = |amounts: Vec3| right * amounts.x + up * amounts.y + forward * amounts.z;
         let is_fast = input.key_down(Key::ShiftLeft) || input.key_down(Key::ShiftRight);
         let speed = self.speed * if is_fast { SHIFT_FACTOR } else { 1.0 };
-        let step = (in_world(keys).normalize_or_zero() * delta + in_world(gestures)) * speed;
+        // Normalising keeps two keys together from being faster than one.
+        let key_seconds = in_world(keys).normalize_or_zero() * delta;
+        let step = (key_seconds + in_world(gestures)) * speed;
         if step.is_finite() {
             camera.position += step;
         }
@@ -91,7 +94,14 @@ impl FlyControls {
     }
 }
 
-/// What the held keys ask for: to the right, upwards and forwards.
+/// How far the wheel, a pan and a pinch move the camera, in seconds of holding a key.
+fn gesture_seconds(input: &Input, window_height: f32) -> Vec3 {
+    let pan = input.pan / window_height;
+    let gestures = Vec3::new(-pan.x, pan.y, input.pinch.log2()) * SECONDS_PER_GESTURE;
+    gestures + Vec3::new(0.0, 0.0, input.wheel.y * SECONDS_PER_NOTCH)
+}
+
+/// The direction that the held keys ask for. Each component is -1, 0 or 1.
 fn held_direction(input: &Input) -> Vec3 {
     let held = |keys: &[Key]| f32::from(keys.iter().any(|&key| input.key_down(key)));
     Vec3::new(
@@ -104,11 +114,12 @@ fn held_direction(input: &Input) -> Vec3 {
 /// Rotates to the right and down by these angles, with a level horizon, and stops at the poles.
 fn rotate(camera: &mut Camera, angles: Vec2) {
     let rotation = camera.up_rotation().conjugate() * camera.rotation;
-    // Unlike the forward direction, the right one still tells the yaw at a pole.
     let right = rotation * Vec3::X;
+    let up = rotation * Vec3::Y;
+    let forward = rotation * Vec3::NEG_Z;
+    // The yaw comes from `right`, because `forward` says nothing of it at a pole.
     let yaw = (-right.z).atan2(right.x) - angles.x;
-    let pitch = (rotation * Vec3::NEG_Z).y.atan2((rotation * Vec3::Y).y) - angles.y;
-    let pitch = pitch.clamp(-FRAC_PI_2, FRAC_PI_2);
+    let pitch = (forward.y.atan2(up.y) - angles.y).clamp(-FRAC_PI_2, FRAC_PI_2);
     if yaw.is_finite() && pitch.is_finite() {
         camera.rotation =
             camera.up_rotation() * Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch);

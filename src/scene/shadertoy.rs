@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use futures_util::future::LocalBoxFuture;
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::error::{Result, fail};
@@ -14,8 +15,11 @@ use crate::{
 const VERTEX_SHADER: &str = "attribute vec4 a_position; void main() { gl_Position = a_position; }";
 const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 const SAMPLE_RATE: f32 = 44100.0;
+/// `iFrameRate` until a frame has taken any time.
+const DEFAULT_FRAME_RATE: f32 = 60.0;
 
-/// A shader that is pasted from Shadertoy, with the uniforms and channels that it has there.
+/// Runs a shader that is pasted from Shadertoy, and gives it the uniforms and channels that it has
+/// on that site.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -37,7 +41,7 @@ const SAMPLE_RATE: f32 = 44100.0;
 pub struct Shadertoy {
     /// `iTime`, in seconds. [`update`](Self::update) advances it.
     pub time: f32,
-    /// `iFrame`. [`render`](Self::render) counts it up from 0.
+    /// `iFrame`. It starts at 0, and each [`render`](Self::render) adds 1.
     pub frame: i32,
     /// Whether alpha is written as the shader gives it, which a Buffer tab needs. By default the
     /// picture is opaque, like that of the Image tab.
@@ -46,16 +50,20 @@ pub struct Shadertoy {
     quad: Mesh,
     shader: Shader,
     delta: f32,
-    /// `iMouse`, as a share of the picture's size.
+    /// `iMouse`, as a fraction of the picture's size.
     mouse: Vec4,
 }
 
 impl Shadertoy {
-    /// Compiles the code of one tab. Put that of the Common tab before it.
+    /// Compiles the code of one of Shadertoy's tabs. If there is a Common tab, put its code first.
     ///
-    /// `channels` are `iChannel0` and on, and may be 2D, cube or 3D textures. The others are black.
+    /// `channels` become `iChannel0`, `iChannel1` and so on, and may be 2D, cube or 3D textures.
+    /// The remaining channels are black.
+    ///
+    /// Fails if the code does not compile, if it has a `main`, or with more than four channels.
     pub fn new(gl: &Context, source: &str, channels: &[&Texture]) -> Result<Self> {
-        // At the end, these declarations leave the line numbers of errors as they are.
+        // Channels are `sampler2D`s unless they are declared otherwise. The declarations are
+        // appended, so that errors keep their line numbers; the translator moves them to the top.
         let mut source = format!("{}\n\n", source.trim_end_matches(['\0', '\x1a']));
         for (name, texture) in CHANNELS.iter().zip(channels) {
             let sampler = match texture.kind() {
@@ -66,6 +74,7 @@ impl Shadertoy {
             source += &format!("uniform {sampler} {name};\n");
         }
         let shader = Shader::new(gl, VERTEX_SHADER, &source)?;
+        // The translator adds this uniform to what it recognises as a Shadertoy shader.
         if !shader.has_uniform("shadertoyOrigin") {
             fail!(Shader, "A Shadertoy shader has a `mainImage` and no `main`; use `Shader::new`.");
         }
@@ -87,18 +96,29 @@ impl Shadertoy {
         Ok(toy)
     }
 
-    /// Like [`new`](Self::new), with the code in a file.
-    pub async fn load(
+    /// Like [`new`](Self::new), with the code in a file, which cannot `#include` others. It also
+    /// fails if the file cannot be read.
+    ///
+    /// The future borrows nothing, so it can be awaited or spawned.
+    pub fn load(
         gl: &Context,
         assets: &Assets,
         path: impl AsRef<Path>,
         channels: &[&Texture],
-    ) -> Result<Self> {
-        let bytes = assets.load_at_most(path, Source::MAX_FILE_BYTES).await?;
-        Self::new(gl, &Source::decode(&bytes), channels)
+    ) -> LocalBoxFuture<'static, Result<Self>> {
+        let gl = gl.clone();
+        let channels: Vec<Texture> = channels.iter().copied().cloned().collect();
+        let file = assets.load_at_most(path, Source::MAX_FILE_BYTES);
+        Box::pin(async move {
+            let bytes = file.await?;
+            let channels: Vec<&Texture> = channels.iter().collect();
+            Self::new(&gl, &Source::decode(&bytes), &channels)
+        })
     }
 
-    /// Gives channel `index` another texture of the same kind, such as last frame's buffer.
+    /// Replaces the texture of channel `index`, for example with the last frame's buffer.
+    ///
+    /// Fails if `index` is over 3, or if the texture is not of the kind that the channel had at first.
     pub fn set_channel(&mut self, index: usize, texture: &Texture) -> Result<()> {
         let Some(name) = CHANNELS.get(index) else {
             fail!(Limit, "There is no `iChannel{index}`; Shadertoy's channels go from 0 to 3.");
@@ -110,12 +130,12 @@ impl Shadertoy {
         self.shader.set_uniform(&format!("iChannelResolution[{index}]"), resolution)
     }
 
-    /// The shader, to set uniforms of your own.
+    /// The shader, on which you can set uniforms of your own.
     pub fn shader_mut(&mut self) -> &mut Shader {
         &mut self.shader
     }
 
-    /// Advances the time by `delta` seconds, and takes `iMouse` from `input`.
+    /// Advances the time by `delta` seconds, and updates `iMouse` from `input`.
     pub fn update(&mut self, input: &Input, delta: f32) {
         self.time += delta;
         self.delta = delta;
@@ -133,11 +153,12 @@ impl Shadertoy {
         self.mouse = position.extend(start.x * sign(is_down)).extend(start.y * sign(is_pressed));
     }
 
-    /// Fills the viewport of the current target, with the context's state.
+    /// Draws the shader over the whole viewport of the current target, with the context's current
+    /// render state.
     pub fn render(&mut self) -> Result<()> {
         let viewport = self.gl.viewport();
         let size = Vec2::new(viewport.width as f32, viewport.height as f32);
-        let frame_rate = if self.delta > 0.0 { self.delta.recip() } else { 60.0 };
+        let frame_rate = if self.delta > 0.0 { self.delta.recip() } else { DEFAULT_FRAME_RATE };
 
         let shader = &mut self.shader;
         shader.set_uniform("iResolution", size.extend(1.0))?;
@@ -170,19 +191,23 @@ fn seconds_since_1970() -> f64 {
 fn date(seconds_since_1970: f64) -> Vec4 {
     const SECONDS_PER_DAY: f64 = 86_400.0;
     let mut day = (seconds_since_1970 / SECONDS_PER_DAY) as u32;
-    let (mut year, mut month) = (1970_u32, 0);
-    loop {
-        let is_leap =
-            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let days = [31, 28 + u32::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
-        if day < days {
-            let seconds = seconds_since_1970 % SECONDS_PER_DAY;
-            return Vec4::new(year as f32, month as f32, (day + 1) as f32, seconds as f32);
+    let mut year = 1970;
+    let mut month = 0;
+    while day >= days_in_month(year, month) {
+        day -= days_in_month(year, month);
+        month += 1;
+        if month == 12 {
+            month = 0;
+            year += 1;
         }
-        day -= days;
-        month = (month + 1) % 12;
-        year += u32::from(month == 0);
     }
+    let seconds = seconds_since_1970 % SECONDS_PER_DAY;
+    Vec4::new(year as f32, month as f32, (day + 1) as f32, seconds as f32)
+}
+
+fn days_in_month(year: u32, month: usize) -> u32 {
+    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+    [31, 28 + u32::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month]
 }
 
 #[cfg(test)]

@@ -5,29 +5,39 @@ use glam::{IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, Quat, UVec2, UVec3, UVec4, Vec
 
 /// How one component of a vertex attribute is stored.
 ///
-/// Plain integers feed `int` and `uint` attributes as they are, and `float` ones by conversion.
-/// The `Norm` types reach the shader as floats from 0 (or −1) to 1.
+/// An integer type reaches an `int` or `uint` attribute unchanged, and a `float` attribute as the
+/// same number. The `Norm` types are normalised: their whole range is mapped to floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum AttribType {
+    /// An `f32`.
     F32,
-    /// Half floats, given as their `u16` bits.
+    /// A half float, given as its bits in a `u16`.
     F16,
+    /// An `i8`.
     I8,
+    /// A `u8`.
     U8,
+    /// An `i16`.
     I16,
+    /// A `u16`.
     U16,
+    /// An `i32`.
     I32,
+    /// A `u32`.
     U32,
+    /// An `i8` that the shader reads as a float from -1 to 1.
     I8Norm,
+    /// A `u8` that the shader reads as a float from 0 to 1.
     U8Norm,
+    /// An `i16` that the shader reads as a float from -1 to 1.
     I16Norm,
+    /// A `u16` that the shader reads as a float from 0 to 1.
     U16Norm,
 }
 
 impl AttribType {
-    /// The plain Rust type that holds this one.
+    /// The variant for the Rust type in which data of this type is given.
     pub(crate) fn stored(self) -> Self {
         match self {
             Self::I8Norm => Self::I8,
@@ -38,8 +48,17 @@ impl AttribType {
         }
     }
 
-    pub(crate) fn rust_name(self) -> String {
-        format!("{:?}", self.stored()).to_ascii_lowercase()
+    /// The name of that Rust type.
+    pub(crate) fn rust_name(self) -> &'static str {
+        match self {
+            Self::F32 => "f32",
+            Self::I8 | Self::I8Norm => "i8",
+            Self::U8 | Self::U8Norm => "u8",
+            Self::I16 | Self::I16Norm => "i16",
+            Self::U16 | Self::U16Norm | Self::F16 => "u16",
+            Self::I32 => "i32",
+            Self::U32 => "u32",
+        }
     }
 
     pub(crate) fn bytes(self) -> usize {
@@ -51,7 +70,8 @@ impl AttribType {
     }
 }
 
-/// A number, or an array, vector or matrix of numbers. Slices of these are vertex and pixel data.
+/// A number, or an array, vector or matrix of numbers. Vertex and pixel data are given as slices of
+/// these. The trait is sealed, so other crates cannot implement it.
 pub trait Element: Pod + sealed::Sealed {
     /// The type of one component.
     type Scalar: Pod;

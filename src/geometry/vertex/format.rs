@@ -1,12 +1,18 @@
 //! The list of attributes in a vertex.
 
-use super::{AttribType, VertexSemantic};
+use std::fmt::Write;
+
+use super::element::AttribType;
+use super::semantic::VertexSemantic;
 use crate::error::{Result, fail};
 
-/// WebGL's limit, held to everywhere.
+/// WebGL's limit. It applies on the desktop too, so that a program that runs there runs anywhere.
 const MAX_STRIDE: usize = 255;
 
-/// The attributes of one vertex, in order, laid out as `#[repr(C)]` lays out a struct.
+/// The attributes of one vertex, in order. They are aligned like the fields of a `#[repr(C)]` struct.
+///
+/// Building a format cannot fail. A wrong number of components, a semantic that is listed twice or
+/// a vertex of more than 255 bytes is an error when the format is first used.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -32,7 +38,7 @@ pub(crate) struct Attrib {
 
 impl Attrib {
     pub fn bytes(&self) -> usize {
-        // Clamped so that offsets cannot overflow before `check` refuses the format.
+        // It is clamped so that offsets cannot overflow before `check` refuses the format.
         self.components.min(256) as usize * self.ty.bytes()
     }
 }
@@ -43,14 +49,15 @@ impl VertexFormat {
         Self::default()
     }
 
-    /// Appends an attribute of `f32`s: 1 to 4 of them, or all of a matrix, such as 16 for `mat4`.
+    /// Appends an attribute of `f32`s. `components` is 1 to 4 for a number or a vector, or the size
+    /// of a matrix, such as 16 for a `mat4`.
     #[must_use]
     #[doc(alias = "addAttrib")]
     pub fn with_attrib(self, semantic: VertexSemantic, components: u32) -> Self {
         self.with_typed_attrib(semantic, components, AttribType::F32)
     }
 
-    /// Appends an attribute of any type.
+    /// Like [`with_attrib`](Self::with_attrib), with components of any type.
     #[must_use]
     #[doc(alias = "vertexAttribIPointer")]
     pub fn with_typed_attrib(
@@ -70,6 +77,7 @@ impl VertexFormat {
         self.end().next_multiple_of(alignment.unwrap_or(1))
     }
 
+    /// The offset of the first byte after the last attribute.
     fn end(&self) -> usize {
         self.attribs.last().map_or(0, |last| last.offset + last.bytes())
     }
@@ -84,11 +92,14 @@ impl VertexFormat {
 
     /// The semantics, listed for an error message.
     pub(crate) fn summary(&self) -> String {
-        let semantics: Vec<_> = self.attribs.iter().map(|attrib| attrib.semantic).collect();
-        format!("{semantics:?}")
+        let mut list = String::from("[");
+        for (index, attrib) in self.attribs.iter().enumerate() {
+            let separator = if index == 0 { "" } else { ", " };
+            let _ = write!(list, "{separator}{:?}", attrib.semantic);
+        }
+        list + "]"
     }
 
-    /// Building a format cannot fail, so its mistakes are reported when it is first used.
     pub(crate) fn check(&self) -> Result<()> {
         for (index, &Attrib { semantic, components, .. }) in self.attribs.iter().enumerate() {
             if !matches!(components, 1..=4 | 6 | 8 | 9 | 12 | 16) {

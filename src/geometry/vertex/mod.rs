@@ -2,11 +2,11 @@
 
 mod element;
 mod format;
-mod interleave;
 mod semantic;
+mod vertices;
 
 pub use element::{AttribType, Element};
 pub(crate) use format::Attrib;
 pub use format::VertexFormat;
-pub use interleave::Vertices;
 pub use semantic::VertexSemantic;
+pub use vertices::Vertices;

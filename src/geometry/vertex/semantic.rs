@@ -1,24 +1,27 @@
 //! What an attribute means, and the names that shaders usually give it.
 
-/// What a vertex attribute means. Meshes and shaders meet through these.
+use crate::glsl::is_listed;
+
+/// What a vertex attribute means. A mesh's attribute feeds the shader's attribute that has the same
+/// semantic, which the library recognises by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum VertexSemantic {
-    /// Usually `a_position`, `aPos` or `aVertexPosition`.
+    /// The position, usually `a_position`, `aPos` or `aVertexPosition`.
     Position,
-    /// Usually `a_normal` or `aVertexNormal`.
+    /// The normal, usually `a_normal` or `aVertexNormal`.
     Normal,
-    /// Usually `a_tangent`.
+    /// The tangent, usually `a_tangent`.
     Tangent,
-    /// Usually `a_color` or `aVertexColor`.
+    /// The colour, usually `a_color` or `aVertexColor`.
     Color,
-    /// Usually `a_texcoord`, `aTextureCoord` or `uv`.
+    /// The first set of texture coordinates, usually `a_texcoord`, `aTextureCoord` or `uv`.
     Uv0,
-    /// Usually `a_texcoord1` or `uv1`.
+    /// The second set, usually `a_texcoord1` or `uv1`.
     Uv1,
-    /// Usually `a_texcoord2` or `uv2`.
+    /// The third set, usually `a_texcoord2` or `uv2`.
     Uv2,
-    /// Usually `a_texcoord3` or `uv3`.
+    /// The fourth set, usually `a_texcoord3` or `uv3`.
     Uv3,
     /// Anything else. It feeds the shader attribute of exactly this name.
     Custom(&'static str),
@@ -27,32 +30,47 @@ pub enum VertexSemantic {
 impl VertexSemantic {
     /// The semantic that tutorials mean by this attribute name, if it is a usual one.
     pub(crate) fn usual_for(name: &str) -> Option<Self> {
-        let name = name.replace('_', "").to_ascii_lowercase();
-        ["", "a", "v", "i", "in", "attr"]
-            .iter()
-            .filter_map(|prefix| name.strip_prefix(prefix))
-            .flat_map(|rest| ["", "vertex", "vert"].map(|prefix| rest.strip_prefix(prefix)))
-            .flatten()
-            .find_map(Self::from_word)
+        let mut plain_name = String::new();
+        for c in name.chars().filter(|&c| c != '_') {
+            plain_name.push(c.to_ascii_lowercase());
+        }
+        for storage_prefix in ["", "a", "v", "i", "in", "attr"] {
+            for vertex_prefix in ["", "vertex", "vert"] {
+                if let Some(rest) = plain_name.strip_prefix(storage_prefix)
+                    && let Some(word) = rest.strip_prefix(vertex_prefix)
+                    && let Some(semantic) = Self::from_word(word)
+                {
+                    return Some(semantic);
+                }
+            }
+        }
+        None
     }
 
+    /// `word` is a name without its prefixes, and may end in the number of a set.
     fn from_word(word: &str) -> Option<Self> {
-        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        let set: usize = match &word[stem.len()..] {
-            "" => 0,
-            digits => digits.parse().ok()?,
-        };
-        match (stem, set) {
-            ("position" | "positions" | "pos" | "vertex" | "vertices", 0) => Some(Self::Position),
-            ("normal" | "normals" | "norm", 0) => Some(Self::Normal),
-            ("tangent" | "tangents", 0) => Some(Self::Tangent),
-            ("color" | "colors" | "colour" | "colours" | "col", 0) => Some(Self::Color),
-            ("uv" | "uvs" | "st" | "texcoord" | "texcoords", _)
-            | ("texturecoord" | "texturecoords" | "texturecoordinate" | "texturecoordinates", _) => {
-                [Self::Uv0, Self::Uv1, Self::Uv2, Self::Uv3].get(set).copied()
-            }
-            _ => None,
-        }
+        // Each row has the spellings of a name, and the semantic for each set.
+        const NAMES: [(&str, &[VertexSemantic]); 5] = [
+            ("position positions pos vertex vertices", &[VertexSemantic::Position]),
+            ("normal normals norm", &[VertexSemantic::Normal]),
+            ("tangent tangents", &[VertexSemantic::Tangent]),
+            ("color colors colour colours col", &[VertexSemantic::Color]),
+            (
+                "uv uvs st texcoord texcoords texturecoord texturecoords texturecoordinate \
+                 texturecoordinates",
+                &[
+                    VertexSemantic::Uv0,
+                    VertexSemantic::Uv1,
+                    VertexSemantic::Uv2,
+                    VertexSemantic::Uv3,
+                ],
+            ),
+        ];
+        let digit_count = word.bytes().rev().take_while(u8::is_ascii_digit).count();
+        let (stem, digits) = word.split_at_checked(word.len() - digit_count)?;
+        let set: usize = if digits.is_empty() { 0 } else { digits.parse().ok()? };
+        let (_, sets) = NAMES.iter().find(|(names, _)| is_listed(stem, names))?;
+        sets.get(set).copied()
     }
 }
 

@@ -66,7 +66,7 @@ impl Usage {
 fn is_within(mut name: &str, names: &Interner) -> bool {
     while names.get(name).is_none() {
         match name.bytes().rposition(|byte| byte == b'.') {
-            Some(dot) => name = name.split_at(dot).0,
+            Some(dot) => name = name.get(..dot).unwrap_or_default(),
             None => return false,
         }
     }
