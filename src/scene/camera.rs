@@ -175,7 +175,8 @@ impl Camera {
     /// ```
     /// use mini3d::prelude::*;
     ///
-    /// let (camera, size) = (Camera::default(), vec2(600.0, 600.0));
+    /// let camera = Camera::default();
+    /// let size = vec2(600.0, 600.0);
     /// assert_eq!(camera.world_to_screen(Vec3::ZERO, size), Some(vec2(300.0, 300.0)));
     /// assert_eq!(camera.world_to_screen(vec3(0.0, 0.0, 9.0), size), None);
     /// ```

@@ -27,7 +27,7 @@ fn after(input: Input) -> (OrbitControls, Camera) {
 }
 
 #[test]
-fn a_transform_scales_then_turns_then_moves() {
+fn a_transform_scales_then_rotates_then_translates() {
     let transform = Transform {
         position: Vec3::Z,
         rotation: Quat::from_rotation_z(FRAC_PI_2),
@@ -103,7 +103,7 @@ fn controls_frame_a_box_of_any_size_in_a_window_of_any_shape() {
 }
 
 #[test]
-fn a_drag_turns_and_stops_at_the_poles() {
+fn a_drag_rotates_and_stops_at_the_poles() {
     let start = OrbitControls::default();
     let (orbit, camera) = after(Input { drag: Vec2::new(150.0, 6000.0), ..Default::default() });
     assert_eq!((orbit.yaw, orbit.pitch), (start.yaw - PI / 4.0, FRAC_PI_2));
@@ -121,7 +121,7 @@ fn a_pan_keeps_the_target_under_the_pointer() {
 }
 
 #[test]
-fn the_wheel_a_pinch_and_keys_zoom_and_turn() {
+fn the_wheel_a_pinch_and_keys_zoom_and_rotate() {
     assert_eq!(after(Input { pinch: 2.0, ..Default::default() }).0.radius, 0.5);
     assert_eq!(after(Input { wheel: Vec2::NEG_Y, ..Default::default() }).0.radius, 1.15);
     assert!(after(Input { wheel: Vec2::Y * 1e6, ..Default::default() }).1.near > 0.0);

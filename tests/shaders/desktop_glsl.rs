@@ -1,4 +1,4 @@
-//! `#version 330 core` and its forerunners.
+//! `#version 330 core` and its predecessors.
 
 use mini3d::prelude::*;
 

@@ -94,7 +94,7 @@ fn stages_that_do_not_fit_are_explained() {
 }
 
 #[test]
-fn mistakes_of_form_are_explained() {
+fn syntax_errors_are_explained() {
     let gl = context(1, 1);
     // Each is on line 2.
     let cases = [

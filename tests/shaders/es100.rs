@@ -1,4 +1,4 @@
-//! GLSL ES 1.00, which neither target speaks.
+//! GLSL ES 1.00, which neither output dialect accepts.
 
 use mini3d::prelude::*;
 
@@ -78,7 +78,7 @@ fn words_that_later_versions_reserve_are_names() {
 }
 
 #[test]
-fn a_variable_can_hide_a_built_in_function() {
+fn a_variable_can_shadow_a_built_in_function() {
     holds("", "float distance = distance(0.0, one), step = 2.0, max = step", "distance < max");
     holds("", "{ float cos = 5.0; }", "cos(0.0 * one) > 0.99");
 }
@@ -109,7 +109,7 @@ fn the_users_frag_color_is_not_ours() {
 }
 
 #[test]
-fn a_function_body_can_hide_a_parameter() {
+fn a_function_body_can_shadow_a_parameter() {
     holds("float f(float x) { float x = 2.0; return x; };", "", "f(one) == 2.0");
 }
 

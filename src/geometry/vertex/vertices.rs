@@ -156,13 +156,7 @@ fn scatter(vertices: &mut [u8], stride: usize, attrib: Attrib, data: &[u8]) {
 
 #[inline(always)]
 fn scatter_sized(vertices: &mut [u8], stride: usize, offset: usize, data: &[u8], size: usize) {
-    let mut start = offset;
-    let mut rest = data;
-    while let Some((value, later_values)) = rest.split_at_checked(size)
-        && let Some(destination) = vertices.get_mut(start..start + size)
-    {
-        destination.copy_from_slice(value);
-        start += stride;
-        rest = later_values;
+    for (vertex, value) in vertices.chunks_exact_mut(stride).zip(data.chunks_exact(size)) {
+        vertex[offset..][..size].copy_from_slice(value);
     }
 }
