@@ -17,7 +17,8 @@ impl Geometry {
     /// A mirroring matrix also reverses the winding, so that triangles still face outwards. Strips
     /// and fans then become an indexed list of triangles.
     pub fn transform(&mut self, matrix: Mat4) {
-        // This is in f64 because the determinant of a very large or small scale is out of f32's range.
+        // This is in f64 because the determinant of a very large or small scale is out of f32's
+        // range.
         let linear = Mat3::from_mat4(matrix).as_dmat3();
         let is_mirroring = linear.determinant() < 0.0;
         let normal_matrix = cofactors(linear);
@@ -49,7 +50,8 @@ impl Geometry {
         }
     }
 
-    /// Centres the geometry and scales it uniformly, so that the longest side of its bounds is `size`.
+    /// Centres the geometry and scales it uniformly, so that the longest side of its bounds is
+    /// `size`.
     pub fn fit(&mut self, size: f32) {
         // Centring first keeps the precision of a small shape that is far from the origin.
         self.center();

@@ -4,7 +4,8 @@ use glam::{DMat4, DVec4, Mat4, Vec3};
 
 use super::bounds::Bounds;
 
-/// The volume that a camera sees, bounded by six planes. Use it to skip objects that are out of view.
+/// The volume that a camera sees, bounded by six planes. Use it to skip objects that are out of
+/// view.
 ///
 /// The tests for boxes and spheres are conservative. They never reject one that is in view, but may
 /// accept one that lies just outside an edge or a corner of the volume.

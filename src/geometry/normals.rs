@@ -121,8 +121,8 @@ pub(crate) fn generate(
 /// Welds the vertices on boundary edges, which is where patches, tiles and converted STL files
 /// repeat their positions. Returns what each vertex is welded to, or `None` if no two meet.
 fn weld_seams(positions: &[Vec3], indices: &[u32]) -> Option<Vec<u32>> {
-    // Inside a surface, each neighbour of a vertex is in two of its triangles. So the XOR of all its
-    // neighbours is zero, unless the vertex is on a boundary.
+    // Inside a surface, each neighbour of a vertex is in two of its triangles. So the XOR of all
+    // its neighbours is zero, unless the vertex is on a boundary.
     let mut neighbours_xor = vec![0; positions.len()];
     for &[a, b, c] in indices.as_chunks().0 {
         neighbours_xor[a as usize] ^= b ^ c;

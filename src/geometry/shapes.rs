@@ -1,7 +1,8 @@
 //! Ready-made shapes. Most are parametric surfaces: a grid over the texture coordinates, with a
 //! function that gives the position and normal at each.
 //!
-//! All are centred on the origin and counter-clockwise from outside. Negative sizes count as positive.
+//! All are centred on the origin and counter-clockwise from outside. Negative sizes count as
+//! positive.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -21,7 +22,8 @@ enum Poles {
 }
 
 impl Geometry {
-    /// A cube with sides of length `size`. Each face has its own normal and shows the whole texture.
+    /// A cube with sides of length `size`. Each face has its own normal and shows the whole
+    /// texture.
     #[doc(alias = "box")]
     pub fn cube(size: f32) -> Self {
         let half = size.abs() * 0.5;
@@ -128,7 +130,8 @@ impl Geometry {
     }
 
     /// A cylinder of `length` along the Y axis with a hemisphere at each end, so its height is
-    /// `length + 2 * radius`. `segments` go around the axis and up each hemisphere, such as `[32, 8]`.
+    /// `length + 2 * radius`. `segments` go around the axis and up each hemisphere, such as `[32,
+    /// 8]`.
     ///
     /// Fails with fewer than `[3, 1]` segments, or with more than 2²⁵ vertices.
     pub fn capsule(radius: f32, length: f32, segments: [u32; 2]) -> Result<Self> {

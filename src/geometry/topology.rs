@@ -17,9 +17,9 @@ impl Geometry {
             .filter_map(move |[a, b, c]| Some([position(a)?, position(b)?, position(c)?]))
     }
 
-    /// A copy that draws the edges of the triangles, as [`Primitive::Lines`] over the same vertices.
-    /// Each edge comes once, even along a seam where several vertices share a position. Points and
-    /// lines are copied as they are.
+    /// A copy that draws the edges of the triangles, as [`Primitive::Lines`] over the same
+    /// vertices. Each edge comes once, even along a seam where several vertices share a position.
+    /// Points and lines are copied as they are.
     ///
     /// Fails if the geometry is [invalid](Geometry#validity).
     #[doc(alias = "edges")]

@@ -181,7 +181,8 @@ impl Interner {
     }
 }
 
-/// A map from symbols to indices. Symbols are small numbers, so it is an array and needs no hashing.
+/// A map from symbols to indices. Symbols are small numbers, so it is an array and needs no
+/// hashing.
 #[derive(Default)]
 pub struct SymbolMap(Vec<Option<usize>>);
 

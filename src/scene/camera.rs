@@ -59,12 +59,15 @@ pub struct Camera {
     /// The aspect ratio: the picture's width divided by its height.
     pub aspect: f32,
     /// If `aspect` is less than this, the horizontal view stays as it is at this aspect ratio, and
-    /// the vertical view grows instead. It is 1 in the default camera. [`perspective`](Self::perspective)
-    /// and [`orthographic`](Self::orthographic) set it to 0, so the vertical view never changes.
+    /// the vertical view grows instead. It is 1 in the default camera.
+    /// [`perspective`](Self::perspective) and [`orthographic`](Self::orthographic) set it to 0, so
+    /// the vertical view never changes.
     pub min_aspect: f32,
-    /// The distance to the near plane. Anything closer is clipped. In perspective it must be above 0.
+    /// The distance to the near plane. Anything closer is clipped. In perspective it must be above
+    /// 0.
     pub near: f32,
-    /// The distance to the far plane. Anything further is clipped. In perspective it may be infinite.
+    /// The distance to the far plane. Anything further is clipped. In perspective it may be
+    /// infinite.
     pub far: f32,
 }
 
@@ -194,7 +197,8 @@ impl Camera {
     }
 
     /// The ray through `pixel` of a picture of `size`, with Y down from the top left corner. For
-    /// picking, pass [`Input::pointer`](crate::Input::pointer) and [`Input::size`](crate::Input::size).
+    /// picking, pass [`Input::pointer`](crate::Input::pointer) and
+    /// [`Input::size`](crate::Input::size).
     #[doc(alias("unproject", "pick"))]
     pub fn ray(&self, pixel: Vec2, size: Vec2) -> Ray {
         let ndc = (pixel / size * 2.0 - 1.0) * FLIP_Y;

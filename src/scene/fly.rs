@@ -42,7 +42,8 @@ const SECONDS_PER_GESTURE: f32 = 1.5;
 pub struct FlyControls {
     /// The speed in world units per second. The default is 2.5.
     pub speed: f32,
-    /// How far the camera rotates, in radians for each pixel that the pointer moves. The default is 0.003.
+    /// How far the camera rotates, in radians for each pixel that the pointer moves. The default is
+    /// 0.003.
     pub sensitivity: f32,
     /// Whether the camera stays at its height, wherever it looks. The default is `false`.
     pub walk: bool,

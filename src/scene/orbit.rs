@@ -31,7 +31,8 @@ const FILL: f32 = 0.9;
 /// | zoom | wheel | pinch | `+` and `-` |
 ///
 /// The wheel and a pinch zoom towards the pointer, which moves the target as a pan does. To hold
-/// the target in place, set it again after [`update`](Self::update) and call [`place`](Self::place).
+/// the target in place, set it again after [`update`](Self::update) and call
+/// [`place`](Self::place).
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -89,7 +90,8 @@ impl OrbitControls {
         orbit
     }
 
-    /// Centres on `bounds` and zooms until they fit from any angle. `yaw` and `pitch` do not change.
+    /// Centres on `bounds` and zooms until they fit from any angle. `yaw` and `pitch` do not
+    /// change.
     #[doc(alias = "fit")]
     pub fn frame(&mut self, bounds: Bounds) {
         self.bounds = bounds;
@@ -105,8 +107,8 @@ impl OrbitControls {
             Projection::Perspective { .. } => camera.half_view() * FILL,
             Projection::Orthographic { .. } => Vec2::ZERO,
         };
-        // Each side of the view is moved in until it touches a point. `low` and `high` are where the
-        // four sides then cross the plane of the target.
+        // Each side of the view is moved in until it touches a point. `low` and `high` are where
+        // the four sides then cross the plane of the target.
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
         let to_view = Mat3::from_quat(self.rotation(camera).conjugate());
         for point in points {
@@ -127,8 +129,8 @@ impl OrbitControls {
     /// Applies one frame's `input`, where `delta` is the frame's duration in seconds. Then it sets
     /// the aspect ratio of `camera` from the window, and [places](Self::place) it.
     ///
-    /// Returns whether the user is moving the camera. An on-demand loop should then ask for another frame,
-    /// so that a held key keeps working.
+    /// Returns whether the user is moving the camera. An on-demand loop should then ask for another
+    /// frame, so that a held key keeps working.
     pub fn update(&mut self, camera: &mut Camera, input: &Input, delta: f32) -> bool {
         let before = self.pose();
         let size = input.size.max(Vec2::ONE);

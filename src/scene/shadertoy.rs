@@ -118,7 +118,8 @@ impl Shadertoy {
 
     /// Replaces the texture of channel `index`, for example with the last frame's buffer.
     ///
-    /// Fails if `index` is over 3, or if the texture is not of the kind that the channel had at first.
+    /// Fails if `index` is over 3, or if the texture is not of the kind that the channel had at
+    /// first.
     pub fn set_channel(&mut self, index: usize, texture: &Texture) -> Result<()> {
         let Some(name) = CHANNELS.get(index) else {
             fail!(Limit, "There is no `iChannel{index}`; Shadertoy's channels go from 0 to 3.");

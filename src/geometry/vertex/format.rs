@@ -9,7 +9,8 @@ use crate::error::{Result, fail};
 /// WebGL's limit. It applies on the desktop too, so that a program that runs there runs anywhere.
 const MAX_STRIDE: usize = 255;
 
-/// The attributes of one vertex, in order. They are aligned like the fields of a `#[repr(C)]` struct.
+/// The attributes of one vertex, in order. They are aligned like the fields of a `#[repr(C)]`
+/// struct.
 ///
 /// Building a format cannot fail. A wrong number of components, a semantic that is listed twice or
 /// a vertex of more than 255 bytes is an error when the format is first used.

@@ -84,8 +84,8 @@ impl Vertices {
         Ok(())
     }
 
-    /// The interleaved bytes. Fails if an attribute has not been set, or if the attributes differ in
-    /// their number of vertices.
+    /// The interleaved bytes. Fails if an attribute has not been set, or if the attributes differ
+    /// in their number of vertices.
     pub fn bytes(&self) -> Result<&[u8]> {
         let mut first = None;
         for (Attrib { semantic, .. }, count) in self.format.attribs().iter().zip(&self.counts) {

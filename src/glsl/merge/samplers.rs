@@ -1,8 +1,8 @@
 //! Redirects texture lookups to the sampler, or the layer, that the draw's slot names.
 //!
-//! GLSL ES 3.00 cannot index samplers by a variable, so each lookup becomes a call of a wrapper that
-//! branches on the slot. All fragments of a primitive take the same branch, so the derivatives that
-//! a lookup needs are still defined.
+//! GLSL ES 3.00 cannot index samplers by a variable, so each lookup becomes a call of a wrapper
+//! that branches on the slot. All fragments of a primitive take the same branch, so the derivatives
+//! that a lookup needs are still defined.
 
 use std::fmt::Write;
 use std::ops::Range;

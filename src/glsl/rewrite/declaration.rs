@@ -30,7 +30,8 @@ struct Common {
 }
 
 impl Rewriter<'_> {
-    /// Whether the next statement is a declaration. The caller has ruled out keywords like `return`.
+    /// Whether the next statement is a declaration. The caller has ruled out keywords like
+    /// `return`.
     pub(super) fn at_declaration(&self) -> bool {
         let (first, second) = (self.lookahead(0), self.lookahead(1));
         let is_keyword = matches!(
@@ -197,7 +198,8 @@ impl Rewriter<'_> {
             return Ok(is_runtime);
         }
         if common.position == Position::Global && is_runtime {
-            // Browsers let a global of GLSL ES 1.00 start from a uniform or a call. ES 3.00 does not.
+            // Browsers let a global of GLSL ES 1.00 start from a uniform or a call. ES 3.00 does
+            // not.
             self.defer_initializer(name, equals_sign);
         }
         let is_constant = common.storage == Storage::Const && !is_runtime;

@@ -90,7 +90,8 @@ impl Rewriter<'_> {
     }
 
     /// If desktop GLSL would convert the components of `expr` to `to` implicitly, this makes the
-    /// conversion explicit, because GLSL ES has no implicit ones. `expr`'s tokens stop before `end`.
+    /// conversion explicit, because GLSL ES has no implicit ones. `expr`'s tokens stop before
+    /// `end`.
     #[inline(never)]
     pub(super) fn convert(
         &mut self,

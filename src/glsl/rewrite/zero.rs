@@ -52,7 +52,8 @@ impl Rewriter<'_> {
                 }
             }
             _ => {
-                // `lvalue` grows with each level, so its length gives nested loops distinct counters.
+                // `lvalue` grows with each level, so its length gives nested loops distinct
+                // counters.
                 let n = lvalue.len();
                 self.emit_code(format_args!(
                     "for (int m3dI{n} = 0; m3dI{n} < {lvalue}.length(); m3dI{n}++) {{"
