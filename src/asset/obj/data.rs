@@ -1,4 +1,4 @@
-//! An OBJ file in its own terms.
+//! The contents of an OBJ file, before its materials are converted.
 
 use glam::{DVec3, Vec3};
 
@@ -7,7 +7,7 @@ use crate::asset::model::Part;
 use crate::asset::warning::Warning;
 use crate::geometry::Bounds;
 
-/// A loaded OBJ file. It needs no context.
+/// A loaded OBJ file. It needs no GL context.
 ///
 /// ```
 /// use mini3d::obj::Obj;
@@ -21,9 +21,11 @@ use crate::geometry::Bounds;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obj {
-    /// One part per object, group, material and kind of primitive, in the file's order.
-    /// Each is indexed, with one vertex per distinct position, uv and normal. Triangles always
-    /// have normals. Colours are as the file has them, which is usually sRGB.
+    /// One part for each combination of object, group, material and primitive, in the file's order.
+    ///
+    /// Each is indexed, with one vertex for each distinct combination of position, uv and normal.
+    /// Triangles always have normals. Colours range from 0 to 1, and are left in the file's colour
+    /// space, which is usually sRGB.
     pub parts: Vec<Part>,
     /// The materials that the parts use.
     pub materials: Vec<Material>,
@@ -33,20 +35,20 @@ pub struct Obj {
 }
 
 impl Obj {
-    /// The corners of every triangle of every part, relative to [`origin`](Self::origin).
+    /// Iterates over the corners of every triangle of every part, relative to [`origin`](Self::origin).
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
         self.parts.iter().flat_map(|part| part.geometry.triangles())
     }
 
-    /// Add this to a position to get the file's coordinates.
-    /// It is zero unless they are too far out for `f32`.
+    /// Returns the offset to add to a position to get the file's coordinates. It is zero unless
+    /// those are too far from zero for `f32`.
     pub fn origin(&self) -> DVec3 {
         self.origin
     }
 
-    /// The box around all parts, relative to [`origin`](Self::origin).
+    /// Computes the box around all parts, relative to [`origin`](Self::origin).
     pub fn bounds(&self) -> Bounds {
-        let each = self.parts.iter().map(|part| part.geometry.bounds());
-        each.fold(Bounds::EMPTY, Bounds::union)
+        let boxes = self.parts.iter().map(|part| part.geometry.bounds());
+        boxes.fold(Bounds::EMPTY, Bounds::union)
     }
 }

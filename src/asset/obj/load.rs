@@ -1,4 +1,4 @@
-//! The calls that load an OBJ file. All of them drive one function, which can pause between steps.
+//! The calls that load an OBJ file. All of them run [`read`], which can pause between steps.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use futures_util::future::LocalBoxFuture;
 
 use super::data::Obj;
 use super::mesh::Mesher;
-use super::parse::{BLOCK_BYTES, Blocks, Chunk};
+use super::parse::{BLOCK_BYTES, Blocks, ParsedBlock};
 use super::{mtl, pipeline};
 use crate::asset::files::Files;
 use crate::asset::input::{self, Input};
@@ -15,27 +15,30 @@ use crate::asset::options::LoadOptions;
 use crate::error::Result;
 use crate::platform::Assets;
 
-/// Blocks are joined by one thread at a time, so more threads than this would only wait.
+/// Only one thread at a time can add a block to the mesher, so more threads would only wait.
 const MAX_THREADS: usize = 8;
 
 impl Obj {
-    /// Loads a file and its MTL files, and finds their textures. Desktop only.
+    /// Loads a file and its MTL files, and finds their textures without reading them. It blocks
+    /// until it is done, and exists only on the desktop.
     ///
-    /// What cannot be read is an error that names the file, line and cause.
-    /// What can be repaired loads, and is listed in [`warnings`](Self::warnings).
+    /// If the file cannot be read, the error names the file, the line and the cause. A file whose
+    /// faults can be repaired loads, and [`warnings`](Self::warnings) lists them.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, LoadOptions::default())
     }
 
-    /// [`load`](Self::load) with options.
+    /// Like [`load`](Self::load), with options.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn load_with(path: impl AsRef<Path>, options: LoadOptions) -> Result<Self> {
         input::from_disk(path.as_ref(), options, read)
     }
 
-    /// Loads a file and its MTL files without holding up the frame loop: on other threads on the
-    /// desktop, and in short steps in the browser. The future borrows nothing.
+    /// Loads a file and its MTL files while frames go on: on other threads on the desktop, and in
+    /// short steps in a browser. The future borrows nothing, and dropping it cancels the load.
+    ///
+    /// Errors and warnings are the same as for `load`.
     ///
     /// ```no_run
     /// # async fn load(assets: mini3d::Assets) -> mini3d::Result<()> {
@@ -60,8 +63,10 @@ impl Obj {
         Self::from_bytes_with(bytes, LoadOptions::default(), |_| None)
     }
 
-    /// Parses the contents of an OBJ file, and asks `read_file` for its MTL files and textures, by
-    /// paths that are relative to it. After a `None` it may ask for another spelling.
+    /// Parses the contents of an OBJ file, and asks `read_file` for its MTL files and textures.
+    ///
+    /// `read_file` gets a path relative to the OBJ file. If it returns `None`, it may be asked
+    /// again with another spelling.
     ///
     /// ```
     /// use mini3d::obj::{LoadOptions, Obj};
@@ -83,37 +88,46 @@ impl Obj {
 }
 
 pub(in crate::asset) async fn read(input: Input<'_>, files: &Files<'_>, job: Job) -> Result<Obj> {
-    let (path, length) = (input.path.clone(), input.length);
-    let threads = thread_count(&job, length);
-    let mut blocks = Blocks::new(input.into_reader(), length);
-    let mut mesher = Mesher::new(path.display().to_string());
-
+    let path = input.path.clone();
+    let threads = thread_count(&job, input.length);
     let [parsing, _] = job.split(0.9);
-    if threads > 1 {
-        pipeline::feed(threads, &mut blocks, &mut mesher, &parsing)?;
-    }
-    let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
-    while !blocks.is_finished() {
-        mesher.add(blocks.next(&mut buffer).map(|block| chunk.parse(block)), &mut chunk)?;
-        parsing.advance_to(blocks.fraction_read()).await?;
-    }
-    drop((blocks, buffer, chunk));
-    while mesher.add_waiting()? {
-        job.pause().await?;
-    }
+    let mut mesher = parse(input, threads, &parsing).await?;
 
-    let origin = mesher.settle()?;
+    let origin = mesher.finish_reading()?;
     job.pause().await?;
     let mut parts = mesher.assemble(job.options.crease_angle, threads);
     let Mesher { libraries, builders, mut report, .. } = mesher;
     report.warnings.0.sort_by_key(|warning| warning.line);
-    let (materials, indices) =
+
+    let (materials, new_indices) =
         mtl::load(&path, &libraries, &builders.materials, files, &job, &mut report).await;
     for part in &mut parts {
-        part.material = part.material.and_then(|index| indices[index]);
+        part.material = part.material.and_then(|index| new_indices[index]);
     }
     job.advance_to(1.0).await?;
     Ok(Obj { parts, materials, warnings: report.warnings.0, origin })
+}
+
+/// Reads the whole file into a mesher.
+async fn parse(input: Input<'_>, threads: usize, job: &Job) -> Result<Mesher> {
+    let mut mesher = Mesher::new(input.path.display().to_string());
+    let length = input.length;
+    let mut blocks = Blocks::new(input.into_reader(), length);
+    if threads > 1 {
+        pipeline::parse_in_parallel(threads, &mut blocks, &mut mesher, job)?;
+    } else {
+        let mut buffer = Vec::new();
+        let mut parsed = ParsedBlock::default();
+        while !blocks.is_finished() {
+            parsed.parse(blocks.next(&mut buffer).map_err(|error| mesher.unreadable(error))?);
+            mesher.add(&mut parsed)?;
+            job.advance_to(blocks.fraction_read()).await?;
+        }
+    }
+    while mesher.add_next_deferred()? {
+        job.pause().await?;
+    }
+    Ok(mesher)
 }
 
 fn thread_count(job: &Job, length: u64) -> usize {

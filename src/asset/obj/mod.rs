@@ -1,7 +1,8 @@
 //! Wavefront OBJ and MTL files.
 //!
-//! `load` takes a file through `parse`, `mesh` and `mtl` to an [`Obj`], with `pipeline` sharing
-//! the first two stages between threads. `convert` makes a `ModelData` of that.
+//! `load` takes a file through three stages to an [`Obj`]: `parse` turns text into numbers, `mesh`
+//! builds indexed parts, and `mtl` reads the materials. `pipeline` shares the first two stages
+//! between threads. Finally, `convert` can make a `ModelData` of the `Obj`.
 
 mod convert;
 mod data;

@@ -1,4 +1,4 @@
-//! What an image's alpha means, judged by the texels that faces use.
+//! Deciding what an image's alpha means, by sampling the texels that faces use.
 //!
 //! Without `map_d`, the alpha of a diffuse image may be a leaf's outline, a game's gloss, or the
 //! padding of an atlas.
@@ -9,19 +9,24 @@ use image::RgbaImage;
 use crate::asset::model::{AlphaMode, Part, TextureMap};
 use crate::asset::sampling::Wrap;
 
-/// About this many texels are looked at.
+/// About this many texels are sampled.
 const SAMPLES: usize = 4096;
 
-/// The steps of the R2 sequence, whose points cover a square evenly however many are taken.
+/// The steps of the R2 low-discrepancy sequence, whose
+/// points cover a square evenly however many are taken.
 const R2: Vec2 = vec2(0.754_877_7, 0.569_840_3);
 
-/// The shares of a surface with each kind of texel.
+/// Compression disturbs alpha a little, so these are not 0 and 255.
+const MAX_TRANSPARENT_ALPHA: u8 = 8;
+const MIN_OPAQUE_ALPHA: u8 = 248;
+
+/// The share of a surface that each kind of texel covers.
 #[derive(Default)]
 pub struct Coverage {
-    solid: f32,
+    opaque: f32,
     partial: f32,
-    clear: f32,
-    /// Clear, and black or white: there is no colour to show.
+    transparent: f32,
+    /// The transparent texels that are also black or white, and so hide no colour.
     blank: f32,
 }
 
@@ -45,11 +50,12 @@ impl Coverage {
             let texels = ((b - a).perp_dot(c - a).abs() / 2.0 * size.x * size.y).clamp(1.0, 1e9);
             for _ in 0..samples_each {
                 point = (point + R2).fract();
+                // Folding the unit square along its diagonal gives barycentric coordinates.
                 let inside = if point.element_sum() > 1.0 { 1.0 - point } else { point };
                 let uv = a + (b - a) * inside.x + (c - a) * inside.y;
                 let uv = if map.wrap[0] == Wrap::Clamp { uv } else { uv - uv.floor() };
-                let place = (vec2(uv.x, 1.0 - uv.y) * size).min(size - 1.0).as_uvec2();
-                if let Some(texel) = image.get_pixel_checked(place.x, place.y) {
+                let pixel = (vec2(uv.x, 1.0 - uv.y) * size).min(size - 1.0).as_uvec2();
+                if let Some(texel) = image.get_pixel_checked(pixel.x, pixel.y) {
                     coverage.add(texel.0, texels);
                 }
             }
@@ -59,40 +65,45 @@ impl Coverage {
 
     fn add(&mut self, [red, green, blue, alpha]: [u8; 4], weight: f32) {
         match alpha {
-            ..=8 => self.clear += weight,
-            248.. => self.solid += weight,
+            ..=MAX_TRANSPARENT_ALPHA => self.transparent += weight,
+            MIN_OPAQUE_ALPHA.. => self.opaque += weight,
             _ => self.partial += weight,
         }
-        if alpha <= 8 && matches!([red, green, blue], [0, 0, 0] | [255, 255, 255]) {
+        if alpha <= MAX_TRANSPARENT_ALPHA
+            && matches!([red, green, blue], [0, 0, 0] | [255, 255, 255])
+        {
             self.blank += weight;
         }
     }
 
     fn into_shares(self) -> Self {
-        let total = (self.solid + self.partial + self.clear).max(f32::MIN_POSITIVE);
-        let [solid, partial, clear, blank] =
-            [self.solid, self.partial, self.clear, self.blank].map(|weight| weight / total);
-        Self { solid, partial, clear, blank }
+        let total = (self.opaque + self.partial + self.transparent).max(f32::MIN_POSITIVE);
+        let [opaque, partial, transparent, blank] =
+            [self.opaque, self.partial, self.transparent, self.blank].map(|weight| weight / total);
+        Self { opaque, partial, transparent, blank }
     }
 
     /// How to draw the surface, if its alpha is opacity. Blending keeps the edges of a cut-out soft.
     pub fn mode(&self) -> AlphaMode {
-        if self.partial + self.clear == 0.0 { AlphaMode::Opaque } else { AlphaMode::Blend }
+        if self.partial + self.transparent == 0.0 { AlphaMode::Opaque } else { AlphaMode::Blend }
     }
 
-    /// Whether alpha can hardly be anything but opacity.
+    /// Whether the alpha is almost certainly opacity.
     pub fn is_cut_out(&self) -> bool {
-        let has_nothing_to_show = self.blank > 0.9 * self.clear && self.solid > 0.1 * self.partial;
-        self.clear > 0.0 && self.solid > 0.0 && (self.is_outline() || has_nothing_to_show)
+        let hides_no_color =
+            self.blank > 0.9 * self.transparent && self.opaque > 0.1 * self.partial;
+        self.transparent > 0.0 && self.opaque > 0.0 && (self.is_outline() || hides_no_color)
     }
 
-    /// Whether taking alpha for opacity would change the picture much, and not just erase it.
+    /// Whether using the alpha as opacity would visibly change the surface, without erasing it.
     pub fn matters(&self) -> bool {
-        self.partial + self.clear > 0.02 && self.clear < 1.0
+        self.partial + self.transparent > 0.02 && self.transparent < 1.0
     }
 
-    /// Whether there is little between clear and solid but a soft edge.
+    /// Whether there is little between transparent and opaque but a soft edge.
     fn is_outline(&self) -> bool {
-        self.clear > 0.0 && self.partial < 0.4 * self.solid && self.partial < self.clear
+        self.transparent > 0.0
+            && self.partial < 0.4 * self.opaque
+            && self.partial < self.transparent
     }
 }

@@ -1,4 +1,6 @@
-//! The last stage: an OBJ file as `ModelData`. All guesses about how it should look are here.
+//! The last stage: converting an `Obj` to a `ModelData`.
+//!
+//! MTL files leave much undefined, and all the heuristics for how a model should look are here.
 
 mod alpha;
 mod bump;

@@ -17,15 +17,15 @@ pub(in crate::asset) async fn convert(obj: Obj, file: &str, job: &Job) -> Result
     let uses = sources.iter().flat_map(images_of).collect();
     let mut textures = Textures::load(uses, &mut warnings, job).await?;
 
-    let mut users = vec![Vec::new(); sources.len()];
+    let mut parts_by_material = vec![Vec::new(); sources.len()];
     for part in &parts {
-        if let Some(users) = part.material.and_then(|material| users.get_mut(material)) {
+        if let Some(users) = part.material.and_then(|index| parts_by_material.get_mut(index)) {
             users.push(part);
         }
     }
     let mut materials = Vec::new();
-    for (source, parts) in sources.iter().zip(users) {
-        let mut material = textured(source, &textures);
+    for (source, parts) in sources.iter().zip(parts_by_material) {
+        let mut material = convert_material(source, &textures);
         choose_alpha_mode(&mut material, source, &parts, &mut textures, &mut warnings);
         materials.push(material);
         job.pause().await?;
@@ -34,10 +34,11 @@ pub(in crate::asset) async fn convert(obj: Obj, file: &str, job: &Job) -> Result
     let mut rebuilt = 0;
     for Part { geometry, material, .. } in &mut parts {
         colors::make_linear(&mut geometry.colors);
-        // Cards of grass and hair have such normals on purpose.
+        // Transparent cards of grass or hair have normals in their faces on purpose.
         let material = material.and_then(|material| materials.get(material));
         if material.is_none_or(|material| material.alpha_mode == AlphaMode::Opaque) {
-            rebuilt += u64::from(normals::rebuild_if_in_faces(geometry, job.options.crease_angle)?);
+            let was_rebuilt = normals::rebuild_if_in_faces(geometry, job.options.crease_angle)?;
+            rebuilt += u64::from(was_rebuilt);
         }
         normals::match_winding(geometry);
         job.pause().await?;
@@ -60,18 +61,19 @@ fn images_of(source: &mtl::Material) -> impl Iterator<Item = (&Map, Role)> {
     uses.into_iter().filter_map(|(map, role)| Some((map?, role)))
 }
 
-/// `map_d`, unless it names the diffuse image again. That means its alpha, even if it has none.
+/// `map_d`, unless it only names the diffuse image again. That asks for the diffuse image's alpha,
+/// and never for its brightness.
 fn own_alpha_map(source: &mtl::Material) -> Option<&Map> {
-    let is_diffuse = |map: &Map| {
-        map.channel.is_none() && source.diffuse_map.as_ref().is_some_and(|it| it.path == map.path)
-    };
+    let diffuse_path = source.diffuse_map.as_ref().map(|diffuse| &diffuse.path);
+    let is_diffuse = |map: &Map| map.channel.is_none() && diffuse_path == Some(&map.path);
     source.alpha_map.as_ref().filter(|map| !is_diffuse(map))
 }
 
-fn textured(source: &mtl::Material, textures: &Textures) -> Material {
-    // A map whose image did not load gets an index past the end, so that its values go with it.
+fn convert_material(source: &mtl::Material, textures: &Textures) -> Material {
+    // A map whose image did not load gets a placeholder, so that `remove_maps` also resets the
+    // values that the map would have masked.
     let missing = TextureMap { image: usize::MAX, ..Default::default() };
-    let get = |map: Option<&Map>, role| map.map(|_| textures.get(map, role).unwrap_or(missing));
+    let get = |map: Option<&Map>, role| map.map(|map| textures.get(map, role).unwrap_or(missing));
     let mut material = Material {
         base_color_map: get(source.diffuse_map.as_ref(), Role::Color),
         specular_color_map: get(source.specular_map.as_ref(), Role::Color),
@@ -84,6 +86,7 @@ fn textured(source: &mtl::Material, textures: &Textures) -> Material {
     material
 }
 
+/// Decides whether the material is blended, and whether its diffuse image's alpha counts.
 fn choose_alpha_mode(
     material: &mut Material,
     source: &mtl::Material,
@@ -98,8 +101,8 @@ fn choose_alpha_mode(
     if let Some(coverage) = measure(material.opacity_map) {
         material.alpha_mode = coverage.mode();
     } else if let Some(coverage) = measure(material.base_color_map) {
-        let is_named = source.alpha_map.is_some() && own_alpha_map(source).is_none();
-        uses_diffuse_alpha = is_named || coverage.is_cut_out();
+        let is_named_in_map_d = source.alpha_map.is_some() && own_alpha_map(source).is_none();
+        uses_diffuse_alpha = is_named_in_map_d || coverage.is_cut_out();
         if uses_diffuse_alpha {
             material.alpha_mode = coverage.mode();
         } else if coverage.matters() {

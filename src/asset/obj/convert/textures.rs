@@ -1,4 +1,4 @@
-//! Reading the images of all materials, each once, and making of each what its map needs.
+//! Reading the images of all materials, each once, and preparing each for its use.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,7 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bump::{channel_value, holds_normals, normals_from_heights};
 use crate::asset::files;
-use crate::asset::image::{self as decoding, Image, ImageSource, make_opaque};
+use crate::asset::image::{
+    Image, ImageSource, decode_named, into_rgba8, make_opaque, may_have_alpha,
+};
 use crate::asset::job::Job;
 use crate::asset::model::TextureMap;
 use crate::asset::obj::mtl::{Channel, Map};
@@ -27,19 +29,32 @@ pub enum Role {
     Opacity,
 }
 
-/// All that decides an image's texels.
-type Key = (PathBuf, Role, Option<Channel>, bool);
+/// Everything that affects a prepared image's texels. Maps with equal keys share an image.
+#[derive(PartialEq, Eq, Hash)]
+struct ImageKey {
+    path: PathBuf,
+    role: Role,
+    channel: Option<Channel>,
+    clamp: bool,
+}
 
-fn key(map: &Map, role: Role) -> Key {
-    let channel = map.channel.filter(|_| role != Role::Color);
-    (map.path.clone(), role, channel, map.clamp && role == Role::Normal)
+impl ImageKey {
+    fn new(map: &Map, role: Role) -> Self {
+        Self {
+            path: map.path.clone(),
+            role,
+            channel: if role == Role::Color { None } else { map.channel },
+            // Only the slopes at the edges of a height map depend on this.
+            clamp: map.clamp && role == Role::Normal,
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Textures {
     pub images: Vec<Image>,
-    /// Of those that could be loaded.
-    indices: FxHashMap<Key, usize>,
+    /// The index of each image that could be loaded.
+    indices: FxHashMap<ImageKey, usize>,
     /// For an image, the index of its copy without alpha.
     opaque_copies: FxHashMap<usize, usize>,
 }
@@ -52,7 +67,7 @@ impl Textures {
         job: &Job,
     ) -> Result<Self> {
         let mut seen = FxHashSet::default();
-        uses.retain(|&(map, role)| seen.insert(key(map, role)));
+        uses.retain(|&(map, role)| seen.insert(ImageKey::new(map, role)));
         let [reading, decoding] = job.split(0.5);
         let locations: Vec<_> = uses.iter().map(|(map, _)| map.location()).collect();
         let (files, file_indices) = files::read_all(&locations, &reading).await;
@@ -65,23 +80,22 @@ impl Textures {
         for (&(map, role), outcome) in uses.iter().zip(prepared.await?) {
             match outcome {
                 Ok(source) => {
-                    textures.indices.insert(key(map, role), textures.images.len());
+                    textures.indices.insert(ImageKey::new(map, role), textures.images.len());
                     textures.images.push(Image { name: map.path.display().to_string(), source });
                 }
                 Err(cause) => {
-                    warnings
-                        .push(map.warning(&format!("cannot be loaded ({cause}); it is left out")));
+                    let fault = format!("cannot be loaded ({cause}); it is left out");
+                    warnings.push(map.warning(&fault));
                 }
             }
         }
         Ok(textures)
     }
 
-    /// `map` in the terms of `ModelData`, if its image could be loaded.
-    pub fn get(&self, map: Option<&Map>, role: Role) -> Option<TextureMap> {
-        let map = map?;
+    /// Converts `map` for a `ModelData`, if its image could be loaded.
+    pub fn get(&self, map: &Map, role: Role) -> Option<TextureMap> {
         Some(TextureMap {
-            image: *self.indices.get(&key(map, role))?,
+            image: *self.indices.get(&ImageKey::new(map, role))?,
             transform: Affine2::from_scale_angle_translation(map.scale, 0.0, map.offset),
             wrap: [if map.clamp { Wrap::Clamp } else { Wrap::Repeat }; 2],
             ..Default::default()
@@ -111,11 +125,12 @@ impl Textures {
 }
 
 fn prepare(bytes: &[u8], map: &Map, role: Role) -> Result<ImageSource> {
-    // Such an image needs no judging. Left as a file, it takes little memory until it is uploaded.
-    if role == Role::Color && !decoding::may_have_alpha(bytes) {
+    // An opaque colour image needs no inspection.
+    // Left as a file, it takes little memory until it is uploaded.
+    if role == Role::Color && !may_have_alpha(bytes) {
         return Ok(ImageSource::Bytes(bytes.into()));
     }
-    let mut image = decoding::into_rgba8(decoding::decode_named(bytes)?)?;
+    let mut image = into_rgba8(decode_named(bytes)?)?;
     // BMP and TGA files often have a fourth byte that is 0 throughout, and means nothing.
     if image.pixels().all(|texel| texel[3] == 0) {
         make_opaque(&mut image);
@@ -130,7 +145,9 @@ fn prepare(bytes: &[u8], map: &Map, role: Role) -> Result<ImageSource> {
         Role::Opacity => {
             let usual = if has_alpha(&image) { Channel::Alpha } else { Channel::Luminance };
             let channel = map.channel.unwrap_or(usual);
-            image.pixels_mut().for_each(|texel| texel[3] = channel_value(texel.0, channel));
+            for texel in image.pixels_mut() {
+                texel[3] = channel_value(texel.0, channel);
+            }
         }
     }
     Ok(ImageSource::Pixels(Arc::new(image)))

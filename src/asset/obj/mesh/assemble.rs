@@ -1,5 +1,7 @@
 //! Finishing the parts, once the whole file is read.
 
+use std::mem;
+
 use bytemuck::zeroed_vec;
 use glam::{DVec3, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -8,20 +10,20 @@ use super::mesher::Mesher;
 use super::part_builder::{FLAT, PartBuilder, SMOOTH};
 use super::pool::Pool;
 use super::preindexed::Preindexed;
-use super::weld::{Vertex, Welder};
+use super::weld::{Key, Vertex, Welder};
 use crate::asset::model::Part;
 use crate::error::Result;
 use crate::geometry::{Geometry, Primitive, normals, parallel};
 
 /// How many vertices one thread fills in at a time.
-const BATCH: usize = 1 << 15;
+const VERTICES_PER_TASK: usize = 1 << 15;
 /// How many small parts one thread makes at a time.
-const PARTS_PER_JOB: usize = 16;
+const PARTS_PER_TASK: usize = 16;
 
 impl Mesher {
-    /// Settles what depends on the whole file, and returns the origin.
-    pub fn settle(&mut self) -> Result<DVec3> {
-        if self.corners == 0 {
+    /// Makes the decisions that depend on the whole file, and returns the origin.
+    pub fn finish_reading(&mut self) -> Result<DVec3> {
+        if self.corner_count == 0 {
             self.add_point_cloud()?;
         }
         if self.builders.list.iter().all(|builder| builder.indices.is_empty()) {
@@ -30,16 +32,17 @@ impl Mesher {
         if self.preindexed.is_some() && !Preindexed::covers(&self.builders.list[0], &self.pool) {
             self.leave_preindexed();
         }
+        // This frees its memory before the parts are allocated.
         self.welder = Welder::default();
-        if let Some(guess) = self.pool.normalize_colors() {
-            self.report.warn(0, guess);
+        if let Some(warning) = self.pool.normalize_colors() {
+            self.report.warn(0, warning);
         }
         if self.preindexed.is_some() {
             let [count, ..] = self.pool.counts();
             return Ok(self.pool.positions.recenter(1..=count));
         }
         let vertices = self.builders.list.iter().flat_map(|builder| &builder.vertices);
-        Ok(self.pool.positions.recenter(vertices.map(|vertex| vertex.key[0])))
+        Ok(self.pool.positions.recenter(vertices.map(|vertex| vertex.key.position)))
     }
 
     /// A file with no elements is a point cloud, if it is an OBJ file at all.
@@ -53,123 +56,160 @@ impl Mesher {
             return Err(self.not_obj());
         }
         let (_, cloud) = self.builders.current(Primitive::Points);
+        // Uvs and normals belong to the points only if there is one for each.
         let paired = |index: u32, count: u32| if count == positions { index } else { 0 };
         cloud.vertices = (1..=positions)
             .filter(|&index| self.pool.positions[index as usize].is_finite())
-            .map(|index| Vertex::new([index, paired(index, uvs), paired(index, normals)]))
+            .map(|position| Key {
+                position,
+                uv: paired(position, uvs),
+                normal: paired(position, normals),
+            })
+            .map(Vertex::new)
             .collect();
         cloud.indices = (0..cloud.vertices.len() as u32).collect();
         Ok(())
     }
 
-    /// The finished parts.
+    /// Makes the finished parts.
     pub fn assemble(&mut self, crease_angle: f32, threads: usize) -> Vec<Part> {
-        let Some(preindexed) = self.preindexed else {
-            let smooth = self.smooth_normals(crease_angle, threads);
-            return self.gather(&smooth, threads);
-        };
-        let geometry = preindexed.take_geometry(&mut self.pool);
-        let builder = &mut self.builders.list[0];
-        let mut groups = Vec::new();
-        if geometry.normals.is_empty() {
-            add_groups(builder, 0, &mut groups);
+        if let Some(preindexed) = self.preindexed {
+            return vec![self.assemble_preindexed(preindexed, crease_angle, threads)];
         }
-        let mut part = part(builder, geometry);
-        let Geometry { positions, indices, normals, .. } = &part.geometry;
-        if normals.is_empty() {
-            let normals = normals::generate(positions, indices, crease_angle, &groups, threads);
-            part.geometry.set_normals(normals);
-        }
-        vec![part]
+        let smooth_normals = self.generate_smooth_normals(crease_angle, threads);
+        let attributes =
+            Attributes { pool: &self.pool, flat_normals: &self.flat_normals, smooth_normals };
+        attributes.make_parts(mem::take(&mut self.builders.list), threads)
     }
 
-    /// Makes the normals that triangles lack. Parts that share positions are smooth together.
-    fn smooth_normals(&mut self, crease_angle: f32, threads: usize) -> Vec<Vec3> {
-        let mut builders: Vec<_> = (self.builders.list.iter_mut())
-            .filter(|builder| builder.primitive == Primitive::Triangles)
-            .filter(|builder| builder.vertices.iter().any(|vertex| vertex.key[2] == 0))
-            .collect();
+    fn assemble_preindexed(&mut self, form: Preindexed, crease_angle: f32, threads: usize) -> Part {
+        let geometry = form.take_geometry(&mut self.pool);
+        let builder = &mut self.builders.list[0];
+        if !geometry.normals.is_empty() {
+            return make_part(builder, geometry);
+        }
+        let mut groups = Vec::new();
+        add_smoothing_groups(builder, 0, &mut groups);
+        let mut part = make_part(builder, geometry);
+        let Geometry { positions, indices, .. } = &part.geometry;
+        let generated = normals::generate(positions, indices, crease_angle, &groups, threads);
+        part.geometry.set_normals(generated);
+        part
+    }
+
+    /// Generates the normals that triangles lack, and points the vertices at them. All parts are
+    /// handled as one mesh, so that there is no seam where they share positions.
+    fn generate_smooth_normals(&mut self, crease_angle: f32, threads: usize) -> Vec<Vec3> {
+        let lacks_normals = |builder: &&mut PartBuilder| {
+            builder.primitive == Primitive::Triangles
+                && builder.vertices.iter().any(|vertex| vertex.key.normal == 0)
+        };
+        let builders: Vec<_> = self.builders.list.iter_mut().filter(lacks_normals).collect();
         if builders.is_empty() {
             return Vec::new();
         }
-        let mut corners =
-            Vec::with_capacity(builders.iter().map(|builder| builder.indices.len()).sum());
+        let corner_count = builders.iter().map(|builder| builder.indices.len()).sum();
+        let mut corners = Vec::with_capacity(corner_count);
         let mut groups = Vec::new();
         for builder in &builders {
-            add_groups(builder, corners.len(), &mut groups);
-            corners.extend(
-                builder.indices.iter().map(|&index| builder.vertices[index as usize].key[0]),
-            );
+            add_smoothing_groups(builder, corners.len(), &mut groups);
+            let position_of = |&index: &u32| builder.vertices[index as usize].key.position;
+            corners.extend(builder.indices.iter().map(position_of));
         }
         let smooth =
             normals::generate(&self.pool.positions, &corners, crease_angle, &groups, threads);
+        // Each corner now gets the index of its normal in place of that of its position.
         smooth.replace_vertices(&mut corners);
 
-        let mut corners = &corners[..];
-        for builder in &mut builders {
-            let own;
-            (own, corners) = corners.split_at(builder.indices.len());
+        let mut normal_indices = &corners[..];
+        for builder in builders {
+            let (own, rest) = normal_indices.split_at(builder.indices.len());
             assign_normals(builder, own);
+            normal_indices = rest;
         }
         smooth.normals
     }
+}
 
-    /// Makes a part of each builder. Threads share out the small ones, and then each large one.
-    fn gather(&mut self, smooth: &[Vec3], threads: usize) -> Vec<Part> {
-        let mut builders = std::mem::take(&mut self.builders.list);
-        let mut parts = vec![None; builders.len()];
-        let (pool, normals) = (&self.pool, [&self.pool.normals[..], &self.flat_normals, smooth]);
-        let shares = builders.chunks_mut(PARTS_PER_JOB).zip(parts.chunks_mut(PARTS_PER_JOB));
-        parallel::for_each(threads, shares, |(builders, parts)| {
+/// Everything that a vertex's key can refer to.
+struct Attributes<'a> {
+    pool: &'a Pool,
+    flat_normals: &'a [Vec3],
+    smooth_normals: Vec<Vec3>,
+}
+
+impl Attributes<'_> {
+    /// Each small part is made by one thread. Then each large part is made by all threads together.
+    fn make_parts(&self, mut builders: Vec<PartBuilder>, threads: usize) -> Vec<Part> {
+        let mut small_parts = vec![None; builders.len()];
+        let tasks = builders.chunks_mut(PARTS_PER_TASK).zip(small_parts.chunks_mut(PARTS_PER_TASK));
+        parallel::for_each(threads, tasks, |(builders, parts)| {
             for (builder, part) in builders.iter_mut().zip(parts) {
-                *part =
-                    (builder.vertices.len() <= BATCH).then(|| finish(builder, pool, normals, 1));
+                if builder.vertices.len() <= VERTICES_PER_TASK {
+                    *part = Some(self.gather(builder, 1));
+                }
             }
         });
-        let rest = |(part, builder): (Option<Part>, _)| {
-            part.unwrap_or_else(|| finish(builder, pool, normals, threads))
+        let mut parts = Vec::with_capacity(builders.len());
+        for (small_part, builder) in small_parts.into_iter().zip(&mut builders) {
+            parts.push(small_part.unwrap_or_else(|| self.gather(builder, threads)));
+        }
+        parts
+    }
+
+    /// Makes a part by copying the attributes of a builder's vertices.
+    fn gather(&self, builder: &mut PartBuilder, threads: usize) -> Part {
+        let pool = self.pool;
+        // These are freed on return, so that the next part can have their memory.
+        let vertices = mem::take(&mut builder.vertices);
+        let keys = || vertices.iter().map(|vertex| vertex.key);
+        let has_normals = keys().any(|key| key.normal != 0);
+        let has_uvs = pool.uvs.len() > 1 && keys().any(|key| key.uv != 0);
+        let has_colors =
+            !pool.colors.is_empty() && keys().any(|key| pool.color(key.position).is_some());
+        let length_if = |is_present: bool| if is_present { vertices.len() } else { 0 };
+        let mut geometry = Geometry {
+            positions: zeroed_vec(vertices.len()),
+            normals: zeroed_vec(length_if(has_normals)),
+            colors: zeroed_vec(length_if(has_colors)),
+            uvs: zeroed_vec(length_if(has_uvs)),
+            ..Geometry::default()
         };
-        parts.into_iter().zip(&mut builders).map(rest).collect()
+
+        // The flags of a normal's index choose among these lists.
+        let normal_lists = [&pool.normals[..], self.flat_normals, &self.smooth_normals];
+        let normal_of = |Key { normal: index, .. }| {
+            let normal = normal_lists[(index / FLAT) as usize][(index % FLAT) as usize];
+            // Only points and lines can still lack a normal.
+            if normal == Vec3::ZERO { Vec3::Y } else { normal }
+        };
+        let mut positions = geometry.positions.chunks_mut(VERTICES_PER_TASK);
+        let mut uvs = geometry.uvs.chunks_mut(VERTICES_PER_TASK);
+        let mut colors = geometry.colors.chunks_mut(VERTICES_PER_TASK);
+        let mut normals = geometry.normals.chunks_mut(VERTICES_PER_TASK);
+        let tasks = vertices.chunks(VERTICES_PER_TASK).map(|vertices| {
+            (vertices, positions.next(), uvs.next(), colors.next(), normals.next())
+        });
+        parallel::for_each(threads, tasks, |(vertices, positions, uvs, colors, normals)| {
+            fill(positions, vertices, |key| pool.positions[key.position as usize]);
+            fill(uvs, vertices, |key| pool.uvs[key.uv as usize]);
+            fill(colors, vertices, |key| pool.color(key.position).unwrap_or(Vec4::ONE));
+            fill(normals, vertices, normal_of);
+        });
+        make_part(builder, geometry)
     }
 }
 
-/// Copies a builder's attributes out of the pool. `normals` are the file's, the flat and the smooth.
-fn finish(builder: &mut PartBuilder, pool: &Pool, normals: [&[Vec3]; 3], threads: usize) -> Part {
-    // Freed on return, so that the next part can have the memory.
-    let vertices = std::mem::take(&mut builder.vertices);
-    let keys = || vertices.iter().map(|vertex| vertex.key);
-    let room = |is_used: bool| if is_used { vertices.len() } else { 0 };
-    let has_colors = !pool.colors.is_empty() && keys().any(|key| pool.color(key[0]).is_some());
-    let mut geometry = Geometry {
-        positions: zeroed_vec(room(true)),
-        normals: zeroed_vec(room(keys().any(|key| key[2] != 0))),
-        colors: zeroed_vec(room(has_colors)),
-        uvs: zeroed_vec(room(pool.uvs.len() > 1 && keys().any(|key| key[1] != 0))),
-        ..Geometry::default()
-    };
-
-    let mut positions = geometry.positions.chunks_mut(BATCH);
-    let mut uvs = geometry.uvs.chunks_mut(BATCH);
-    let mut colors = geometry.colors.chunks_mut(BATCH);
-    let mut own_normals = geometry.normals.chunks_mut(BATCH);
-    let batches = (vertices.chunks(BATCH))
-        .map(|batch| (batch, positions.next(), uvs.next(), colors.next(), own_normals.next()));
-    parallel::for_each(threads, batches, |(batch, positions, uvs, colors, own_normals)| {
-        fill(positions, batch, |[position, ..]| pool.positions[position as usize]);
-        fill(uvs, batch, |[_, uv, _]| pool.uvs[uv as usize]);
-        fill(colors, batch, |[position, ..]| pool.color(position).unwrap_or(Vec4::ONE));
-        fill(own_normals, batch, |[.., normal]| {
-            let normal = normals[(normal / FLAT) as usize][(normal % FLAT) as usize];
-            // Only points and lines can still lack one.
-            if normal == Vec3::ZERO { Vec3::Y } else { normal }
-        });
-    });
-    part(builder, geometry)
+/// Fills in one attribute of some vertices, unless the part lacks it.
+fn fill<T>(values: Option<&mut [T]>, vertices: &[Vertex], value_of: impl Fn(Key) -> T) {
+    for (value, vertex) in values.unwrap_or_default().iter_mut().zip(vertices) {
+        *value = value_of(vertex.key);
+    }
 }
 
 /// Joins a builder's names and indices with the attributes in `geometry`.
-fn part(builder: &mut PartBuilder, geometry: Geometry) -> Part {
-    let mut indices = std::mem::take(&mut builder.indices);
+fn make_part(builder: &mut PartBuilder, geometry: Geometry) -> Part {
+    let mut indices = mem::take(&mut builder.indices);
     indices.shrink_to_fit();
     let name = if builder.object.is_empty() { &builder.group } else { &builder.object };
     Part {
@@ -181,36 +221,34 @@ fn part(builder: &mut PartBuilder, geometry: Geometry) -> Part {
     }
 }
 
-/// Notes the smoothing group of each triangle of a builder whose corners are numbered from `first`.
-fn add_groups(builder: &PartBuilder, first: usize, groups: &mut Vec<Option<u32>>) {
+/// Extends `groups`, which has an entry for each triangle, with the smoothing groups of a builder
+/// whose corners are numbered from `first_corner`. A triangle before any `s` statement has `None`.
+fn add_smoothing_groups(builder: &PartBuilder, first_corner: usize, groups: &mut Vec<Option<u32>>) {
     let mut current = None;
-    for &(start, group) in &builder.smoothing {
-        groups.resize((first + start) / 3, current.replace(group));
+    for run in &builder.smoothing_runs {
+        groups.resize((first_corner + run.start) / 3, current);
+        current = Some(run.group);
     }
     if current.is_some() {
-        groups.resize((first + builder.indices.len()) / 3, current);
+        groups.resize((first_corner + builder.indices.len()) / 3, current);
     }
 }
 
-/// Gives vertices with no normal the one of their corners, splitting those that lie on a crease.
-fn assign_normals(builder: &mut PartBuilder, normals: &[u32]) {
+/// Gives each vertex that has no normal the one that was generated for its corners. A vertex on a
+/// crease, whose corners have different normals, is split.
+fn assign_normals(builder: &mut PartBuilder, corner_normals: &[u32]) {
     let mut copies = FxHashMap::default();
-    for (index, &normal) in builder.indices.iter_mut().zip(normals) {
+    for (index, &generated) in builder.indices.iter_mut().zip(corner_normals) {
+        let normal = SMOOTH + generated;
         let key = &mut builder.vertices[*index as usize].key;
-        if key[2] == 0 {
-            key[2] = SMOOTH + normal;
-        } else if key[2] >= SMOOTH && key[2] != SMOOTH + normal {
-            let copy = Vertex::new([key[0], key[1], SMOOTH + normal]);
+        if key.normal == 0 {
+            key.normal = normal;
+        } else if key.normal >= SMOOTH && key.normal != normal {
+            let copy = Vertex::new(Key { normal, ..*key });
             *index = *copies.entry((*index, normal)).or_insert_with(|| {
                 builder.vertices.push(copy);
                 builder.vertices.len() as u32 - 1
             });
         }
-    }
-}
-
-fn fill<T>(values: Option<&mut [T]>, vertices: &[Vertex], value: impl Fn([u32; 3]) -> T) {
-    for (slot, vertex) in values.unwrap_or_default().iter_mut().zip(vertices) {
-        *slot = value(vertex.key);
     }
 }

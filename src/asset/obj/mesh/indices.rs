@@ -3,17 +3,17 @@
 use super::pool::Pool;
 use super::weld::Key;
 use crate::asset::obj::parse::Element;
-use crate::asset::polygon::{Triangulator, is_concave};
+use crate::asset::polygon::{Triangulator, needs_other_diagonal};
 use crate::geometry::Primitive;
 
-/// Makes the indices of any element, keeping its memory for the next.
+/// Makes the indices of any element. It reuses its memory from one to the next.
 #[derive(Default)]
 pub struct Indexer {
     triangulator: Triangulator,
 }
 
 impl Indexer {
-    /// Adds the indices of `elements`, whose corners are `keys`. `vertex` gives the index of a key.
+    /// Adds the indices of `elements`, whose corners are `keys`. `vertex` returns a key's index.
     #[inline(always)]
     pub fn add(
         &mut self,
@@ -24,21 +24,22 @@ impl Indexer {
         mut vertex: impl FnMut(Key) -> u32,
     ) {
         for element in elements {
-            let corners;
-            (corners, keys) = keys.split_at(element.corners as usize);
+            let (corners, rest) = keys.split_at(element.corner_count as usize);
+            keys = rest;
             match (element.primitive, corners) {
                 (Primitive::Triangles, &[a, b, c]) => {
                     indices.extend_from_slice(&[vertex(a), vertex(b), vertex(c)])
                 }
                 (Primitive::Triangles, [a, b, c, d]) => {
-                    let points =
-                        [pool.exact(a[0]), pool.exact(b[0]), pool.exact(c[0]), pool.exact(d[0])];
-                    let (a, b, c, d) = if is_concave(points) { (b, c, d, a) } else { (a, b, c, d) };
+                    let points = [pool.exact(a), pool.exact(b), pool.exact(c), pool.exact(d)];
+                    // Rotating the corners chooses the other diagonal.
+                    let (a, b, c, d) =
+                        if needs_other_diagonal(points) { (b, c, d, a) } else { (a, b, c, d) };
                     let [a, b, c, d] = [vertex(*a), vertex(*b), vertex(*c), vertex(*d)];
                     indices.extend_from_slice(&[a, b, c, a, c, d]);
                 }
                 (Primitive::Triangles, _) => {
-                    let points = corners.iter().map(|key| pool.exact(key[0]));
+                    let points = corners.iter().map(|key| pool.exact(key));
                     let triangles = self.triangulator.triangulate(points);
                     indices
                         .extend(triangles.iter().map(|&corner| vertex(corners[corner as usize])));

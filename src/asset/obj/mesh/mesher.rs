@@ -1,7 +1,7 @@
-//! Joining chunks, in the file's order, into indexed parts.
+//! Joining parsed blocks, in the file's order, into indexed parts.
 
 use std::collections::VecDeque;
-use std::{array, io, mem};
+use std::{io, mem};
 
 use glam::{DVec3, Vec3};
 
@@ -9,30 +9,27 @@ use super::indices::Indexer;
 use super::part_builder::{FLAT, PartBuilder, PartBuilders};
 use super::pool::Pool;
 use super::preindexed::Preindexed;
+use super::resolve::{Counts, add_counts, refers_ahead, resolve_indices};
 use super::weld::{Key, Welder};
-use crate::asset::obj::parse::{Change, Chunk, Corner, Element, Elements, Place, Unknown};
+use crate::asset::obj::parse::{
+    Corner, Element, Elements, Offset, ParsedBlock, SMOOTHING_OFF, StateChange, UnknownStatements,
+};
 use crate::asset::polygon::{self, MAX_CORNERS};
 use crate::asset::warning::Report;
 use crate::error::{Error, Result, fail};
 use crate::geometry::Primitive;
 
-/// The most positions, uvs, normals or corners. It leaves two bits of an index free.
+/// The most positions, uvs, normals or corners. It leaves the top two bits of an index free.
 const MAX_COUNT: usize = 250_000_000;
 
 /// A file that starts with this many unknown statements is refused without reading the rest.
 const MAX_UNKNOWN_AT_START: u64 = 10_000;
 
-/// Where a block starts.
-#[derive(Clone, Copy, Default)]
-struct Start {
-    line: u64,
-    defined: [u32; 3],
-}
-
-impl Start {
-    fn after(self, more: [u32; 3]) -> Self {
-        Self { defined: [0, 1, 2].map(|kind| self.defined[kind] + more[kind]), ..self }
-    }
+/// How much of the file comes before a block.
+#[derive(Clone, Copy)]
+struct BlockStart {
+    lines: u64,
+    counts: Counts,
 }
 
 pub struct Mesher {
@@ -42,16 +39,19 @@ pub struct Mesher {
     pub flat_normals: Vec<Vec3>,
     /// Each `mtllib` statement, with its line.
     pub libraries: Vec<(u64, String)>,
-    pub unknown: Unknown,
+    pub unknown: UnknownStatements,
     pub report: Report,
+    /// How many lines have been added.
     pub lines: u64,
-    pub corners: usize,
-    /// Elements from the first block that refers to something further down the file.
-    waiting: VecDeque<(Start, Elements)>,
+    pub corner_count: usize,
+    /// Once a block refers to attributes further down the file, its elements and all later ones
+    /// wait here until the whole file is read.
+    deferred: VecDeque<(BlockStart, Elements)>,
     /// The form of all corners so far, while the file takes that fast path.
     pub preindexed: Option<Preindexed>,
     pub welder: Welder,
     indexer: Indexer,
+    /// The keys of the element that is being repaired. It is a field so that its memory is reused.
     keys: Vec<Key>,
 }
 
@@ -62,11 +62,11 @@ impl Mesher {
             builders: PartBuilders::default(),
             flat_normals: Vec::new(),
             libraries: Vec::new(),
-            unknown: Unknown::default(),
+            unknown: UnknownStatements::default(),
             report: Report::new(file),
             lines: 0,
-            corners: 0,
-            waiting: VecDeque::new(),
+            corner_count: 0,
+            deferred: VecDeque::new(),
             preindexed: None,
             welder: Welder::default(),
             indexer: Indexer::default(),
@@ -74,67 +74,69 @@ impl Mesher {
         }
     }
 
-    /// Adds the next chunk, if its block could be `read`.
-    pub fn add(&mut self, read: io::Result<()>, chunk: &mut Chunk) -> Result<()> {
-        read.map_err(|source| Error::File { path: self.report.file.clone().into(), source })?;
-        let start = Start { line: self.lines, defined: self.pool.counts() };
-        self.add_diagnostics(chunk)?;
-        self.pool.add(chunk);
-        self.corners += chunk.elements.corners.len();
+    /// Adds the next block of the file.
+    pub fn add(&mut self, parsed: &mut ParsedBlock) -> Result<()> {
+        let start = BlockStart { lines: self.lines, counts: self.pool.counts() };
+        self.add_diagnostics(parsed)?;
+        self.pool.add(parsed);
+        let elements = &mut parsed.elements;
+        self.corner_count += elements.corners.len();
         let counts = self.pool.counts();
-        if self.corners > MAX_COUNT || counts.iter().any(|&count| count as usize > MAX_COUNT) {
+        if self.corner_count > MAX_COUNT || counts.iter().any(|&count| count as usize > MAX_COUNT) {
             let file = &self.report.file;
             fail!(Limit, "{file} has more than the limit of {MAX_COUNT} vertices or corners");
         }
 
-        if self.waiting.is_empty() {
-            let is_in_range = resolve(start, &mut chunk.elements, counts);
-            let is_ahead = |corner: &Corner| (0..3).any(|kind| corner[kind] > counts[kind] as i32);
-            if is_in_range || !chunk.elements.corners.iter().any(is_ahead) {
-                return self.add_elements(start, &mut chunk.elements, is_in_range);
+        if self.deferred.is_empty() {
+            let is_in_range = resolve_indices(elements, start.counts, counts);
+            if is_in_range || !refers_ahead(&elements.corners, counts) {
+                return self.add_elements(start, elements, is_in_range);
             }
         }
-        self.waiting.push_back((start, mem::take(&mut chunk.elements)));
+        self.deferred.push_back((start, mem::take(elements)));
         Ok(())
     }
 
-    /// At the end of the file, adds one block of the elements that had to wait, if there is any.
-    pub fn add_waiting(&mut self) -> Result<bool> {
-        let Some((start, mut elements)) = self.waiting.pop_front() else {
+    /// At the end of the file, adds one block of deferred elements. Returns whether there was one.
+    pub fn add_next_deferred(&mut self) -> Result<bool> {
+        let Some((start, mut elements)) = self.deferred.pop_front() else {
             return Ok(false);
         };
-        let is_in_range = resolve(start, &mut elements, self.pool.counts());
-        self.add_elements(start, &mut elements, is_in_range).map(|()| true)
+        let is_in_range = resolve_indices(&mut elements, start.counts, self.pool.counts());
+        self.add_elements(start, &mut elements, is_in_range)?;
+        Ok(true)
     }
 
-    /// Takes over all that a chunk says about its lines, numbering those from the file's start.
-    fn add_diagnostics(&mut self, chunk: &mut Chunk) -> Result<()> {
-        let before = self.lines;
-        self.lines += u64::from(chunk.lines);
-        let Unknown { count, first, first_free_form } = mem::take(&mut chunk.unknown);
-        let unknown = &mut self.unknown;
-        unknown.count += count;
-        unknown.first = unknown.first.take().or(first.map(|(line, text)| (before + line, text)));
-        unknown.first_free_form =
-            unknown.first_free_form.or(first_free_form.map(|line| before + line));
-        if let Some(cause) = chunk.error.take() {
+    /// Takes over everything of a block that has a line number, and renumbers it for the file.
+    fn add_diagnostics(&mut self, parsed: &mut ParsedBlock) -> Result<()> {
+        let lines_before = self.lines;
+        self.lines += u64::from(parsed.lines);
+        self.unknown.append(mem::take(&mut parsed.unknown), lines_before);
+        if let Some(cause) = parsed.error.take() {
             return Err(self.report.error(self.lines, cause));
         }
-        let has_content = self.corners + chunk.elements.corners.len() + chunk.positions.len() > 0
-            || self.pool.counts() != [0; 3];
+        let has_content =
+            self.corner_count + parsed.elements.corners.len() + parsed.positions.len() > 0
+                || self.pool.counts() != [0; 3];
         if self.unknown.count > MAX_UNKNOWN_AT_START && !has_content {
             return Err(self.not_obj());
         }
         let Report { file, warnings } = &mut self.report;
-        for warning in &chunk.warnings.0 {
-            warnings.add(file, before + warning.line, &warning.message, warning.count);
+        for warning in &parsed.warnings.0 {
+            warnings.add(file, lines_before + warning.line, &warning.message, warning.count);
         }
-        let libraries = chunk.libraries.drain(..);
-        self.libraries.extend(libraries.map(|(line, names)| (before + u64::from(line), names)));
+        for (line, names) in parsed.libraries.drain(..) {
+            self.libraries.push((lines_before + u64::from(line), names));
+        }
         Ok(())
     }
 
-    /// Why a file with nothing to draw is no model.
+    /// The error for a block that could not be read from the file.
+    pub fn unreadable(&self, source: io::Error) -> Error {
+        Error::File { path: self.report.file.clone().into(), source }
+    }
+
+    /// The error for a file that has nothing to draw.
     pub fn not_obj(&self) -> Error {
         match &self.unknown.first {
             Some((line, text)) => {
@@ -145,44 +147,54 @@ impl Mesher {
         }
     }
 
+    /// Adds a block's elements in runs, each of which lasts until the next change of state.
     fn add_elements(
         &mut self,
-        start: Start,
+        start: BlockStart,
         elements: &mut Elements,
         is_in_range: bool,
     ) -> Result<()> {
-        let is_valid = is_in_range && !elements.has_odd_elements && !self.pool.has_broken_values;
-        let (mut here, mut done, mut corners) = (start, Place::default(), &elements.corners[..]);
-        let end = Place { element: elements.list.len(), corner: corners.len() };
-        let changes = elements.changes.drain(..).map(|(place, change)| (place, Some(change)));
-        for (place, change) in changes.chain([(end, None)]) {
-            let run = &elements.list[done.element..place.element];
-            let mut own;
-            (own, corners) = corners.split_at(place.corner - done.corner);
-            done = place;
+        let Elements { list, corners, changes, has_irregular_elements } = elements;
+        let is_valid = is_in_range && !*has_irregular_elements && !self.pool.has_broken_values;
+        let block_end = Offset { element: list.len(), corner: corners.len() };
+        let run_ends = changes.drain(..).map(|(offset, change)| (offset, Some(change)));
+
+        let mut run_start = Offset::default();
+        let mut counts_so_far = start.counts;
+        for (run_end, change) in run_ends.chain([(block_end, None)]) {
+            let run = &list[run_start.element..run_end.element];
+            let mut run_corners = &corners[run_start.corner..run_end.corner];
+            run_start = run_end;
+
             let needs_flat_normals =
-                self.builders.smoothing == Some(0) && own.iter().any(|corner| corner[2] == 0);
+                self.is_flat_shaded() && run_corners.iter().any(|&[_, _, normal]| normal == 0);
             if is_valid && !needs_flat_normals {
-                self.add_valid_faces(run, bytemuck::cast_slice(own));
+                self.add_valid_faces(run, bytemuck::cast_slice(run_corners));
             } else {
-                for element in run {
-                    let first;
-                    (first, own) = own.split_at(element.corners as usize);
-                    self.add_element(here, *element, first)?;
+                for &element in run {
+                    let (own_corners, rest) = run_corners.split_at(element.corner_count as usize);
+                    run_corners = rest;
+                    let line = start.lines + u64::from(element.line);
+                    self.repair_and_add(element, own_corners, counts_so_far, line)?;
                 }
             }
+
             match change {
-                Some(Change::Defined(more)) => here = start.after(more),
-                Some(Change::Object(name)) => self.builders.set_object(name),
-                Some(Change::Group(name)) => self.builders.set_group(name),
-                Some(Change::Material { name, line }) => {
-                    self.builders.set_material(name, start.line + u64::from(line))
+                Some(StateChange::Counts(more)) => counts_so_far = add_counts(start.counts, more),
+                Some(StateChange::Object(name)) => self.builders.set_object(name),
+                Some(StateChange::Group(name)) => self.builders.set_group(name),
+                Some(StateChange::Material { name, line }) => {
+                    self.builders.set_material(name, start.lines + u64::from(line))
                 }
-                Some(Change::Smoothing(group)) => self.builders.smoothing = Some(group),
+                Some(StateChange::Smoothing(group)) => self.builders.smoothing = Some(group),
                 None => {}
             }
         }
         Ok(())
+    }
+
+    fn is_flat_shaded(&self) -> bool {
+        self.builders.smoothing == Some(SMOOTHING_OFF)
     }
 
     /// The fast path, for faces with nothing to repair.
@@ -195,9 +207,10 @@ impl Mesher {
         let (part, PartBuilder { vertices, indices, .. }) =
             self.builders.current(Primitive::Triangles);
         // Most small parts come in one run, and then never have to grow.
-        indices.reserve(3 * (keys.len() - 2 * faces.len()));
+        let triangle_count = keys.len() - 2 * faces.len();
+        indices.reserve(3 * triangle_count);
         if part == 0 && self.preindexed.is_some_and(|form| form.fits(keys)) {
-            self.indexer.add(&self.pool, faces, keys, indices, |key| key[0] - 1);
+            self.indexer.add(&self.pool, faces, keys, indices, |key| key.position - 1);
         } else {
             vertices.reserve(faces.len());
             self.weld(Primitive::Triangles, faces, keys);
@@ -225,8 +238,14 @@ impl Mesher {
         );
     }
 
-    fn add_element(&mut self, start: Start, element: Element, corners: &[Corner]) -> Result<()> {
-        let line = start.line + u64::from(element.line);
+    /// The slow path, which checks one element. `counts_so_far` are those before its `line`.
+    fn repair_and_add(
+        &mut self,
+        element: Element,
+        corners: &[Corner],
+        counts_so_far: Counts,
+        line: u64,
+    ) -> Result<()> {
         let primitive = match (element.primitive, corners.len()) {
             (_, 0) => return Ok(()),
             (Primitive::Points, _) | (_, 1) => Primitive::Points,
@@ -244,14 +263,14 @@ impl Mesher {
         }
         self.keys.clear();
         for &corner in corners {
-            let key = self.repair(corner, start.defined, line)?;
+            let key = self.repair_corner(corner, counts_so_far, line)?;
             self.keys.push(key);
         }
-        if !self.keys.iter().all(|key| self.pool.positions[key[0] as usize].is_finite()) {
+        if !self.keys.iter().all(|key| self.pool.positions[key.position as usize].is_finite()) {
             return Ok(());
         }
-        if primitive == Primitive::Triangles && self.builders.smoothing == Some(0) {
-            self.flatten();
+        if primitive == Primitive::Triangles && self.is_flat_shaded() {
+            self.add_flat_normal();
         }
 
         let keys = mem::take(&mut self.keys);
@@ -260,17 +279,17 @@ impl Mesher {
         Ok(())
     }
 
-    /// The key of a corner, with 0 for a uv or normal that is of no use.
-    fn repair(&mut self, corner: Corner, defined: [u32; 3], line: u64) -> Result<Key> {
+    /// The key of a corner, with 0 for a uv or normal that is out of range or broken.
+    fn repair_corner(&mut self, corner: Corner, counts_so_far: Counts, line: u64) -> Result<Key> {
         let [position, mut uv, mut normal] = corner.map(i32::cast_unsigned);
         let [positions, uvs, normals] = self.pool.counts();
         if position == 0 || position > positions {
-            let cause = match corner[0] {
+            let [earlier, ..] = counts_so_far;
+            let cause = match position.cast_signed() {
                 0 => "there is no position 0: indices start at 1".into(),
-                index @ ..0 => format!(
-                    "there is no position {index}: only {} come before this line",
-                    defined[0]
-                ),
+                index @ ..0 => {
+                    format!("there is no position {index}: only {earlier} come before this line")
+                }
                 index => format!("there is no position {index}: the file has only {positions}"),
             };
             return Err(self.report.error(line, cause));
@@ -286,61 +305,23 @@ impl Mesher {
         } else if self.pool.normals[normal as usize] == Vec3::ZERO {
             normal = 0;
         }
-        Ok([position, uv, normal])
+        Ok(Key { position, uv, normal })
     }
 
     /// Gives the face's own normal to those of its corners that have none.
-    fn flatten(&mut self) {
-        if self.keys.iter().all(|key| key[2] != 0) {
+    fn add_flat_normal(&mut self) {
+        if self.keys.iter().all(|key| key.normal != 0) {
             return;
         }
-        let points = self.keys.iter().map(|key| self.pool.exact(key[0]));
+        let points = self.keys.iter().map(|key| self.pool.exact(key));
         let normal = polygon::normal(points).normalize_or(DVec3::Y).as_vec3();
-        // The two halves of a wall then share their vertices.
+        // Reusing the last normal lets neighbouring faces in one plane share their vertices.
         if self.flat_normals.last() != Some(&normal) {
             self.flat_normals.push(normal);
         }
         let index = FLAT + (self.flat_normals.len() as u32 - 1);
-        self.keys.iter_mut().filter(|key| key[2] == 0).for_each(|key| key[2] = index);
-    }
-}
-
-/// Turns indices that count backwards into ones that count from 1, unless they go past the start.
-/// Returns whether all indices are then within `counts`.
-fn resolve(start: Start, elements: &mut Elements, counts: [u32; 3]) -> bool {
-    if is_in_range(&elements.corners, counts) {
-        return true;
-    }
-    let steps = elements.changes.iter().rev().filter_map(|(place, change)| match change {
-        Change::Defined(more) => Some((place.corner, start.after(*more))),
-        _ => None,
-    });
-    let mut corners = &mut elements.corners[..];
-    for (first, Start { defined, .. }) in steps.chain([(0, start)]) {
-        let own;
-        (corners, own) = corners.split_at_mut(first);
-        for corner in own {
-            for (index, defined) in corner.iter_mut().zip(defined) {
-                if (-(defined as i32)..0).contains(index) {
-                    *index += defined as i32 + 1;
-                }
-            }
+        for key in self.keys.iter_mut().filter(|key| key.normal == 0) {
+            key.normal = index;
         }
     }
-    is_in_range(&elements.corners, counts)
-}
-
-fn is_in_range(corners: &[Corner], counts: [u32; 3]) -> bool {
-    // With no branch, and four corners at a time, this becomes vector code.
-    let lowest: [i32; 12] = array::from_fn(|at| i32::from(at % 3 == 0));
-    let highest: [i32; 12] = array::from_fn(|at| counts[at % 3] as i32);
-    let mut signs = [0; 12];
-    let (fours, rest) = corners.as_flattened().as_chunks::<12>();
-    let last = array::from_fn(|at| *rest.get(at).unwrap_or(&lowest[at]));
-    for four in fours.iter().chain((!rest.is_empty()).then_some(&last)) {
-        for at in 0..12 {
-            signs[at] |= four[at].wrapping_sub(lowest[at]) | highest[at].wrapping_sub(four[at]);
-        }
-    }
-    signs.iter().all(|&sign| sign >= 0)
 }

@@ -1,7 +1,8 @@
 //! The second stage: parsed blocks to indexed parts, in the file's order.
 //!
-//! The `mesher` adds each block's attributes to the `pool`, `weld`s its corners into vertices and
-//! adds their `indices` to a `part_builder`. At the end, `assemble` fills in the parts.
+//! For each block, the `mesher` adds the attributes to the `pool`, `resolve`s the indices, `weld`s
+//! the corners into vertices, and adds their `indices` to a `part_builder`. A `preindexed` file
+//! skips the welding. At the end, `assemble` copies the attributes into the parts.
 
 mod assemble;
 mod indices;
@@ -9,6 +10,7 @@ mod mesher;
 mod part_builder;
 mod pool;
 mod preindexed;
+mod resolve;
 mod weld;
 
 pub(super) use mesher::Mesher;

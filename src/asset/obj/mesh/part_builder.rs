@@ -8,9 +8,11 @@ use rustc_hash::FxHashMap;
 use super::weld::Vertex;
 use crate::geometry::Primitive;
 
-/// Added to the index of a normal that is not the file's, but a flat face's.
+// The top two bits of a key's normal index say which list it refers to. With neither of these
+// flags, that is the file's own normals.
+/// The normal was generated for a face that is shaded flat.
 pub const FLAT: u32 = 1 << 30;
-/// Added to the index of a normal that was made from the faces around its position.
+/// The normal was generated from the faces around its position.
 pub const SMOOTH: u32 = 2 << 30;
 
 /// A part whose vertices are still indices into the pool.
@@ -22,14 +24,21 @@ pub struct PartBuilder {
     pub primitive: Primitive,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
-    /// Each smoothing group, with the number of indices before it starts.
-    pub smoothing: Vec<(usize, u32)>,
+    pub smoothing_runs: Vec<SmoothingRun>,
 }
 
+/// Consecutive faces of one smoothing group.
+pub struct SmoothingRun {
+    /// Where the run starts in its part's `indices`.
+    pub start: usize,
+    pub group: u32,
+}
+
+/// All parts of a file, and the state that decides which of them gets the next element.
 #[derive(Default)]
 pub struct PartBuilders {
     pub list: Vec<PartBuilder>,
-    /// The names of the materials in use, each with the line that chose it.
+    /// The names of the materials in use, each after the line that first chose it.
     pub materials: Vec<(u64, String)>,
     /// The last `s` statement.
     pub smoothing: Option<u32>,
@@ -38,25 +47,29 @@ pub struct PartBuilders {
     group_has_elements: bool,
     material: Option<usize>,
     /// A `usemtl` that no element has followed yet.
-    chosen: Option<(u64, String)>,
+    pending_material: Option<(u64, String)>,
     material_indices: FxHashMap<String, usize>,
     /// The current group's index among those of the current object. The unnamed one is 0.
     group_index: usize,
     group_indices: FxHashMap<Arc<str>, usize>,
     /// The parts of the current object, by group, material and primitive.
-    indices: FxHashMap<(usize, Option<usize>, Primitive), u32>,
+    part_indices: FxHashMap<(usize, Option<usize>, Primitive), u32>,
+    /// The primitive and the part of the last element, until the state changes.
     current: Option<(Primitive, u32)>,
 }
 
 impl PartBuilders {
     pub fn set_object(&mut self, name: String) {
-        // `g` may come just before its `o`; only a group with elements ends with its object.
+        // A `g` may come just before its `o`, so a new object ends only a group that has elements.
         if mem::take(&mut self.group_has_elements) {
             self.group = Arc::default();
         }
         self.object = name.into();
-        // Dropped, not cleared: clearing costs as much as the largest object ever needed.
-        (self.group_indices, self.indices, self.group_index, self.current) = Default::default();
+        // The maps are replaced because clearing one costs as much as its largest size ever did.
+        self.group_indices = FxHashMap::default();
+        self.part_indices = FxHashMap::default();
+        self.group_index = 0;
+        self.current = None;
     }
 
     pub fn set_group(&mut self, name: String) {
@@ -73,10 +86,11 @@ impl PartBuilders {
     }
 
     pub fn set_material(&mut self, name: String, line: u64) {
-        (self.chosen, self.current) = (Some((line, name)), None);
+        self.pending_material = Some((line, name));
+        self.current = None;
     }
 
-    /// The part that the next element belongs to, and its number.
+    /// The index and the builder of the part that the next element belongs to.
     #[inline]
     pub fn current(&mut self, primitive: Primitive) -> (u32, &mut PartBuilder) {
         let index = match self.current {
@@ -86,34 +100,41 @@ impl PartBuilders {
         self.group_has_elements = true;
         let builder = &mut self.list[index as usize];
         if let Some(group) = self.smoothing
-            && builder.smoothing.last().is_none_or(|last| last.1 != group)
+            && builder.smoothing_runs.last().is_none_or(|run| run.group != group)
         {
-            builder.smoothing.push((builder.indices.len(), group));
+            builder.smoothing_runs.push(SmoothingRun { start: builder.indices.len(), group });
         }
         (index, builder)
     }
 
+    /// Finds or adds the part for the current state, and returns its index.
     fn select(&mut self, primitive: Primitive) -> u32 {
-        if let Some((line, name)) = self.chosen.take() {
-            self.material = Some(*self.material_indices.entry(name).or_insert_with_key(|name| {
-                self.materials.push((line, name.clone()));
-                self.materials.len() - 1
-            }));
+        if let Some((line, name)) = self.pending_material.take() {
+            self.material = Some(self.material_index(line, name));
         }
-        let material = self.material;
-        let index =
-            *self.indices.entry((self.group_index, material, primitive)).or_insert_with(|| {
-                let (object, group) = (self.object.clone(), self.group.clone());
-                self.list.push(PartBuilder {
-                    object,
-                    group,
-                    material,
-                    primitive,
-                    ..PartBuilder::default()
-                });
-                self.list.len() as u32 - 1
+        let key = (self.group_index, self.material, primitive);
+        let new_index = self.list.len() as u32;
+        let index = *self.part_indices.entry(key).or_insert(new_index);
+        if index == new_index {
+            self.list.push(PartBuilder {
+                object: self.object.clone(),
+                group: self.group.clone(),
+                material: self.material,
+                primitive,
+                ..PartBuilder::default()
             });
+        }
         self.current = Some((primitive, index));
+        index
+    }
+
+    fn material_index(&mut self, line: u64, name: String) -> usize {
+        if let Some(&index) = self.material_indices.get(&name) {
+            return index;
+        }
+        let index = self.materials.len();
+        self.material_indices.insert(name.clone(), index);
+        self.materials.push((line, name));
         index
     }
 }

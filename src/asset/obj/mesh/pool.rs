@@ -2,8 +2,10 @@
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
+use super::resolve::Counts;
+use super::weld::Key;
 use crate::asset::colors;
-use crate::asset::obj::parse::Chunk;
+use crate::asset::obj::parse::ParsedBlock;
 use crate::asset::positions::Positions;
 
 /// Attributes under the file's own indices, which start at 1. Index 0 stands for none.
@@ -11,10 +13,11 @@ pub struct Pool {
     pub positions: Positions,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
-    /// Of the first positions only, and NaN where one has none.
+    /// A colour for each position up to the last that has one, with NaN for those that have none.
     pub colors: Vec<Vec4>,
     /// Whether any position is not finite, or any normal zero.
     pub has_broken_values: bool,
+    /// ZBrush's vertex colours, which are used if there are no others.
     polypaint: Vec<Vec4>,
 }
 
@@ -31,29 +34,30 @@ impl Pool {
     }
 
     /// How many positions, uvs and normals there are.
-    pub fn counts(&self) -> [u32; 3] {
+    pub fn counts(&self) -> Counts {
         [self.positions.len(), self.uvs.len(), self.normals.len()].map(|length| length as u32 - 1)
     }
 
-    pub fn add(&mut self, chunk: &Chunk) {
+    pub fn add(&mut self, parsed: &ParsedBlock) {
         let start = self.positions.len();
-        self.positions.extend(&chunk.positions);
-        self.uvs.extend_from_slice(&chunk.uvs);
-        self.normals.extend_from_slice(&chunk.normals);
-        self.polypaint.extend_from_slice(&chunk.polypaint);
-        self.has_broken_values |= chunk.has_broken_values;
-        if !chunk.colors.is_empty() {
+        self.positions.extend(&parsed.positions);
+        self.uvs.extend_from_slice(&parsed.uvs);
+        self.normals.extend_from_slice(&parsed.normals);
+        self.polypaint.extend_from_slice(&parsed.polypaint);
+        self.has_broken_values |= parsed.has_broken_values;
+        if !parsed.colors.is_empty() {
             self.colors.resize(start, Vec4::NAN);
-            self.colors.extend_from_slice(&chunk.colors);
+            self.colors.extend_from_slice(&parsed.colors);
         }
     }
 
+    /// The position of a vertex, in double precision.
     #[inline(always)]
-    pub fn exact(&self, index: u32) -> DVec3 {
-        self.positions.exact(index)
+    pub fn exact(&self, key: &Key) -> DVec3 {
+        self.positions.exact(key.position)
     }
 
-    /// Brings colours into the range from 0 to 1, and returns a warning if that took a guess.
+    /// Scales colours to the range from 0 to 1. Returns a warning if their range was in doubt.
     pub fn normalize_colors(&mut self) -> Option<&'static str> {
         if self.colors.is_empty() && !self.polypaint.is_empty() {
             self.colors.push(Vec4::NAN);

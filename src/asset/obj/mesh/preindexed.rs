@@ -1,7 +1,8 @@
 //! The fast path for a file that is already an indexed mesh, as most large scans are.
 //!
 //! While a file has one part, of faces whose corners are all like `7/7/7`, `7/7`, `7//7` or `7`,
-//! its own indices serve and nothing is welded. If that lasts, the pool becomes the part.
+//! its own indices can be used and nothing is welded. If that holds until the end of the file, the
+//! pool becomes the part without being copied.
 
 use std::mem;
 
@@ -20,14 +21,15 @@ pub struct Preindexed {
 }
 
 impl Preindexed {
-    /// The form of the first corner.
-    pub fn like([_, uv, normal]: Key) -> Self {
+    /// Takes the form of the file's first corner.
+    pub fn like(Key { uv, normal, .. }: Key) -> Self {
         let mask = |index: u32| if index == 0 { 0 } else { u32::MAX };
         Self { uv_mask: mask(uv), normal_mask: mask(normal) }
     }
 
+    /// Whether all `keys` have this form. With no early exit, this compiles to SIMD.
     pub fn fits(self, keys: &[Key]) -> bool {
-        let difference = |&[position, uv, normal]: &Key| {
+        let difference = |&Key { position, uv, normal }: &Key| {
             (uv ^ (position & self.uv_mask)) | (normal ^ (position & self.normal_mask))
         };
         keys.iter().fold(0, |any, key| any | difference(key)) == 0
@@ -37,7 +39,8 @@ impl Preindexed {
     pub fn weld(self, part: &mut PartBuilder, welder: &mut Welder) {
         for index in &mut part.indices {
             let position = *index + 1;
-            let key = [position, position & self.uv_mask, position & self.normal_mask];
+            let key =
+                Key { position, uv: position & self.uv_mask, normal: position & self.normal_mask };
             *index = welder.weld(0, &mut part.vertices, key);
         }
     }
@@ -45,14 +48,16 @@ impl Preindexed {
     /// Whether the pool can become `part`: every position must be valid and in use.
     pub fn covers(part: &PartBuilder, pool: &Pool) -> bool {
         let mut is_used = vec![false; pool.positions.len() - 1];
-        part.indices.iter().for_each(|&index| is_used[index as usize] = true);
+        for &index in &part.indices {
+            is_used[index as usize] = true;
+        }
         !pool.has_broken_values && !is_used.contains(&false)
     }
 
     /// The whole pool as one geometry. It may lack normals.
     pub fn take_geometry(self, pool: &mut Pool) -> Geometry {
         /// The first `count` values after the placeholder at 0.
-        fn first<T>(mut values: Vec<T>, count: usize) -> Vec<T> {
+        fn used_values<T>(mut values: Vec<T>, count: usize) -> Vec<T> {
             values.truncate(count + 1);
             values.remove(0);
             values.shrink_to_fit();
@@ -60,12 +65,12 @@ impl Preindexed {
         }
         let count = pool.positions.len() - 1;
         let count_if = |is_present: bool| if is_present { count } else { 0 };
-        let colored = count_if(!pool.colors.is_empty()) as u32;
+        let color_count = count_if(!pool.colors.is_empty()) as u32;
         Geometry {
-            colors: (1..=colored).map(|index| pool.color(index).unwrap_or(Vec4::ONE)).collect(),
-            positions: first(pool.positions.take(), count),
-            uvs: first(mem::take(&mut pool.uvs), count_if(self.uv_mask != 0)),
-            normals: first(mem::take(&mut pool.normals), count_if(self.normal_mask != 0)),
+            colors: (1..=color_count).map(|index| pool.color(index).unwrap_or(Vec4::ONE)).collect(),
+            positions: used_values(pool.positions.take(), count),
+            uvs: used_values(mem::take(&mut pool.uvs), count_if(self.uv_mask != 0)),
+            normals: used_values(mem::take(&mut pool.normals), count_if(self.normal_mask != 0)),
             ..Geometry::default()
         }
     }

@@ -1,17 +1,26 @@
-//! Giving each distinct position, uv and normal of a part one vertex.
+//! Vertex welding: giving a part one vertex for each distinct position, uv and normal.
 //!
-//! A position has few vertices, and faces that follow each other use nearby positions. So a short
-//! chain per position stays in the cache, where a hash table would miss it on every corner.
+//! The vertices at each position form a linked list. A position has few vertices, and consecutive
+//! faces use nearby positions. So these lists stay in the cache, where a hash table would miss the
+//! cache at every corner.
 
+use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
-/// Indices of a position, a uv and a normal in the [`Pool`](super::pool::Pool).
-pub type Key = [u32; 3];
+/// The indices of a vertex's attributes in the [`Pool`](super::pool::Pool), or 0 for none.
+/// It has the layout of a parsed corner.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Key {
+    pub position: u32,
+    pub uv: u32,
+    pub normal: u32,
+}
 
 const NONE: u32 = u32::MAX;
 
 /// Further vertices at one position, such as the tip of a faceted cone, go into a hash table.
-const LONGEST_CHAIN: usize = 12;
+const MAX_LIST_LENGTH: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Vertex {
@@ -26,7 +35,7 @@ impl Vertex {
     }
 }
 
-/// The latest vertex at a position, in the last part that used the position.
+/// The start of a position's list: its newest vertex, in the last part that used the position.
 #[derive(Clone, Copy)]
 struct Head {
     part: u32,
@@ -35,10 +44,12 @@ struct Head {
 
 #[derive(Default)]
 pub struct Welder {
+    /// One for each position.
     heads: Vec<Head>,
-    /// The heads of other parts, by part and position.
+    /// The heads that another part has displaced, by part and position.
     displaced: FxHashMap<[u32; 2], u32>,
-    crowded: FxHashMap<(u32, Key), u32>,
+    /// The vertices that did not fit in their position's list, by part and key.
+    overflow: FxHashMap<(u32, Key), u32>,
 }
 
 impl Welder {
@@ -50,31 +61,32 @@ impl Welder {
     /// The index of `key` in `vertices`, which belong to `part`. It is added if it is new.
     #[inline(always)]
     pub fn weld(&mut self, part: u32, vertices: &mut Vec<Vertex>, key: Key) -> u32 {
-        let head = &mut self.heads[key[0] as usize];
+        let head = &mut self.heads[key.position as usize];
         if head.part != part {
             if head.part != NONE {
-                head.vertex = swap_head(&mut self.displaced, *head, part, key[0]);
+                head.vertex = swap_head(&mut self.displaced, *head, part, key.position);
             }
             head.part = part;
         }
-        let mut at = head.vertex;
-        for _ in 0..LONGEST_CHAIN {
-            let Some(vertex) = vertices.get(at as usize) else {
+        let mut index = head.vertex;
+        for _ in 0..MAX_LIST_LENGTH {
+            let Some(vertex) = vertices.get(index as usize) else {
+                // The index is `NONE`, so the list has ended with no match.
                 let previous = std::mem::replace(&mut head.vertex, vertices.len() as u32);
                 vertices.push(Vertex { key, previous });
                 return head.vertex;
             };
-            if vertex.key[1] == key[1] && vertex.key[2] == key[2] {
-                return at;
+            if vertex.key.uv == key.uv && vertex.key.normal == key.normal {
+                return index;
             }
-            at = vertex.previous;
+            index = vertex.previous;
         }
-        self.weld_crowded(part, vertices, key)
+        self.weld_overflow(part, vertices, key)
     }
 
     #[cold]
-    fn weld_crowded(&mut self, part: u32, vertices: &mut Vec<Vertex>, key: Key) -> u32 {
-        *self.crowded.entry((part, key)).or_insert_with(|| {
+    fn weld_overflow(&mut self, part: u32, vertices: &mut Vec<Vertex>, key: Key) -> u32 {
+        *self.overflow.entry((part, key)).or_insert_with(|| {
             vertices.push(Vertex::new(key));
             vertices.len() as u32 - 1
         })

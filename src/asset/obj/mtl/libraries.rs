@@ -1,4 +1,4 @@
-//! Giving the materials that an OBJ file uses their values, from the MTL files that it names.
+//! Reading the MTL files that an OBJ file names, and looking up the materials that it uses.
 
 use std::mem;
 use std::path::Path;
@@ -28,16 +28,19 @@ struct Libraries<'a, 'f> {
     /// The names that were looked for, and whether they were found.
     names: FxHashMap<String, bool>,
     /// The files that were read.
-    paths: Vec<files::Place>,
+    places: Vec<files::Place>,
     bytes_left: u64,
     /// The names in use, with and without their comments. No other definition is kept.
     wanted: FxHashSet<&'a str>,
-    /// Each with the index of its file.
+    /// The definition for each wanted name, after the index of its file in `places`.
     definitions: FxHashMap<String, (usize, Definition)>,
 }
 
-/// Loads the `used` materials from the files that `statements` name. Both come with their lines.
-/// Also returns each name's index among them, unless it stands for no material.
+/// Loads the `used` materials from the files that the `mtllib` `statements` name. Each item of both
+/// lists has its line.
+///
+/// Returns the materials, and for each used name the index of its material. That is `None` for a
+/// name that stands for no material.
 pub async fn load(
     path: &Path,
     statements: &[(u64, String)],
@@ -51,7 +54,7 @@ pub async fn load(
         job,
         report,
         names: FxHashMap::default(),
-        paths: Vec::new(),
+        places: Vec::new(),
         bytes_left: MAX_BYTES,
         wanted: used.iter().flat_map(|(_, name)| [name, without_comment(name)]).collect(),
         definitions: FxHashMap::default(),
@@ -60,31 +63,32 @@ pub async fn load(
     for (line, names) in statements {
         is_complete &= libraries.read_statement(*line, names).await;
     }
-    // A model and its MTL file are often renamed together, leaving the old name inside.
-    if let ([], [(line, _), ..], Some(stem)) = (&libraries.paths[..], used, path.file_stem()) {
-        let name = format!("{}.mtl", stem.display());
-        if libraries.read(&name).await.is_ok_and(|found| found) {
-            let message = format!("materials are taken from {}, beside this file", quote(&name));
-            libraries.report.warn(*line, &message);
-        }
+    if let Some(&(line, _)) = used.first()
+        && libraries.places.is_empty()
+    {
+        libraries.read_namesake(path, line).await;
     }
 
-    let (mut materials, mut known) = (Vec::new(), FxHashMap::default());
-    let indices = (used.iter())
-        .map(|(line, name)| {
-            let name = libraries.defined_name(name);
-            *known.entry(name).or_insert_with(|| {
-                materials.push(libraries.material(*line, name, is_complete)?);
-                Some(materials.len() - 1)
-            })
-        })
-        .collect::<Vec<_>>();
+    let mut materials = Vec::new();
+    let mut indices = Vec::new();
+    // Two names that differ only in a comment are one material.
+    let mut known = FxHashMap::default();
+    for (line, name) in used {
+        let name = libraries.defined_name(name);
+        let index = *known.entry(name).or_insert_with(|| {
+            materials.push(libraries.material(*line, name, is_complete)?);
+            Some(materials.len() - 1)
+        });
+        indices.push(index);
+    }
     if let Some((line, _)) = used.first()
         && !indices.contains(&None)
         && materials.iter().all(|material| material.opacity == 0.0)
     {
         report.warn(*line, "every material is invisible (`d 0`); they are made opaque");
-        materials.iter_mut().for_each(|material| material.opacity = 1.0);
+        for material in &mut materials {
+            material.opacity = 1.0;
+        }
     }
     (materials, indices)
 }
@@ -92,6 +96,7 @@ pub async fn load(
 impl Libraries<'_, '_> {
     /// Reads the files of one `mtllib` statement, and returns whether all were there.
     async fn read_statement(&mut self, line: u64, names: &str) -> bool {
+        // The arguments may be one name with spaces, which is tried first, or several names.
         let error = match self.read(names).await {
             Ok(found) => return found,
             Err(error) => error,
@@ -115,7 +120,19 @@ impl Libraries<'_, '_> {
         errors.is_empty()
     }
 
-    /// Reads one MTL file. A name that has failed before gives `false`, not its error again.
+    /// Tries the MTL file that has the OBJ file's own name. The two are often renamed together,
+    /// which leaves the old name in the `mtllib` statement.
+    async fn read_namesake(&mut self, obj_path: &Path, line: u64) {
+        let Some(stem) = obj_path.file_stem() else { return };
+        let name = format!("{}.mtl", stem.display());
+        if let Ok(true) = self.read(&name).await {
+            let message = format!("materials are taken from {}, beside this file", quote(&name));
+            self.report.warn(line, &message);
+        }
+    }
+
+    /// Reads one MTL file. For a name that has failed before, it returns `false` instead of
+    /// repeating the error.
     async fn read(&mut self, name: &str) -> Result<bool> {
         if let Some(&found) = self.names.get(name) {
             return Ok(found);
@@ -125,12 +142,15 @@ impl Libraries<'_, '_> {
             return Ok(false);
         }
         let candidates = names::candidates(name, &[""]);
-        let file = async { self.files.locate(&candidates)?.read(self.bytes_left, self.job).await };
-        let file = file.await;
+        let file = match self.files.locate(&candidates) {
+            Ok(location) => location.read(self.bytes_left, self.job).await,
+            Err(error) => Err(error),
+        };
         self.names.insert(name.into(), file.is_ok());
         let files::Contents { place, bytes } = file?;
         self.bytes_left -= bytes.len() as u64;
 
+        // Meanwhile, warnings name the MTL file.
         let obj_file = mem::replace(&mut self.report.file, place.path.display().to_string());
         definition::parse(&bytes, self.report, |definition| {
             // The first definition wins, and a whole name wins over one that lost its comment.
@@ -138,12 +158,12 @@ impl Libraries<'_, '_> {
                 let is_better =
                     |(_, old): &(usize, Definition)| old.name != name && definition.name == name;
                 if self.wanted.contains(name) && self.definitions.get(name).is_none_or(is_better) {
-                    self.definitions.insert(name.into(), (self.paths.len(), definition.clone()));
+                    self.definitions.insert(name.into(), (self.places.len(), definition.clone()));
                 }
             }
         });
         self.report.file = obj_file;
-        self.paths.push(place);
+        self.places.push(place);
         Ok(true)
     }
 
@@ -153,6 +173,8 @@ impl Libraries<'_, '_> {
         names.into_iter().find(|&name| self.definitions.contains_key(name)).unwrap_or(name)
     }
 
+    /// Returns `None` for a name that stands for no material. `is_complete` says whether all MTL
+    /// files were found.
     fn material(&mut self, line: u64, name: &str, is_complete: bool) -> Option<Material> {
         let Some((file, definition)) = self.definitions.get(name) else {
             // Blender and MeshLab write these for "no material".
@@ -167,7 +189,7 @@ impl Libraries<'_, '_> {
             }
             return Some(Material { name: name.into(), ..Material::default() });
         };
-        let library = &self.paths[*file];
+        let library = &self.places[*file];
         let file_name = library.path.display().to_string();
         let material = definition.material(&file_name, |line, image| {
             let candidates = names::image_candidates(image, &[folder_of(&library.name), ""]);

@@ -13,41 +13,45 @@ use crate::asset::warning::Warning;
 use crate::error::Result;
 use crate::platform::Assets;
 
-/// How a part looks. One that no MTL file defines has its name and the default values.
+/// A Phong material from an MTL file. If no MTL file defines it, it has only its name and the
+/// default values.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
     /// The name after `usemtl`.
     pub name: String,
-    /// `Ka`. Black by default.
+    /// The ambient colour, `Ka`. It is black by default.
     pub ambient: Vec3,
-    /// `Kd`, which multiplies the diffuse map. Light grey by default, and white where a map would
-    /// otherwise be dimmed by that default or blacked out, and beside any map of Blender's.
+    /// The diffuse colour, `Kd`, which multiplies the diffuse map. It is light grey by default.
+    ///
+    /// If there is a map, a colour that is black, missing or written by Blender becomes white.
+    /// The same holds for `specular` and `emissive`.
     pub diffuse: Vec3,
-    /// `Ks`, which multiplies the specular map. Black by default, and under `illum` 0 and 1.
+    /// The specular colour, `Ks`, which multiplies the specular map. It is black by default, and
+    /// also with `illum 0` or `illum 1`.
     pub specular: Vec3,
-    /// `Ke`, which multiplies the emissive map. Black by default.
+    /// The emissive colour, `Ke`, which multiplies the emissive map. It is black by default.
     pub emissive: Vec3,
-    /// `Ns`, the specular exponent, from 1 to 1000.
+    /// The specular exponent, `Ns`, from 1 to 1000. It is 32 by default.
     pub shininess: f32,
-    /// `d`, or else 1 - `Tr`: from 0 for invisible to 1 for opaque.
+    /// The opacity, from 0 for invisible to 1 for opaque. It is `d`, or else 1 − `Tr`.
     pub opacity: f32,
-    /// `Pr`, from 0 to 1. It takes the place of `shininess`.
+    /// The roughness, `Pr`, from 0 to 1. If it is given, it overrides `shininess`.
     pub roughness: Option<f32>,
-    /// `Pm`, from 0 to 1.
+    /// The metalness, `Pm`, from 0 to 1.
     pub metallic: f32,
-    /// Whether Blender wrote it. Its colours are then linear, where those of others are sRGB.
+    /// Whether Blender wrote the MTL file. Its colours are then linear instead of sRGB.
     pub from_blender: bool,
-    /// `map_Kd`.
+    /// The diffuse texture, `map_Kd`.
     pub diffuse_map: Option<Map>,
-    /// `map_Ks`.
+    /// The specular texture, `map_Ks`.
     pub specular_map: Option<Map>,
-    /// `map_Ke`.
+    /// The emissive texture, `map_Ke`.
     pub emissive_map: Option<Map>,
-    /// `norm`, or else `bump` or `map_Bump`. Exporters put both kinds of image there: a coloured
-    /// one holds tangent-space normals, and a grey one heights.
+    /// The texture of `norm`, or else of `bump` or `map_Bump`. Exporters put two kinds of image
+    /// there: a bluish one holds tangent-space normals, and a grey one holds heights.
     pub normal_map: Option<Map>,
-    /// `map_d`, which multiplies the opacity: by its alpha if it has any, else by its grey.
+    /// The texture of `map_d`. Its alpha multiplies the opacity, or its brightness if it is opaque.
     pub alpha_map: Option<Map>,
 }
 
@@ -73,21 +77,24 @@ impl Default for Material {
     }
 }
 
-/// An image file and how to sample it: at `uv * scale + offset`, with (0, 0) at its bottom left.
+/// A texture of a [`Material`]: an image file, and how to sample it.
+///
+/// The image is sampled at `uv * scale + offset`, where (0, 0) is its bottom left.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Map {
-    /// The file that was found on disk. In a browser, or from bytes, it is the likeliest place.
+    /// The image file. On disk it is known to exist. In a browser, or for an OBJ file that was
+    /// parsed from bytes, it is the likeliest of several paths.
     pub path: PathBuf,
-    /// `-s`.
+    /// The scale of the texture coordinates, `-s`.
     pub scale: Vec2,
-    /// `-o`.
+    /// The offset of the texture coordinates, `-o`.
     pub offset: Vec2,
-    /// `-clamp on`: the image does not repeat.
+    /// Whether the image does not repeat, as `-clamp on` asks.
     pub clamp: bool,
-    /// `-bm`, the strength of a normal map.
+    /// The strength of a normal map, `-bm`.
     pub bump_scale: f32,
-    /// `-imfchan`, the channel to read for a single value.
+    /// The channel to read where only one value is needed, `-imfchan`.
     pub channel: Option<Channel>,
     /// Everywhere that the file may be, or its contents if they came from the caller.
     pub(super) location: Location,
@@ -96,14 +103,15 @@ pub struct Map {
 }
 
 impl Map {
-    /// Reads or fetches the image file. If it is nowhere, the error is that of [`path`](Self::path).
+    /// Reads or fetches the image file. If it cannot be found, the error names
+    /// [`path`](Self::path).
     pub async fn load(&self) -> Result<Vec<u8>> {
         let location = self.location();
         let read = async move |job: Job| location.read(Assets::MAX_FILE_BYTES, &job).await;
         Ok(Arc::unwrap_or_clone(Job::spawn(LoadOptions::default(), read).await?.bytes))
     }
 
-    /// Where to read it, which is only `path` if that has been changed.
+    /// Where to read the image from. If the user has changed `path`, only that is tried.
     pub(in crate::asset::obj) fn location(&self) -> Location {
         if self.location.path() == self.path {
             self.location.clone()
@@ -112,7 +120,8 @@ impl Map {
         }
     }
 
-    /// A warning at the line that names this map. `fault` goes on from "the texture `name`".
+    /// Makes a warning at the line that names this map. Its message is "the texture `name`",
+    /// followed by `fault`.
     pub fn warning(&self, fault: &str) -> Warning {
         let (file, line) = self.named_at.clone();
         let name = quote(&self.path.file_name().unwrap_or_default().to_string_lossy());
@@ -120,18 +129,18 @@ impl Map {
     }
 }
 
-/// A channel of an image.
+/// A channel of an image, as the option `-imfchan` chooses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Channel {
-    /// `r`.
+    /// Red, written `r`.
     Red,
-    /// `g`.
+    /// Green, written `g`.
     Green,
-    /// `b`.
+    /// Blue, written `b`.
     Blue,
-    /// `m`, for matte.
+    /// Alpha, written `m` for matte.
     Alpha,
-    /// `l`.
+    /// Brightness, written `l` for luminance.
     Luminance,
 }

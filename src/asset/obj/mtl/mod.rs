@@ -2,6 +2,7 @@
 
 mod definition;
 mod libraries;
+mod map_options;
 mod material;
 mod names;
 

@@ -1,12 +1,12 @@
-//! The names of files in OBJ and MTL files.
+//! Interpreting the file names in OBJ and MTL files.
 
 use image::ImageFormat;
 
 use crate::asset::files;
 use crate::asset::obj::statement;
 
-/// Where the file that a statement names may be, likeliest first. It may be quoted, and what
-/// follows it may be a comment.
+/// The names to try for a file that a statement names, likeliest first. The name may be quoted, and
+/// what follows it may be a comment.
 pub fn candidates(name: &str, folders: &[&str]) -> Vec<String> {
     let spellings = [name, statement::without_comment(name)].map(|name| name.trim_matches('"'));
     files::candidates(&spellings, folders)
@@ -17,42 +17,52 @@ pub fn candidates(name: &str, folders: &[&str]) -> Vec<String> {
 pub fn image_candidates(name: &str, folders: &[&str]) -> Vec<String> {
     let mut names = candidates(name, folders);
     let Some(first) = names.first().cloned() else { return names };
-    let base = first.rsplit('/').next().unwrap_or_default();
-    let (stem, ending) = base.rsplit_once('.').unwrap_or((base, ""));
-    let [png, jpg] = ["png", "jpg"].map(|ending| format!("{stem}.{ending}"));
+    let file_name = first.rsplit('/').next().unwrap_or_default();
+    let (stem, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
+    let [png, jpg] = ["png", "jpg"].map(|extension| format!("{stem}.{extension}"));
     let mut converted = files::candidates(&[&png, &jpg], &[files::folder_of(&first)]);
     converted.extend(files::candidates(&[&png, &jpg], folders));
-    let moved = files::candidates(&[&format!("textures/{base}")], &folders[..1]);
+    let moved = files::candidates(&[&format!("textures/{file_name}")], &folders[..1]);
 
-    let is_unreadable = match &*ending.to_ascii_lowercase() {
+    let is_unreadable = match &*extension.to_ascii_lowercase() {
         "dds" | "exr" | "psd" => true,
         other => ImageFormat::from_extension(other).is_some_and(|format| !format.reading_enabled()),
     };
+    // A converted copy is better than a file that exists but cannot be decoded.
     if is_unreadable {
         std::mem::swap(&mut names, &mut converted);
     }
     files::without_repeats([names, converted, moved].concat())
 }
 
-/// The names in an `mtllib` statement that is not the name of one file. A space separates them
-/// unless it is quoted, escaped, or comes before the `.mtl` that ends the name.
-pub fn split_libraries(names: &str) -> Vec<String> {
-    let is_library = |word: &str| word.trim_end_matches('"').to_lowercase().ends_with(".mtl");
-    let names = statement::without_comment(names);
-    let has_endings = names.split_whitespace().any(is_library);
-    let (mut list, mut name) = (Vec::new(), String::new());
-    for word in names.split_whitespace() {
-        let escaped = word.strip_suffix('\\');
-        name.push_str(escaped.unwrap_or(word));
-        let is_quoted = name.starts_with('"');
-        if escaped.is_some()
-            || if is_quoted { !word.ends_with('"') } else { has_endings && !is_library(word) }
-        {
+/// Splits the arguments of an `mtllib` statement into several names.
+///
+/// A space ends a name unless it is quoted or escaped. If any word ends in `.mtl`, a name also goes
+/// on until such a word.
+pub fn split_libraries(arguments: &str) -> Vec<String> {
+    let has_extension = |word: &str| word.trim_end_matches('"').to_lowercase().ends_with(".mtl");
+    let arguments = statement::without_comment(arguments);
+    let uses_extensions = arguments.split_whitespace().any(has_extension);
+    let mut names = Vec::new();
+    let mut name = String::new();
+    for word in arguments.split_whitespace() {
+        let before_escape = word.strip_suffix('\\');
+        name.push_str(before_escape.unwrap_or(word));
+        let name_goes_on = if before_escape.is_some() {
+            true
+        } else if name.starts_with('"') {
+            !word.ends_with('"')
+        } else {
+            uses_extensions && !has_extension(word)
+        };
+        if name_goes_on {
             name.push(' ');
         } else {
-            list.push(std::mem::take(&mut name));
+            names.push(std::mem::take(&mut name));
         }
     }
-    list.extend((!name.is_empty()).then(|| name.trim_end().into()));
-    list
+    if !name.is_empty() {
+        names.push(name.trim_end().into());
+    }
+    names
 }

@@ -1,10 +1,12 @@
-//! The first stage: text to numbers. Any thread can do it for any block of the file.
+//! The first stage: text to numbers.
+//!
+//! The file is cut into `blocks`, and any thread can turn any of them into a `parsed_block`.
 
 mod blocks;
-mod chunk;
 mod element;
+mod parsed_block;
 mod scan;
 
 pub(super) use blocks::{BLOCK_BYTES, Blocks};
-pub(super) use chunk::{Chunk, Unknown};
-pub(super) use element::{Change, Corner, Element, Elements, Place};
+pub(super) use element::{Corner, Element, Elements, Offset, SMOOTHING_OFF, StateChange};
+pub(super) use parsed_block::{ParsedBlock, UnknownStatements};

@@ -1,49 +1,66 @@
-//! The fast path through usual `v`, `vt`, `vn` and `f` lines, eight bytes at a time (SWAR).
+//! The fast path through common `v`, `vt`, `vn` and `f` lines.
 //!
-//! Each function takes text and gives back what is left of it, or `None` at anything unusual,
-//! the last bytes of a block included. The general parser then reads that line.
+//! It uses SWAR ("SIMD within a register"): eight bytes of text are loaded into a `u64`, first byte
+//! lowest, and integer arithmetic works on all of them at once.
+//!
+//! Each parser takes text, and returns a value and the rest of the text. It returns `None` at
+//! anything unusual, which includes the last bytes of a block. The general parser then reads that
+//! line.
 
 use super::element::Corner;
 
+/// Multiplying a byte by this repeats it in all eight bytes.
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+const TOP_BITS: u64 = EACH_BYTE * 0x80;
+
 const POWERS_OF_TEN: [u64; 9] =
     [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
+/// The same powers and their negatives, so that a number gets its sign with no branch.
 const SIGNED_POWERS: [[f64; 9]; 2] = [
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8],
     [-1e0, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7, -1e8],
 ];
 
+/// The eight bytes at `at`.
 #[inline(always)]
-fn word(text: &[u8], at: usize) -> u64 {
+fn load(text: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(text[at..at + 8].try_into().unwrap_or([0; 8]))
 }
 
 /// The eight bytes at `at`, with each digit turned into its value.
 #[inline(always)]
 fn digits(text: &[u8], at: usize) -> u64 {
-    word(text, at) ^ (EACH_BYTE * b'0' as u64)
+    load(text, at) ^ (EACH_BYTE * b'0' as u64)
 }
 
 /// Sets the top bit of the first byte that is not a digit's value, and of none before it.
 #[inline(always)]
 fn non_digits(digits: u64) -> u64 {
-    (digits.wrapping_add(EACH_BYTE * 0x76) | digits) & (EACH_BYTE * 0x80)
+    // The addition carries into the top bit of any value from 10 up.
+    (digits.wrapping_add(EACH_BYTE * (0x80 - 10)) | digits) & TOP_BITS
 }
 
-/// How many bytes come before the first marked one, from 0 to 8.
+/// Sets the top bit of the first space or control character, and of no ASCII byte before it.
+#[inline(always)]
+fn blanks(bytes: u64) -> u64 {
+    bytes.wrapping_sub(EACH_BYTE * (b' ' as u64 + 1)) & TOP_BITS
+}
+
+/// How many bytes come before the first one whose top bit is set, from 0 to 8.
 #[inline(always)]
 fn count_until(marks: u64) -> usize {
     marks.trailing_zeros() as usize / 8
 }
 
-/// Keeps the first 1 to 8 digits, and puts zeros in front of them.
+/// Keeps the first `count` digits, from 1 to 8, and pads them with leading zeros.
 #[inline(always)]
 fn align(digits: u64, count: usize) -> u64 {
     digits << (64 - 8 * count)
 }
 
-/// The number that eight digits spell: first pairs, then fours, then all eight.
+/// The number that eight digits spell. Each multiplication joins neighbours: first into pairs,
+/// then into fours, then into all eight.
 #[inline(always)]
 fn value(digits: u64) -> u64 {
     let pairs = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00FF_00FF_00FF_00FF;
@@ -59,7 +76,14 @@ fn skip_blanks(mut text: &[u8]) -> &[u8] {
     text
 }
 
-/// What follows the end of the line, if that comes next.
+/// Skips one or more blanks, or returns `None` if there are none.
+#[inline(always)]
+fn skip_separator(text: &[u8]) -> Option<&[u8]> {
+    let rest = skip_blanks(text);
+    (rest.len() < text.len()).then_some(rest)
+}
+
+/// If the line ends here, apart from blanks, returns the text after it.
 #[inline(always)]
 pub fn line_end(text: &[u8]) -> Option<&[u8]> {
     if let [b'\n', rest @ ..] = text {
@@ -85,9 +109,14 @@ pub fn numbers<const N: usize>(mut text: &[u8]) -> Option<([f64; N], &[u8])> {
 #[inline(always)]
 fn decimal(text: &[u8]) -> Option<(f64, &[u8])> {
     let window = text.first_chunk::<24>().filter(|window| window[0] == b' ')?;
-    // Found apart from the digits, so that the processor can start on the next number at once.
-    let blanks = word(window, 6).wrapping_sub(EACH_BYTE * 0x21) & (EACH_BYTE * 0x80);
-    let end = 6 + count_until(Some(blanks).filter(|&blanks| blanks != 0)?);
+    // The end is found independently of the digits, so that the processor can start on the next
+    // number at once.
+    const EARLIEST_END: usize = 6;
+    let blanks = blanks(load(window, EARLIEST_END));
+    if blanks == 0 {
+        return None;
+    }
+    let end = EARLIEST_END + count_until(blanks);
 
     let is_negative = window[1] == b'-';
     let start = 1 + usize::from(is_negative);
@@ -103,15 +132,16 @@ fn decimal(text: &[u8]) -> Option<(f64, &[u8])> {
         return None;
     }
     let whole = if whole_count == 1 { whole & 0xFF } else { value(align(whole, whole_count)) };
-    let scale = POWERS_OF_TEN[fraction_count];
-    // Two integers that are exact as `f64` divide to the nearest `f64`.
-    let size = (whole * scale + value(fraction)) as i64 as f64
-        / SIGNED_POWERS[usize::from(is_negative)][fraction_count];
-    Some((size, &text[end..]))
+    let mantissa = whole * POWERS_OF_TEN[fraction_count] + value(fraction);
+    let divisor = SIGNED_POWERS[usize::from(is_negative)][fraction_count];
+    // Both are exact as `f64`, so their quotient is correctly rounded (Clinger's fast path).
+    // Converting from `i64` takes fewer instructions than from `u64`.
+    Some((mantissa as i64 as f64 / divisor, &text[end..]))
 }
 
+/// Blanks and a number of any form.
 fn any_number(text: &[u8]) -> Option<(f64, &[u8])> {
-    let start = Some(skip_blanks(text)).filter(|start| start.len() < text.len())?;
+    let start = skip_separator(text)?;
     let (number, length) = fast_float2::parse_partial(start).ok()?;
     Some((number, &start[length..]))
 }
@@ -122,16 +152,19 @@ fn index(text: &[u8]) -> Option<(i32, &[u8])> {
     let window = text.first_chunk::<9>()?;
     let unsigned = |at: usize| {
         let digits = digits(window, at);
-        let count = Some(count_until(non_digits(digits))).filter(|&count| count != 0)?;
+        let count = count_until(non_digits(digits));
+        if count == 0 {
+            return None;
+        }
         Some((value(align(digits, count)) as i32, &text[at + count..]))
     };
     if window[0] == b'-' { unsigned(1).map(|(index, rest)| (-index, rest)) } else { unsigned(0) }
 }
 
-/// A corner such as `123/456/789`. Guessing that the indices are equally long lets the processor
-/// read all three at once.
+/// A corner whose three indices are equally long, such as `123/456/789`. Assuming that they are
+/// lets the processor read all three at once.
 #[inline(always)]
-fn even_corner(text: &[u8]) -> Option<(Corner, &[u8])> {
+fn equal_length_corner(text: &[u8]) -> Option<(Corner, &[u8])> {
     let window = text.first_chunk::<32>()?;
     let position = digits(window, 0);
     let count = count_until(non_digits(position));
@@ -152,6 +185,7 @@ fn even_corner(text: &[u8]) -> Option<(Corner, &[u8])> {
     Some((corner, &text[end..]))
 }
 
+/// A corner of any of the four forms.
 #[inline(always)]
 fn corner(text: &[u8]) -> Option<(Corner, &[u8])> {
     let (position, text) = index(text)?;
@@ -172,14 +206,15 @@ fn corner(text: &[u8]) -> Option<(Corner, &[u8])> {
 pub fn corners<'a>(mut text: &'a [u8], corners: &mut Vec<Corner>) -> Option<&'a [u8]> {
     loop {
         let start = match text {
+            // This range has the minus sign and the digits.
             [b' ', b'-'..=b'9', ..] => &text[1..],
             _ => match line_end(text) {
                 Some(rest) => return Some(rest),
-                None => Some(skip_blanks(text)).filter(|start| start.len() < text.len())?,
+                None => skip_separator(text)?,
             },
         };
-        let (next, rest) = match even_corner(start) {
-            Some(even) => even,
+        let (next, rest) = match equal_length_corner(start) {
+            Some(found) => found,
             None => corner(start)?,
         };
         corners.push(next);

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::blocks::MAX_STATEMENT_BYTES;
-use super::element::{Change, Corner, Element, Elements, Place};
+use super::element::{Corner, Element, Elements, Offset, SMOOTHING_OFF, StateChange};
 use super::scan;
 use crate::asset::obj::statement;
 use crate::asset::polygon::MAX_CORNERS;
@@ -11,42 +11,60 @@ use crate::asset::text::{self, quote};
 use crate::asset::warning::Warnings;
 use crate::geometry::Primitive;
 
-/// The longest name of an object or group, of which each of its parts has a copy.
+/// The longest name of an object or group. It is limited because every part has a copy.
 const MAX_NAME_CHARS: usize = 1000;
 
-/// The contents of a block. Its memory is used again for the next one.
+/// The contents of a block. Its memory is reused for the next one.
 #[derive(Default)]
-pub struct Chunk {
+pub struct ParsedBlock {
     pub positions: Vec<DVec3>,
-    /// The colours of the first positions, NaN where one has none.
+    /// A colour for each position up to the last that has one, with NaN for those that have none.
     pub colors: Vec<Vec4>,
-    /// ZBrush's colours, which come in comments after all the positions.
+    /// ZBrush's vertex colours, which come in comments after all the positions.
     pub polypaint: Vec<Vec4>,
     pub uvs: Vec<Vec2>,
-    /// Of unit length, or zero if broken.
+    /// Each has unit length, or is zero if it is broken.
     pub normals: Vec<Vec3>,
     pub elements: Elements,
+    /// The line and the arguments of each `mtllib` statement.
     pub libraries: Vec<(u32, String)>,
+    /// How many lines have been parsed, which is also the number of the current one.
     pub lines: u32,
+    /// Whether any position is not finite, or any normal is zero.
     pub has_broken_values: bool,
-    pub unknown: Unknown,
+    pub unknown: UnknownStatements,
     pub warnings: Warnings,
     /// Why parsing stopped at line `lines`.
     pub error: Option<String>,
-    /// The last `Change::Defined`.
-    defined: [u32; 3],
+    /// The value of the last `StateChange::Counts`.
+    last_counts: [u32; 3],
 }
 
-/// Statements that were not understood. They explain a file that has no faces.
+/// Statements that were not understood. They explain why a file has no faces.
 #[derive(Default)]
-pub struct Unknown {
+pub struct UnknownStatements {
     pub count: u64,
+    /// The line and the text of the first one.
     pub first: Option<(u64, String)>,
+    /// The line of the first free-form curve or surface.
     pub first_free_form: Option<u64>,
 }
 
-impl Chunk {
-    /// Replaces the contents with those of `block`, as [`Blocks::next`](super::blocks::Blocks::next) gives it.
+impl UnknownStatements {
+    /// Adds those of a later block, which has `lines_before` lines before it.
+    pub fn append(&mut self, later: Self, lines_before: u64) {
+        self.count += later.count;
+        if self.first.is_none() {
+            self.first = later.first.map(|(line, text)| (lines_before + line, text));
+        }
+        if self.first_free_form.is_none() {
+            self.first_free_form = later.first_free_form.map(|line| lines_before + line);
+        }
+    }
+}
+
+impl ParsedBlock {
+    /// Replaces the contents with those of `block`. `None` stands for a statement that is too long.
     pub fn parse(&mut self, block: Option<&[u8]>) {
         self.clear();
         let Some(mut text) = block else {
@@ -59,12 +77,12 @@ impl Chunk {
         };
         while !text.is_empty() {
             self.lines += 1;
-            if let Some(rest) = self.usual_line(text) {
+            if let Some(rest) = self.parse_common_line(text) {
                 text = rest;
                 continue;
             }
             let (statement, lines) = statement::take_statement(&mut text);
-            if let Err(cause) = self.statement(&statement) {
+            if let Err(cause) = self.parse_statement(&statement) {
                 self.error = Some(cause);
                 return;
             }
@@ -81,16 +99,19 @@ impl Chunk {
         self.elements.list.clear();
         self.elements.corners.clear();
         self.elements.changes.clear();
-        self.elements.has_odd_elements = false;
+        self.elements.has_irregular_elements = false;
         self.libraries.clear();
         self.warnings.0.clear();
-        (self.lines, self.has_broken_values, self.unknown, self.error, self.defined) =
-            Default::default();
+        self.lines = 0;
+        self.has_broken_values = false;
+        self.unknown = UnknownStatements::default();
+        self.error = None;
+        self.last_counts = [0; 3];
     }
 
-    /// Reads the first line of `text` if it is of a usual kind, and returns the rest.
+    /// The fast path. If the first line of `text` has a common form, reads it and returns the rest.
     #[inline(always)]
-    fn usual_line<'a>(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
+    fn parse_common_line<'a>(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
         match text {
             [b'f', rest @ ..] => {
                 let start = self.elements.corners.len();
@@ -103,8 +124,13 @@ impl Chunk {
             }
             [b'v', b't', rest @ ..] => {
                 let (uv, rest) = scan::numbers(rest)?;
-                let rest =
-                    scan::line_end(rest).or_else(|| scan::line_end(scan::numbers::<1>(rest)?.1))?;
+                let rest = match scan::line_end(rest) {
+                    Some(rest) => rest,
+                    None => {
+                        let ([_w], rest) = scan::numbers(rest)?;
+                        scan::line_end(rest)?
+                    }
+                };
                 self.add_uv(uv);
                 Some(rest)
             }
@@ -116,12 +142,15 @@ impl Chunk {
             }
             [b'v', rest @ ..] => {
                 let (position, rest) = scan::numbers(rest)?;
-                let rest = scan::line_end(rest).or_else(|| {
-                    let ([red, green, blue], rest) = scan::numbers(rest)?;
-                    let rest = scan::line_end(rest)?;
-                    self.add_color([red, green, blue, 1.0]);
-                    Some(rest)
-                })?;
+                let rest = match scan::line_end(rest) {
+                    Some(rest) => rest,
+                    None => {
+                        let ([red, green, blue], rest) = scan::numbers(rest)?;
+                        let rest = scan::line_end(rest)?;
+                        self.add_color([red, green, blue, 1.0]);
+                        rest
+                    }
+                };
                 self.add_position(position);
                 Some(rest)
             }
@@ -129,36 +158,23 @@ impl Chunk {
         }
     }
 
+    /// The general path, for any statement. An error is the cause for a message.
     #[inline(never)]
-    fn statement(&mut self, statement: &str) -> Result<(), String> {
+    fn parse_statement(&mut self, statement: &str) -> Result<(), String> {
         let (keyword, rest) = statement::split_keyword(statement);
         match &*keyword {
-            "v" => {
-                let ([x, y, z, red, green, blue, alpha], count) = numbers(rest)?;
-                match count {
-                    0 | 1 => return Err("`v` needs three numbers, with spaces between them".into()),
-                    2 => self.warn("a position has only two numbers; z is taken as 0"),
-                    3..6 => {}
-                    6 => self.add_color([red, green, blue, 1.0]),
-                    _ => self.add_color([red, green, blue, alpha]),
-                }
-                self.add_position([x, y, z]);
-            }
-            // What cannot be read still takes up its index.
+            "v" => self.parse_position(rest)?,
+            // A uv or normal that cannot be read still takes up its index.
             "vt" => self.add_uv(numbers(rest).map_or([f64::NAN; 2], |(uv, _)| uv)),
             "vn" => self.add_normal(numbers(rest).map_or([f64::NAN; 3], |(normal, _)| normal)),
-            "f" | "fo" => self.element(Primitive::Triangles, rest)?,
-            "l" => self.element(Primitive::Lines, rest)?,
-            "p" => self.element(Primitive::Points, rest)?,
-            "o" => self.name(Change::Object, rest),
-            "g" => self.name(Change::Group, rest),
-            "usemtl" => self.change(Change::Material { name: rest.into(), line: self.lines }),
+            "f" | "fo" => self.parse_element(Primitive::Triangles, rest)?,
+            "l" => self.parse_element(Primitive::Lines, rest)?,
+            "p" => self.parse_element(Primitive::Points, rest)?,
+            "o" => self.change_name(StateChange::Object, rest),
+            "g" => self.change_name(StateChange::Group, rest),
+            "usemtl" => self.change(StateChange::Material { name: rest.into(), line: self.lines }),
             "mtllib" => self.libraries.push((self.lines, rest.into())),
-            "s" => {
-                let word = statement::words(rest).next().unwrap_or("off");
-                let is_off = ["off", "null"].iter().any(|off| word.eq_ignore_ascii_case(off));
-                self.change(Change::Smoothing(word.parse().unwrap_or(u32::from(!is_off))));
-            }
+            "s" => self.change(StateChange::Smoothing(smoothing_group(rest))),
             "#mrgb" => self.polypaint.extend(polypaint(rest)),
             // These change nothing in a polygon's shape or look.
             "" | "mg" | "lod" | "bevel" | "c_interp" | "d_interp" | "usemap" | "maplib"
@@ -184,33 +200,48 @@ impl Chunk {
         Ok(())
     }
 
-    fn element(&mut self, primitive: Primitive, corners: &str) -> Result<(), String> {
+    fn parse_position(&mut self, arguments: &str) -> Result<(), String> {
+        let ([x, y, z, red, green, blue, alpha], count) = numbers(arguments)?;
+        match count {
+            0 | 1 => return Err("`v` needs three numbers, with spaces between them".into()),
+            2 => self.warn("a position has only two numbers; z is taken as 0"),
+            3..6 => {}
+            6 => self.add_color([red, green, blue, 1.0]),
+            _ => self.add_color([red, green, blue, alpha]),
+        }
+        self.add_position([x, y, z]);
+        Ok(())
+    }
+
+    fn parse_element(&mut self, primitive: Primitive, corners: &str) -> Result<(), String> {
         let start = self.elements.corners.len();
         for word in statement::words(corners) {
-            let bad =
+            let malformed =
                 || format!("{} is not a corner such as `1`, `1/2`, `1//3` or `1/2/3`", quote(word));
-            self.elements.corners.push(corner(word).ok_or_else(bad)?);
+            self.elements.corners.push(corner(word).ok_or_else(malformed)?);
         }
         self.end_element(primitive, start);
         Ok(())
     }
 
+    /// Adds an element whose corners have been pushed, starting at index `first_corner`.
     #[inline(always)]
-    fn end_element(&mut self, primitive: Primitive, start: usize) {
-        let defined =
+    fn end_element(&mut self, primitive: Primitive, first_corner: usize) {
+        let counts =
             [self.positions.len(), self.uvs.len(), self.normals.len()].map(|count| count as u32);
-        if (0..3).any(|kind| defined[kind] != self.defined[kind]) {
-            self.defined = defined;
-            self.change_at(start, Change::Defined(defined));
+        if (0..3).any(|i| counts[i] != self.last_counts[i]) {
+            self.last_counts = counts;
+            self.change_at(first_corner, StateChange::Counts(counts));
         }
-        let corners = (self.elements.corners.len() - start) as u32;
-        if primitive != Primitive::Triangles || !(3..=MAX_CORNERS).contains(&(corners as usize)) {
-            self.elements.has_odd_elements = true;
+        let corner_count = (self.elements.corners.len() - first_corner) as u32;
+        let is_face = primitive == Primitive::Triangles;
+        if !is_face || !(3..=MAX_CORNERS).contains(&(corner_count as usize)) {
+            self.elements.has_irregular_elements = true;
         }
-        self.elements.list.push(Element { primitive, corners, line: self.lines });
+        self.elements.list.push(Element { primitive, corner_count, line: self.lines });
     }
 
-    fn name(&mut self, change: fn(String) -> Change, text: &str) {
+    fn change_name(&mut self, change: fn(String) -> StateChange, text: &str) {
         let whole = statement::without_comment(text);
         let name: String = whole.chars().take(MAX_NAME_CHARS).collect();
         if name.len() < whole.len() {
@@ -219,13 +250,13 @@ impl Chunk {
         self.change(change(name));
     }
 
-    fn change(&mut self, change: Change) {
+    fn change(&mut self, change: StateChange) {
         self.change_at(self.elements.corners.len(), change);
     }
 
-    fn change_at(&mut self, corner: usize, change: Change) {
+    fn change_at(&mut self, corner: usize, change: StateChange) {
         let element = self.elements.list.len();
-        self.elements.changes.push((Place { element, corner }, change));
+        self.elements.changes.push((Offset { element, corner }, change));
     }
 
     #[inline(always)]
@@ -281,12 +312,22 @@ impl Chunk {
 
 /// The first `N` numbers, with zeros for those that are missing, and how many there are.
 fn numbers<const N: usize>(text: &str) -> Result<([f64; N], usize), String> {
-    let (mut numbers, mut count) = ([0.0; N], 0);
+    let mut numbers = [0.0; N];
+    let mut count = 0;
     for (number, word) in numbers.iter_mut().zip(statement::words(text)) {
         *number = text::number(word).ok_or_else(|| format!("{} is not a number", quote(word)))?;
         count += 1;
     }
     Ok((numbers, count))
+}
+
+/// A group that has a name in place of a number becomes group 1.
+fn smoothing_group(arguments: &str) -> u32 {
+    let word = statement::words(arguments).next().unwrap_or("off");
+    if word.eq_ignore_ascii_case("off") || word.eq_ignore_ascii_case("null") {
+        return SMOOTHING_OFF;
+    }
+    word.parse().unwrap_or(1)
 }
 
 fn corner(word: &str) -> Option<Corner> {
@@ -304,8 +345,8 @@ fn corner(word: &str) -> Option<Corner> {
 /// Colours written as `MMRRGGBB`, where `MM` is a mask.
 fn polypaint(hex: &str) -> impl Iterator<Item = Vec4> {
     hex.as_bytes().as_chunks::<8>().0.iter().map_while(|digits| {
-        let [_, rgb @ ..] =
-            u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?.to_be_bytes();
+        let packed = u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?;
+        let [_mask, rgb @ ..] = packed.to_be_bytes();
         Some((Vec3::from(rgb.map(f32::from)) / 255.0).extend(1.0))
     })
 }
