@@ -50,7 +50,8 @@ impl ModelData {
 
     /// Reads a model from the bytes of a self-contained file, such as GLB, STL or PLY.
     ///
-    /// It fails as [`load`](Self::load) does. Any other file that the model names counts as missing.
+    /// It fails as [`load`](Self::load) does. Any other file that the model names counts as
+    /// missing.
     #[doc(alias = "from_bytes")]
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         Self::decode_with(bytes, LoadOptions::default(), |_| None)

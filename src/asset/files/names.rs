@@ -1,7 +1,7 @@
 //! Turning a file name, as a model spells it, into the names that are looked for.
 //!
-//! Those names are relative to the model's folder, have `/` between their parts, and have `..` only at
-//! their start.
+//! Those names are relative to the model's folder, have `/` between their parts, and have `..` only
+//! at their start.
 
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path};

@@ -22,6 +22,7 @@ enum Component {
 }
 
 impl Component {
+    /// The codes are GL's, from `BYTE` to `FLOAT`.
     fn from_code(code: u32) -> Result<Self> {
         Ok(match code {
             5120 => Self::I8,
@@ -31,7 +32,7 @@ impl Component {
             // The signed type is not allowed, but some exporters call their indices that.
             5124 | 5125 => Self::U32,
             5126 => Self::F32,
-            _ => invalid!("{code} is no component type"),
+            _ => invalid!("{code} is not a component type"),
         })
     }
 
@@ -44,23 +45,38 @@ impl Component {
     }
 }
 
-/// What an accessor's integers are multiplied by, and the lowest result.
-pub fn normalization(accessor: &schema::Accessor) -> Result<(f32, f32)> {
-    let highest = match Component::from_code(accessor.component_type)? {
-        _ if !accessor.normalized => return Ok((1.0, f32::MIN)),
-        Component::I8 => 127.0,
-        Component::U8 => 255.0,
-        Component::I16 => 32_767.0,
-        Component::U16 => 65_535.0,
-        Component::U32 | Component::F32 => return Ok((1.0, f32::MIN)),
-    };
-    Ok((1.0 / highest, -1.0))
+/// How an accessor's integers become floats. A normalised one ranges from 0 or -1 to 1.
+#[derive(Clone, Copy)]
+pub struct Normalization {
+    scale: f32,
+    /// A signed type has one more negative value than positive ones, which is clamped to this.
+    lowest: f32,
+}
+
+impl Normalization {
+    const NONE: Self = Self { scale: 1.0, lowest: f32::MIN };
+
+    pub fn of(accessor: &schema::Accessor) -> Result<Self> {
+        let highest = match Component::from_code(accessor.component_type)? {
+            _ if !accessor.normalized => return Ok(Self::NONE),
+            Component::I8 => 127.0,
+            Component::U8 => 255.0,
+            Component::I16 => 32_767.0,
+            Component::U16 => 65_535.0,
+            Component::U32 | Component::F32 => return Ok(Self::NONE),
+        };
+        Ok(Self { scale: 1.0 / highest, lowest: -1.0 })
+    }
+
+    pub fn apply(self, value: impl Into<f32>) -> f32 {
+        (value.into() * self.scale).max(self.lowest)
+    }
 }
 
 /// Which of an accessor's elements to read.
 pub enum Rows {
     Range(Range<usize>),
-    /// In rising order.
+    /// The rows are in ascending order.
     List(Vec<u32>),
 }
 
@@ -89,21 +105,23 @@ pub struct Accessor<'a> {
     /// How many numbers each element has.
     pub width: usize,
     component: Component,
-    normalization: (f32, f32),
+    normalization: Normalization,
     /// Without bytes, every element is zero.
     bytes: Option<Cow<'a, [u8]>>,
     stride: usize,
-    /// The rows that a sparse accessor replaces, and their packed values.
-    replaced: (Vec<u32>, &'a [u8]),
+    /// The rows that a sparse accessor replaces.
+    sparse_rows: Vec<u32>,
+    /// The new values of those rows, with no gaps between them.
+    sparse_values: &'a [u8],
 }
 
 impl<'a> Accessor<'a> {
     pub fn new(document: &'a Document, index: usize) -> Result<Self> {
         let json = item(&document.root.accessors, "accessor", index)?;
-        Self::check(document, json).within("accessor", index)
+        Self::from_json(document, json).within("accessor", index)
     }
 
-    fn check(document: &'a Document, json: &schema::Accessor) -> Result<Self> {
+    fn from_json(document: &'a Document, json: &schema::Accessor) -> Result<Self> {
         let component = Component::from_code(json.component_type)?;
         let width = match &*json.kind {
             "SCALAR" => 1,
@@ -115,7 +133,7 @@ impl<'a> Accessor<'a> {
         };
         let size = width * component.size();
         let mut accessor = Self::packed(None, json.count, width, component);
-        accessor.normalization = normalization(json)?;
+        accessor.normalization = Normalization::of(json)?;
         if let Some(view) = json.buffer_view {
             let stride = item(&document.root.buffer_views, "buffer view", view)?.byte_stride;
             if (1..size).contains(&stride) {
@@ -136,20 +154,29 @@ impl<'a> Accessor<'a> {
             if let Some(row) = rows.iter().find(|&&row| row as usize >= json.count) {
                 invalid!("it replaces element {row}, but has only {}", json.count);
             }
-            accessor.replaced = (rows, packed(values, size)?);
+            accessor.sparse_rows = rows;
+            accessor.sparse_values = packed(values, size)?;
         }
         Ok(accessor)
     }
 
+    /// An accessor whose elements have no gaps between them.
     fn packed(
         bytes: Option<Cow<'a, [u8]>>,
         count: usize,
         width: usize,
         component: Component,
     ) -> Self {
-        let stride = width * component.size();
-        let normalization = (1.0, f32::MIN);
-        Self { count, width, component, normalization, bytes, stride, replaced: (Vec::new(), &[]) }
+        Self {
+            count,
+            width,
+            component,
+            normalization: Normalization::NONE,
+            bytes,
+            stride: width * component.size(),
+            sparse_rows: Vec::new(),
+            sparse_values: &[],
+        }
     }
 
     /// An accessor of `count` elements that are already decoded.
@@ -163,16 +190,15 @@ impl<'a> Accessor<'a> {
         Rows::Range(0..self.count)
     }
 
-    /// Elements of `N` numbers. `rows` must be below `count`.
+    /// Reads elements of `N` numbers. `rows` must be below `count`.
     pub fn floats<const N: usize>(&self, rows: &Rows, budget: &Budget) -> Result<Vec<[f32; N]>> {
-        let (scale, lowest) = self.normalization;
-        let scaled = |value: f32| (value * scale).max(lowest);
+        let scale = self.normalization;
         match self.component {
-            Component::I8 => self.read(rows, budget, |it| scaled(i8::from_le_bytes(it).into())),
-            Component::U8 => self.read(rows, budget, |it| scaled(u8::from_le_bytes(it).into())),
-            Component::I16 => self.read(rows, budget, |it| scaled(i16::from_le_bytes(it).into())),
-            Component::U16 => self.read(rows, budget, |it| scaled(u16::from_le_bytes(it).into())),
-            Component::U32 => self.read(rows, budget, |it| u32::from_le_bytes(it) as f32),
+            Component::I8 => self.read(rows, budget, |raw| scale.apply(i8::from_le_bytes(raw))),
+            Component::U8 => self.read(rows, budget, |raw| scale.apply(u8::from_le_bytes(raw))),
+            Component::I16 => self.read(rows, budget, |raw| scale.apply(i16::from_le_bytes(raw))),
+            Component::U16 => self.read(rows, budget, |raw| scale.apply(u16::from_le_bytes(raw))),
+            Component::U32 => self.read(rows, budget, |raw| u32::from_le_bytes(raw) as f32),
             Component::F32 => self.read(rows, budget, f32::from_le_bytes),
         }
     }
@@ -180,14 +206,15 @@ impl<'a> Accessor<'a> {
     pub fn indices(&self, budget: &Budget) -> Result<Vec<u32>> {
         let rows = &self.all_rows();
         let indices: Vec<[u32; 1]> = match self.component {
-            Component::U8 => self.read(rows, budget, |it| u8::from_le_bytes(it).into())?,
-            Component::U16 => self.read(rows, budget, |it| u16::from_le_bytes(it).into())?,
+            Component::U8 => self.read(rows, budget, |raw| u8::from_le_bytes(raw).into())?,
+            Component::U16 => self.read(rows, budget, |raw| u16::from_le_bytes(raw).into())?,
             Component::U32 => self.read(rows, budget, u32::from_le_bytes)?,
             _ => invalid!("indices must be unsigned integers"),
         };
         Ok(indices.into_flattened())
     }
 
+    /// `convert` turns the `SIZE` bytes of a number into its value.
     fn read<T: Copy + Default, const N: usize, const SIZE: usize>(
         &self,
         rows: &Rows,
@@ -211,10 +238,9 @@ impl<'a> Accessor<'a> {
                 values.extend(list.iter().map(|&row| element(bytes, row as usize * self.stride)));
             }
         }
-        let (replaced_rows, replacements) = &self.replaced;
-        for (number, &row) in replaced_rows.iter().enumerate() {
+        for (number, &row) in self.sparse_rows.iter().enumerate() {
             if let Some(position) = rows.position(row) {
-                values[position] = element(replacements, number * N * SIZE);
+                values[position] = element(self.sparse_values, number * N * SIZE);
             }
         }
         Ok(values)
@@ -231,8 +257,10 @@ fn elements<'a>(
     size: usize,
 ) -> Result<&'a [u8]> {
     let bytes = document.view(view)?;
-    let needed =
-        count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+    let needed = match count {
+        0 => 0,
+        _ => (count - 1).saturating_mul(stride).saturating_add(size),
+    };
     match bytes.get(offset..).filter(|rest| rest.len() >= needed) {
         Some(rest) => Ok(rest),
         None => invalid!(

@@ -1,4 +1,4 @@
-//! Animations as clips.
+//! Converting animations to clips.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ struct Reader<'a> {
     tree: &'a Tree,
     nodes: &'a [Node],
     /// The numbers of each accessor that has been read. Many tracks share their times.
-    numbers: Vec<Option<Arc<[f32]>>>,
+    cache: Vec<Option<Arc<[f32]>>>,
 }
 
 /// A track that cannot be played is left out, with a warning.
@@ -26,8 +26,8 @@ pub fn clips(
     nodes: &[Node],
     report: &mut Report,
 ) -> Result<Vec<Clip>> {
-    let numbers = vec![None; document.root.accessors.len()];
-    let mut reader = Reader { document, tree, nodes, numbers };
+    let cache = vec![None; document.root.accessors.len()];
+    let mut reader = Reader { document, tree, nodes, cache };
     let mut clips = Vec::new();
     for (index, json) in document.root.animations.iter().enumerate() {
         let mut tracks = Vec::with_capacity(json.channels.len());
@@ -48,7 +48,8 @@ pub fn clips(
 }
 
 impl Reader<'_> {
-    /// Returns `None` for a channel that changes nothing that is drawn, or that is an extension's.
+    /// Returns `None` for a channel that changes nothing that is drawn, or that an extension
+    /// defines.
     fn track(
         &mut self,
         animation: &schema::Animation,
@@ -78,8 +79,9 @@ impl Reader<'_> {
 
     fn numbers(&mut self, index: usize) -> Result<Arc<[f32]>> {
         let budget = &self.document.budget;
-        if let Some(Some(numbers)) = self.numbers.get(index) {
-            // They take no more memory, but each track is checked.
+        if let Some(Some(numbers)) = self.cache.get(index) {
+            // They take no more memory, but checking each track takes time, which needs a bound
+            // too.
             budget.spend(numbers.len(), 1)?;
             return Ok(numbers.clone());
         }
@@ -91,6 +93,8 @@ impl Reader<'_> {
             4 => accessor.floats::<4>(rows, budget).map(Vec::into_flattened),
             width => invalid!("accessor {index}: no keyframe has {width} numbers"),
         };
-        Ok(self.numbers[index].insert(numbers.within("accessor", index)?.into()).clone())
+        let numbers: Arc<[f32]> = numbers.within("accessor", index)?.into();
+        self.cache[index] = Some(numbers.clone());
+        Ok(numbers)
     }
 }

@@ -1,14 +1,14 @@
-//! A bound on memory. Compression, sparse accessors and shared data let a small file ask for any
-//! amount.
+//! A limit on the memory that a file decodes to. Without one, compression, sparse accessors and
+//! shared data would let a small file ask for any amount.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::error::{Result, fail};
 use crate::platform::Assets;
 
-/// What any file may decode to.
+/// Any file may decode to this many bytes.
 const BASE_BYTES: u64 = 256 << 20;
-/// What each byte of the file and of its buffers adds to that.
+/// Each byte of the file and of its buffers adds this many to that.
 const EXPANSION: u64 = 500;
 
 pub struct Budget {
@@ -25,7 +25,8 @@ impl Budget {
     /// Accounts for `count` values of `size` bytes each.
     pub fn spend(&self, count: usize, size: usize) -> Result<()> {
         let bytes = (count as u64).saturating_mul(size as u64).min(self.limit + 1);
-        if self.spent.fetch_add(bytes, Ordering::Relaxed) + bytes > self.limit {
+        let spent_before = self.spent.fetch_add(bytes, Ordering::Relaxed);
+        if spent_before + bytes > self.limit {
             let limit = self.limit >> 20;
             fail!(Limit, "the model decodes to more than {limit} MiB, the limit for its size");
         }

@@ -16,7 +16,7 @@ use crate::asset::text::{self, quote};
 use crate::asset::warning::cause;
 use crate::error::{Error, Result};
 
-/// A file's JSON, with its bytes.
+/// A file's JSON, with the bytes of its buffers.
 pub struct Document<'a> {
     pub root: &'a Root,
     pub budget: Budget,
@@ -26,13 +26,14 @@ pub struct Document<'a> {
 }
 
 enum Buffer<'a> {
+    /// The binary chunk of a GLB file.
     Chunk(&'a [u8]),
     Loaded(Arc<Vec<u8>>),
     Absent,
 }
 
 impl<'a> Document<'a> {
-    /// Reads the buffers. `length` is that of the file itself.
+    /// Reads the buffers. `length` is the size in bytes of the glTF file itself.
     pub async fn load(
         root: &'a Root,
         chunk: Option<&'a [u8]>,
@@ -44,30 +45,35 @@ impl<'a> Document<'a> {
         let mut named = Vec::new();
         let mut locations = Vec::new();
         for (index, buffer) in root.buffers.iter().enumerate() {
-            let is_fallback = buffer.extensions.meshopt.as_ref().is_some_and(|it| it.fallback);
-            let uri = buffer.uri.as_deref().filter(|_| !(is_fallback && cfg!(feature = "meshopt")));
-            buffers.push(match (uri, chunk) {
-                (Some(uri), _) if is_data(uri) => {
-                    Buffer::Loaded(decode_data(uri).within("buffer", index)?.into())
+            // A fallback buffer is only for readers that cannot decompress meshopt.
+            let meshopt = buffer.extensions.meshopt.as_ref();
+            let is_unneeded =
+                cfg!(feature = "meshopt") && meshopt.is_some_and(|meshopt| meshopt.fallback);
+            let uri = if is_unneeded { None } else { buffer.uri.as_deref() };
+            let buffer = match (uri, chunk) {
+                (Some(uri), _) if is_data_uri(uri) => {
+                    Buffer::Loaded(decode_data_uri(uri).within("buffer", index)?.into())
                 }
                 (Some(uri), _) => {
                     let name = file_name(uri);
                     let location = files.locate(&files::candidates(&[&name, uri], &[""]));
                     locations.push(location.map_err(|error| unreadable(&name, &error))?);
                     named.push((index, name));
+                    // All files are read together, below.
                     Buffer::Absent
                 }
                 (None, Some(chunk)) if index == 0 => Buffer::Chunk(chunk),
                 (None, _) => Buffer::Absent,
-            });
+            };
+            buffers.push(buffer);
         }
         let (contents, file_indices) = files::read_all(&locations, job).await;
         for ((index, name), file) in named.into_iter().zip(file_indices) {
             let file = contents[file].as_ref().map_err(|error| unreadable(&name, error))?;
             buffers[index] = Buffer::Loaded(file.bytes.clone());
         }
-        let more: u64 = contents.iter().flatten().map(|file| file.bytes.len() as u64).sum();
-        let budget = Budget::for_input(length as u64 + more);
+        let buffer_bytes: u64 = contents.iter().flatten().map(|file| file.bytes.len() as u64).sum();
+        let budget = Budget::for_input(length as u64 + buffer_bytes);
         Ok(Self { root, budget, decompressed: Vec::new(), buffers })
     }
 
@@ -88,7 +94,8 @@ impl<'a> Document<'a> {
             Buffer::Absent => invalid!("buffer {buffer} has no data"),
         };
         bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
-            let (end, size) = (offset.saturating_add(length), bytes.len());
+            let end = offset.saturating_add(length);
+            let size = bytes.len();
             fault(format!("it ends at byte {end}, but buffer {buffer} is cut short at {size}"))
         })
     }
@@ -98,7 +105,7 @@ fn unreadable(name: &str, error: &Error) -> Error {
     fault(format!("cannot read the buffer {} ({})", quote(name), cause(error)))
 }
 
-pub fn is_data(uri: &str) -> bool {
+pub fn is_data_uri(uri: &str) -> bool {
     uri.starts_with("data:")
 }
 
@@ -107,7 +114,7 @@ pub fn file_name(uri: &str) -> String {
     text::decode(&Cow::from(percent_decode_str(uri))).into()
 }
 
-pub fn decode_data(uri: &str) -> Result<Vec<u8>> {
+pub fn decode_data_uri(uri: &str) -> Result<Vec<u8>> {
     let Some((kind, data)) = uri.split_once(',') else {
         invalid!("its data URI has no data");
     };

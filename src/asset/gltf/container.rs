@@ -5,34 +5,45 @@ use super::schema::Root;
 use crate::asset::text::{self, quote};
 use crate::error::{Error, Result};
 
-/// The JSON and, of a GLB file, the first buffer.
+/// A GLB file starts with its signature, its version and its length, in four bytes each.
+const HEADER_BYTES: usize = 12;
+/// A chunk starts with its length and its type.
+const CHUNK_HEADER_BYTES: usize = 8;
+
+/// Returns the JSON and, for a GLB file, the binary chunk that is its first buffer.
 pub fn parse(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     if !bytes.starts_with(b"glTF") {
         return Ok((parse_json(bytes)?, None));
     }
-    let word = |at: usize| {
-        let word = bytes.get(at..).and_then(<[u8]>::first_chunk);
-        word.map(|&word| u32::from_le_bytes(word) as usize)
-            .ok_or_else(|| fault("the file is cut short".into()))
-    };
-    check_version(&word(4)?.to_string())?;
-    let (mut json, mut binary) = (None, None);
-    let end = word(8)?;
-    let mut at = 12;
-    while at + 8 <= end && (json.is_none() || binary.is_none()) {
-        let length = word(at)?;
-        let Some(chunk) = bytes.get(at + 8..).and_then(|rest| rest.get(..length)) else {
-            invalid!("the file is cut short: it has {} of its {end} bytes", bytes.len());
+    let version = read_u32(bytes, 4)?;
+    check_version(&version.to_string())?;
+    let file_length = read_u32(bytes, 8)?;
+
+    let mut json = None;
+    let mut binary = None;
+    let mut offset = HEADER_BYTES;
+    while offset + CHUNK_HEADER_BYTES <= file_length && (json.is_none() || binary.is_none()) {
+        let length = read_u32(bytes, offset)?;
+        let start = offset + CHUNK_HEADER_BYTES;
+        let Some(chunk) = bytes.get(start..).and_then(|rest| rest.get(..length)) else {
+            invalid!("the file is cut short: it has {} of its {file_length} bytes", bytes.len());
         };
-        match &bytes[at + 4..at + 8] {
+        match &bytes[offset + 4..start] {
             b"JSON" => json = Some(chunk),
             b"BIN\0" => binary = Some(chunk),
             _ => {}
         }
-        at += 8 + length;
+        offset = start + length;
     }
     let json = json.ok_or_else(|| fault("this GLB file has no JSON chunk".into()))?;
     Ok((parse_json(json)?, binary))
+}
+
+fn read_u32(bytes: &[u8], offset: usize) -> Result<usize> {
+    match bytes.get(offset..).and_then(<[u8]>::first_chunk) {
+        Some(&number) => Ok(u32::from_le_bytes(number) as usize),
+        None => invalid!("the file is cut short"),
+    }
 }
 
 fn parse_json(bytes: &[u8]) -> Result<Root> {

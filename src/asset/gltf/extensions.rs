@@ -7,15 +7,15 @@ use crate::error::{Result, fail};
 
 enum Support {
     Full,
-    /// With how the picture differs.
+    /// The text says how the picture differs.
     Approximate(&'static str),
-    /// With the Cargo feature that would read it.
-    Off(&'static str),
+    /// The text is the Cargo feature that would read it.
+    NeedsFeature(&'static str),
     None,
 }
 
 fn support(extension: &str) -> Support {
-    let feature = |is_on, name| if is_on { Support::Full } else { Support::Off(name) };
+    let feature = |is_on, name| if is_on { Support::Full } else { Support::NeedsFeature(name) };
     match extension {
         "EXT_mesh_gpu_instancing"
         | "EXT_texture_webp"
@@ -40,13 +40,14 @@ fn support(extension: &str) -> Support {
     }
 }
 
-/// Refuses a file that cannot do without an extension that is not read, and warns of the others.
+/// Fails if the file requires an extension that is not read. Warns about any other extension that
+/// is not fully supported.
 pub fn check(root: &Root, report: &mut Report) -> Result<()> {
     for extension in &root.extensions_required {
         let name = quote(extension);
         match support(extension) {
             Support::Full | Support::Approximate(_) => {}
-            Support::Off(feature) => fail!(
+            Support::NeedsFeature(feature) => fail!(
                 Unsupported,
                 "the file requires the extension {name}; turn on mini3d's Cargo feature `{feature}`"
             ),
@@ -57,13 +58,15 @@ pub fn check(root: &Root, report: &mut Report) -> Result<()> {
         }
     }
     for extension in &root.extensions_used {
-        let fate = match support(extension) {
+        let outcome = match support(extension) {
             Support::Full => continue,
             Support::Approximate(how) => format!("is approximated: {how}"),
-            Support::Off(feature) => format!("is ignored without the Cargo feature `{feature}`"),
+            Support::NeedsFeature(feature) => {
+                format!("is ignored without the Cargo feature `{feature}`")
+            }
             Support::None => "is ignored".into(),
         };
-        report.warn(0, &format!("the extension {} {fate}", quote(extension)));
+        report.warn(0, &format!("the extension {} {outcome}", quote(extension)));
     }
     Ok(())
 }

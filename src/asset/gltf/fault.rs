@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 
-/// Returns early with an error, to which callers add its place and at last the file's name.
+/// Returns early with an error. The callers add its place, and finally the file's name.
 macro_rules! invalid {
     ($($cause:tt)+) => {
         return Err($crate::asset::gltf::fault::fault(format!($($cause)+)))
@@ -10,6 +10,7 @@ macro_rules! invalid {
 }
 pub(super) use invalid;
 
+/// An error that has no place or file name yet.
 pub fn fault(cause: String) -> Error {
     Error::Parse { file: String::new(), line: 0, cause }
 }
@@ -28,6 +29,7 @@ impl<T> Within for Result<T> {
     }
 }
 
+/// Adds the file's name to an error.
 pub fn in_file(error: Error, file: &str) -> Error {
     match error {
         Error::Parse { line, cause, .. } => Error::Parse { file: file.into(), line, cause },
@@ -37,7 +39,7 @@ pub fn in_file(error: Error, file: &str) -> Error {
     }
 }
 
-/// What an index in the file refers to.
+/// Looks up an index from the file. `kind` names the list's items in the error.
 pub fn item<'a, T>(list: &'a [T], kind: &str, index: usize) -> Result<&'a T> {
     let missing = || fault(format!("there is no {kind} {index}: the file has only {}", list.len()));
     list.get(index).ok_or_else(missing)

@@ -1,25 +1,30 @@
-//! Materials, and the images that they use.
-
-use std::sync::Arc;
+//! Converting materials and their textures.
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
-use super::buffers::{Document, decode_data, file_name, is_data};
-use super::fault::{Within, invalid, item};
+use super::fault::{Within, item};
 use super::schema::{self, Root, TextureInfo};
-use crate::asset::files::Files;
-use crate::asset::image::{Image, ImageSource};
-use crate::asset::job::Job;
 use crate::asset::model::{AlphaMode, Material, TextureMap};
 use crate::asset::sampling::{Filter, Mipmaps, Wrap};
-use crate::asset::text::quote;
 use crate::asset::warning::Report;
 use crate::error::Result;
+
+// A sampler's values are GL's constants.
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const NEAREST_MIPMAP_NEAREST: u32 = 9984;
+const LINEAR_MIPMAP_NEAREST: u32 = 9985;
+const NEAREST_MIPMAP_LINEAR: u32 = 9986;
+const CLAMP_TO_EDGE: u32 = 33071;
+const MIRRORED_REPEAT: u32 = 33648;
+
+/// The share of light that a non-metal reflects head-on.
+const USUAL_REFLECTANCE: f32 = 0.04;
 
 /// The numbers `n` of the two attributes `TEXCOORD_n` that a material's parts need.
 pub type UvSets = [usize; 2];
 
-/// A map's `image` is still the file's own index.
+/// In the result, a map's `image` is still the file's own index.
 pub fn convert(
     root: &Root,
     json: &schema::Material,
@@ -28,8 +33,10 @@ pub fn convert(
     let schema::MaterialExtensions { unlit, emissive, specular, transmission, glossiness } =
         &json.extensions;
     let pbr = &json.pbr_metallic_roughness;
-    let base_color_texture =
-        glossiness.as_ref().map_or(&pbr.base_color_texture, |it| &it.diffuse_texture);
+    let base_color_texture = match glossiness {
+        Some(glossiness) => &glossiness.diffuse_texture,
+        None => &pbr.base_color_texture,
+    };
     let uv_sets = uv_sets([
         base_color_texture,
         &json.normal_texture,
@@ -43,6 +50,8 @@ pub fn convert(
         Some(info) => texture_map(root, info, uv_sets, report),
         None => Ok(None),
     };
+    let normal_scale = json.normal_texture.as_ref().and_then(|info| info.scale);
+    let occlusion_strength = json.occlusion_texture.as_ref().and_then(|info| info.strength);
     let mut material = Material {
         name: json.name.clone().unwrap_or_default(),
         base_color: pbr.base_color_factor.map_or(Vec4::ONE, Vec4::from),
@@ -57,13 +66,9 @@ pub fn convert(
         roughness: pbr.roughness_factor.unwrap_or(1.0).clamp(0.0, 1.0),
         metallic_roughness_map: map(&pbr.metallic_roughness_texture)?,
         normal_map: map(&json.normal_texture)?,
-        normal_scale: json.normal_texture.as_ref().and_then(|it| it.scale).unwrap_or(1.0),
+        normal_scale: normal_scale.unwrap_or(1.0),
         occlusion_map: map(&json.occlusion_texture)?,
-        occlusion_strength: json
-            .occlusion_texture
-            .as_ref()
-            .and_then(|it| it.strength)
-            .unwrap_or(1.0),
+        occlusion_strength: occlusion_strength.unwrap_or(1.0),
         emissive: Vec3::from(json.emissive_factor) * emissive.emissive_strength.unwrap_or(1.0),
         emissive_map: map(&json.emissive_texture)?,
         specular: specular.specular_factor.unwrap_or(1.0),
@@ -76,8 +81,8 @@ pub fn convert(
     if let Some(glossiness) = glossiness {
         approximate_glossiness(&mut material, glossiness);
     }
-    // Drawn solid, a window or a vase would hide what it is there to show. With a map, it may be
-    // only a small piece of the surface.
+    // An opaque window or vase would hide what is behind it, so it is blended. With a transmission
+    // map it stays opaque, because the glass may be only a small piece of the surface.
     if transmission.transmission_factor > 0.0 && transmission.transmission_texture.is_none() {
         material.base_color.w *= 1.0 - 0.75 * transmission.transmission_factor.min(1.0);
         material.alpha_mode = AlphaMode::Blend;
@@ -94,7 +99,8 @@ fn approximate_glossiness(material: &mut Material, json: &schema::SpecularGlossi
         material.roughness = Material::default().roughness;
     } else {
         material.roughness = (1.0 - json.glossiness_factor.unwrap_or(1.0)).clamp(0.0, 1.0);
-        material.specular_color = json.specular_factor.map_or(Vec3::ONE, Vec3::from) / 0.04;
+        material.specular_color =
+            json.specular_factor.map_or(Vec3::ONE, Vec3::from) / USUAL_REFLECTANCE;
     }
 }
 
@@ -102,7 +108,7 @@ fn uv_set(info: &TextureInfo) -> usize {
     info.extensions.transform.tex_coord.unwrap_or(info.tex_coord)
 }
 
-/// A part has two sets. They are the file's first two, unless the maps use others.
+/// A part has two uv sets. They are the file's first two, unless the maps use others.
 fn uv_sets(infos: [&Option<TextureInfo>; 7]) -> UvSets {
     let used = || infos.into_iter().flatten().map(uv_set);
     if used().all(|set| set < 2) {
@@ -139,11 +145,11 @@ fn texture_map(
         None => &schema::Sampler::default(),
     };
     let (min_filter, mipmaps) = match sampler.min_filter {
-        9728 => (Filter::Nearest, Mipmaps::Off),
-        9729 => (Filter::Linear, Mipmaps::Off),
-        9984 => (Filter::Nearest, Mipmaps::Nearest),
-        9985 => (Filter::Linear, Mipmaps::Nearest),
-        9986 => (Filter::Nearest, Mipmaps::Linear),
+        NEAREST => (Filter::Nearest, Mipmaps::Off),
+        LINEAR => (Filter::Linear, Mipmaps::Off),
+        NEAREST_MIPMAP_NEAREST => (Filter::Nearest, Mipmaps::Nearest),
+        LINEAR_MIPMAP_NEAREST => (Filter::Linear, Mipmaps::Nearest),
+        NEAREST_MIPMAP_LINEAR => (Filter::Nearest, Mipmaps::Linear),
         _ => (Filter::Linear, Mipmaps::Linear),
     };
     Ok(Some(TextureMap {
@@ -151,12 +157,12 @@ fn texture_map(
         uv_set: uv_set as u8,
         transform: transform(&info.extensions.transform),
         wrap: [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
-            33071 => Wrap::Clamp,
-            33648 => Wrap::Mirror,
+            CLAMP_TO_EDGE => Wrap::Clamp,
+            MIRRORED_REPEAT => Wrap::Mirror,
             _ => Wrap::Repeat,
         }),
         min_filter,
-        mag_filter: if sampler.mag_filter == 9728 { Filter::Nearest } else { Filter::Linear },
+        mag_filter: if sampler.mag_filter == NEAREST { Filter::Nearest } else { Filter::Linear },
         mipmaps,
     }))
 }
@@ -166,54 +172,4 @@ fn transform(json: &schema::TextureTransform) -> Affine2 {
     let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
     let scale = json.scale.map_or(Vec2::ONE, Vec2::from);
     flip * Affine2::from_scale_angle_translation(scale, -json.rotation, json.offset.into()) * flip
-}
-
-/// Reads the images that `materials` use, and points their maps at those. A map whose image cannot
-/// be read is left out, with a warning.
-pub async fn load_images(
-    document: &Document<'_>,
-    materials: &mut [Material],
-    files: &Files<'_>,
-    report: &mut Report,
-    job: &Job,
-) -> Result<Vec<Image>> {
-    let all = &document.root.images;
-    let mut used: Vec<usize> =
-        materials.iter().flat_map(Material::maps).map(|map| map.image).collect();
-    used.sort_unstable();
-    used.dedup();
-    let external = |index: usize| all[index].uri.as_deref().filter(|uri| !is_data(uri));
-    let (named, embedded): (Vec<_>, Vec<_>) = used.iter().partition(|&&it| external(it).is_some());
-
-    let names: Vec<String> = named.iter().filter_map(|&it| external(it)).map(file_name).collect();
-    let (mut images, found) = files.read_images(&names, report, job).await;
-    let mut new_indices = vec![None; all.len()];
-    for (index, image) in named.into_iter().zip(found) {
-        new_indices[index] = image;
-    }
-    for index in embedded {
-        let source =
-            ImageSource::Bytes(embedded_bytes(document, &all[index]).within("image", index)?);
-        let own_name = all[index].name.as_deref().map(|name| format!(" {}", quote(name)));
-        let name = format!("{}: image {index}{}", report.file, own_name.unwrap_or_default());
-        new_indices[index] = Some(images.len());
-        images.push(Image { name, source });
-    }
-    for material in materials {
-        material.remove_maps(|map| new_indices[map.image].is_none());
-        material.maps_mut().for_each(|map| map.image = new_indices[map.image].unwrap_or_default());
-    }
-    Ok(images)
-}
-
-fn embedded_bytes(document: &Document, image: &schema::Image) -> Result<Arc<[u8]>> {
-    match (&image.uri, image.buffer_view) {
-        (Some(uri), _) => Ok(decode_data(uri)?.into()),
-        (None, Some(view)) => {
-            let bytes = document.view(view)?;
-            document.budget.spend(bytes.len(), 1)?;
-            Ok(bytes.into())
-        }
-        (None, None) => invalid!("it has neither a `uri` nor a `bufferView`"),
-    }
 }

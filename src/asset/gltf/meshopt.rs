@@ -1,4 +1,4 @@
-//! Buffer views that meshoptimizer compressed.
+//! Decompressing buffer views that are compressed with meshoptimizer.
 
 use meshoptimizer_rs::{Workspace, codec};
 
@@ -9,7 +9,7 @@ use crate::asset::job::Job;
 use crate::asset::text::quote;
 use crate::error::Result;
 
-/// With fewer bytes than this, one thread is done sooner than several.
+/// Below this many bytes, one thread is faster than several.
 const MANY_BYTES: usize = 200_000;
 
 pub async fn decompress_views<'a>(mut document: Document<'a>, job: &Job) -> Result<Document<'a>> {
@@ -35,7 +35,7 @@ fn decompress(document: &Document, view: &Meshopt) -> Result<Vec<u8>> {
         "ATTRIBUTES" => codec::decode_vertex_buffer(count, stride, source, workspace),
         "TRIANGLES" => codec::decode_index_buffer(count, stride, source, workspace),
         "INDICES" => codec::decode_index_sequence(count, stride, source, workspace),
-        other => invalid!("{} is no meshopt mode", quote(other)),
+        other => invalid!("{} is not a meshopt mode", quote(other)),
     }
     .map_err(damaged)?;
     match &*view.filter {
@@ -44,7 +44,7 @@ fn decompress(document: &Document, view: &Meshopt) -> Result<Vec<u8>> {
         "QUATERNION" => codec::decode_filter_quat(&mut bytes, count, stride, workspace),
         "EXPONENTIAL" => codec::decode_filter_exp(&mut bytes, count, stride, workspace),
         "COLOR" => codec::decode_filter_color(&mut bytes, count, stride, workspace),
-        other => invalid!("{} is no meshopt filter", quote(other)),
+        other => invalid!("{} is not a meshopt filter", quote(other)),
     }
     .map_err(damaged)?;
     Ok(bytes)

@@ -1,4 +1,4 @@
-//! A mesh's primitive as a part.
+//! Converting a primitive of a mesh to a part.
 
 use bytemuck::cast_vec;
 use glam::{Vec2, Vec3, Vec4};
@@ -12,11 +12,23 @@ use crate::asset::model::{MorphTarget, Part};
 use crate::error::Result;
 use crate::geometry::{Geometry, Primitive};
 
-/// The most sets of four joints that are looked at.
+/// The most sets of four joints that are read.
 const MAX_JOINT_SETS: usize = 8;
 
-/// The part, unless it has nothing to draw, and warnings.
-pub type Decoded = (Option<Part>, Vec<&'static str>);
+/// The mode of a primitive that states none.
+const TRIANGLES: u32 = 4;
+
+pub struct Decoded {
+    /// `None` if the primitive has nothing to draw.
+    pub part: Option<Part>,
+    pub warnings: Vec<&'static str>,
+}
+
+impl Decoded {
+    fn left_out(warning: &'static str) -> Self {
+        Self { part: None, warnings: vec![warning] }
+    }
+}
 
 struct Reader<'a> {
     document: &'a Document<'a>,
@@ -36,19 +48,18 @@ pub fn decode(
     uv_sets: UvSets,
 ) -> Result<Decoded> {
     let mut reader = Reader::new(document, json)?;
-    let Some(positions) = reader.attribute("POSITION")? else {
-        return Ok((None, vec!["a primitive has no positions; it is left out"]));
+    let Some((index, positions)) = reader.attribute("POSITION")? else {
+        return Ok(Decoded::left_out("a primitive has no positions; it is left out"));
     };
-    reader.vertex_count = positions.1.count;
+    reader.vertex_count = positions.count;
     let (primitive, mut indices) = reader.topology()?;
     if reader.vertex_count == 0 || indices.as_ref().is_some_and(Vec::is_empty) {
-        return Ok((None, vec!["a primitive is empty; it is left out"]));
+        return Ok(Decoded::left_out("a primitive is empty; it is left out"));
     }
     reader.rows = match &mut indices {
         Some(indices) => keep_used(indices, reader.vertex_count)?,
-        None => positions.1.all_rows(),
+        None => positions.all_rows(),
     };
-    let (index, positions) = positions;
     let positions: Vec<Vec3> =
         cast_vec(positions.floats::<3>(&reader.rows, &document.budget).within("accessor", index)?);
     if !is_finite(bytemuck::cast_slice(&positions)) {
@@ -71,12 +82,13 @@ pub fn decode(
         ..geometry.into()
     };
     (part.joints, part.weights) = reader.skinning()?;
-    // The specification has tangents ignored without normals, and some exporters write zeros.
+    // The specification says to ignore tangents without normals, and some exporters write zeros.
     let tangents = &mut part.geometry.tangents;
-    if part.geometry.normals.is_empty() || tangents.iter().all(|it| it.truncate() == Vec3::ZERO) {
+    let are_zero = tangents.iter().all(|tangent| tangent.truncate() == Vec3::ZERO);
+    if part.geometry.normals.is_empty() || are_zero {
         *tangents = Vec::new();
     }
-    Ok((Some(part), reader.warnings))
+    Ok(Decoded { part: Some(part), warnings: reader.warnings })
 }
 
 /// Chooses the vertices to read, and renumbers `indices` to match. Primitives often share one list
@@ -87,25 +99,41 @@ fn keep_used(indices: &mut [u32], vertex_count: usize) -> Result<Rows> {
     if highest as usize >= vertex_count {
         invalid!("there is no vertex {highest}: it has only {vertex_count}");
     }
-    if ((highest - lowest) as usize) < indices.len() {
-        indices.iter_mut().for_each(|index| *index -= lowest);
+    // Reading a few unused vertices is cheaper than sorting.
+    let is_dense = ((highest - lowest) as usize) < indices.len();
+    if is_dense {
+        for index in indices {
+            *index -= lowest;
+        }
         return Ok(Rows::Range(lowest as usize..highest as usize + 1));
     }
     let mut used = indices.to_vec();
     used.sort_unstable();
     used.dedup();
     let rows = Rows::List(used);
-    indices.iter_mut().for_each(|index| *index = rows.position(*index).unwrap_or(0) as u32);
+    for index in indices {
+        *index = rows.position(*index).unwrap_or(0) as u32;
+    }
     Ok(rows)
 }
 
-/// With no early exit, this becomes vector code.
+/// With no early exit, this compiles to SIMD.
 fn is_finite(numbers: &[f32]) -> bool {
     numbers.iter().fold(true, |all, number| all & number.is_finite())
 }
 
 fn tangent([x, y, z, w]: [f32; 4]) -> Vec4 {
     Vec3::new(x, y, z).normalize_or_zero().extend(1_f32.copysign(w))
+}
+
+/// Makes the weights of a vertex add up to 1.
+fn normalize_influences((joints, weights): ([f32; 4], [f32; 4])) -> ([u16; 4], Vec4) {
+    let weights = Vec4::from(weights).max(Vec4::ZERO);
+    let scaled = weights / weights.element_sum();
+    let weights = if scaled.is_finite() { scaled } else { Vec4::X };
+    // A joint with no weight may be any number at all.
+    let joint = |slot: usize| if weights[slot] > 0.0 { joints[slot] as u16 } else { 0 };
+    ([0, 1, 2, 3].map(joint), weights)
 }
 
 impl<'a> Reader<'a> {
@@ -115,7 +143,7 @@ impl<'a> Reader<'a> {
         if let Some(&positions) = json.attributes.get("POSITION")
             && compressed.is_some()
             && !cfg!(feature = "draco")
-            && document.root.accessors.get(positions).is_some_and(|it| it.buffer_view.is_none())
+            && document.root.accessors.get(positions).is_some_and(|json| json.buffer_view.is_none())
         {
             invalid!("it is compressed with Draco; turn on mini3d's Cargo feature `draco`");
         }
@@ -123,19 +151,20 @@ impl<'a> Reader<'a> {
             document,
             json,
             #[cfg(feature = "draco")]
-            draco: compressed.map(|it| super::draco::Decoded::new(document, it)).transpose()?,
+            draco: compressed.map(|json| super::draco::Decoded::new(document, json)).transpose()?,
             vertex_count: 0,
             rows: Rows::Range(0..0),
             warnings: Vec::new(),
         })
     }
 
+    /// The kind of primitive, and its indices if it needs any.
     fn topology(&self) -> Result<(Primitive, Option<Vec<u32>>)> {
         #[cfg(feature = "draco")]
         if let Some(draco) = &self.draco {
             return Ok((Primitive::Triangles, Some(draco.indices())));
         }
-        let (primitive, corners) = match self.json.mode.unwrap_or(4) {
+        let (primitive, corners) = match self.json.mode.unwrap_or(TRIANGLES) {
             0 => (Primitive::Points, 1),
             1 => (Primitive::Lines, 2),
             2 => (Primitive::LineLoop, 1),
@@ -143,7 +172,7 @@ impl<'a> Reader<'a> {
             4 => (Primitive::Triangles, 3),
             5 => (Primitive::TriangleStrip, 1),
             6 => (Primitive::TriangleFan, 1),
-            other => invalid!("{other} is no mode"),
+            other => invalid!("{other} is not a primitive mode"),
         };
         let budget = &self.document.budget;
         let mut indices = match self.json.indices {
@@ -152,7 +181,7 @@ impl<'a> Reader<'a> {
             }
             None if self.vertex_count.is_multiple_of(corners) => return Ok((primitive, None)),
             None => {
-                budget.spend(self.vertex_count, 4)?;
+                budget.spend(self.vertex_count, size_of::<u32>())?;
                 (0..self.vertex_count as u32).collect()
             }
         };
@@ -161,7 +190,7 @@ impl<'a> Reader<'a> {
         Ok((primitive, Some(indices)))
     }
 
-    /// An attribute's accessor, and its index.
+    /// The index of an attribute's accessor, and that accessor.
     fn attribute(&self, name: &str) -> Result<Option<(usize, Accessor<'a>)>> {
         let Some(&index) = self.json.attributes.get(name) else {
             return Ok(None);
@@ -177,8 +206,10 @@ impl<'a> Reader<'a> {
 
     /// The values of an attribute, or none if there is no such attribute.
     fn floats<const N: usize>(&mut self, name: &str) -> Result<Vec<[f32; N]>> {
-        self.attribute(name)?
-            .map_or(Ok(Vec::new()), |(index, accessor)| self.read(index, &accessor))
+        match self.attribute(name)? {
+            Some((index, accessor)) => self.read(index, &accessor),
+            None => Ok(Vec::new()),
+        }
     }
 
     fn read<const N: usize>(&mut self, index: usize, accessor: &Accessor) -> Result<Vec<[f32; N]>> {
@@ -190,8 +221,10 @@ impl<'a> Reader<'a> {
             accessor.floats(&self.rows, &self.document.budget).within("accessor", index)?;
         if !is_finite(values.as_flattened()) {
             self.warnings.push("a vertex attribute is not finite; 0 is used");
-            let numbers = values.as_flattened_mut().iter_mut();
-            numbers.filter(|number| !number.is_finite()).for_each(|number| *number = 0.0);
+            for number in values.as_flattened_mut().iter_mut().filter(|number| !number.is_finite())
+            {
+                *number = 0.0;
+            }
         }
         Ok(values)
     }
@@ -215,17 +248,14 @@ impl<'a> Reader<'a> {
     }
 
     fn colors(&mut self) -> Result<Vec<Vec4>> {
-        Ok(match self.attribute("COLOR_0")? {
-            None => Vec::new(),
-            Some((index, accessor)) if accessor.width == 3 => self
-                .read(index, &accessor)?
-                .into_iter()
-                .map(|it| Vec3::from(it).extend(1.0))
-                .collect(),
-            Some((index, accessor)) => {
-                self.read::<4>(index, &accessor)?.into_iter().map(Vec4::from).collect()
-            }
-        })
+        let Some((index, accessor)) = self.attribute("COLOR_0")? else {
+            return Ok(Vec::new());
+        };
+        if accessor.width == 3 {
+            let colors = self.read::<3>(index, &accessor)?;
+            return Ok(colors.into_iter().map(|rgb| Vec3::from(rgb).extend(1.0)).collect());
+        }
+        Ok(self.read::<4>(index, &accessor)?.into_iter().map(Vec4::from).collect())
     }
 
     /// The four strongest joints of each vertex, and their weights.
@@ -256,17 +286,7 @@ impl<'a> Reader<'a> {
         if has_lost_joints {
             self.warnings.push("a vertex has more than four joints; the strongest four are used");
         }
-
-        let vertex = |(joints, weights): ([f32; 4], [f32; 4])| {
-            let weights = Vec4::from(weights).max(Vec4::ZERO);
-            let weights = Some(weights / weights.element_sum())
-                .filter(|it| it.is_finite())
-                .unwrap_or(Vec4::X);
-            // A joint with no weight may be any number at all.
-            let joint = |slot: usize| if weights[slot] > 0.0 { joints[slot] as u16 } else { 0 };
-            ([0, 1, 2, 3].map(joint), weights)
-        };
-        Ok(joints.into_iter().zip(weights).map(vertex).unzip())
+        Ok(joints.into_iter().zip(weights).map(normalize_influences).unzip())
     }
 
     fn morph_targets(&mut self, mesh: &schema::Mesh) -> Result<Vec<MorphTarget>> {
@@ -284,10 +304,9 @@ impl<'a> Reader<'a> {
                 normals: offsets("NORMAL").within("target", number)?,
                 tangents: offsets("TANGENT").within("target", number)?,
             });
-            if attributes
-                .keys()
-                .any(|name| name.starts_with("TEXCOORD") || name.starts_with("COLOR"))
-            {
+            let is_unread =
+                |name: &String| name.starts_with("TEXCOORD") || name.starts_with("COLOR");
+            if attributes.keys().any(is_unread) {
                 self.warnings
                     .push("a morph target changes uvs or colours; those changes are left out");
             }

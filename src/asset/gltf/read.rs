@@ -5,15 +5,17 @@ use std::ops::Range;
 use super::buffers::Document;
 use super::fault::{self, Within, item};
 use super::material::{self, UvSets};
+use super::primitive::Decoded;
 use super::scene::{self, Tree};
-use super::{animation, container, extensions, primitive, schema};
+use super::schema::Root;
+use super::{animation, container, extensions, images, primitive, schema};
 use crate::asset::files::Files;
 use crate::asset::job::Job;
 use crate::asset::model::{ModelData, Node};
 use crate::asset::warning::Report;
 use crate::error::Result;
 
-/// With fewer vertices than this, one thread is done sooner than several.
+/// Below this many vertices, one thread is faster than several.
 const MANY_VERTICES: usize = 50_000;
 
 pub(in crate::asset) async fn read(
@@ -38,25 +40,15 @@ async fn convert(
     extensions::check(&root, report)?;
     let tree = Tree::new(&root)?;
     let mut data = ModelData::default();
-    let mut uv_sets = Vec::new();
-    // The last one is the specification's default, for primitives that name none.
-    let default = schema::Material::default();
-    let lacks_material =
-        |mesh: &schema::Mesh| mesh.primitives.iter().any(|it| it.material.is_none());
-    let default = root.meshes.iter().any(lacks_material).then_some(&default);
-    for (index, json) in root.materials.iter().chain(default).enumerate() {
-        let (material, sets) = material::convert(&root, json, report).within("material", index)?;
-        data.materials.push(material);
-        uv_sets.push(sets);
-    }
+    let uv_sets = add_materials(&mut data, &root, report)?;
 
     let [fetching, decoding] = job.split(0.6);
-    let [buffers, images] = fetching.split(0.5);
-    let document = Document::load(&root, chunk, bytes.len(), files, &buffers).await?;
+    let [buffer_job, image_job] = fetching.split(0.5);
+    let document = Document::load(&root, chunk, bytes.len(), files, &buffer_job).await?;
+    // Decompressing gets no share of the progress.
     #[cfg(feature = "meshopt")]
-    let document = super::meshopt::decompress_views(document, &buffers.split(1.0)[1]).await?;
-    data.images =
-        material::load_images(&document, &mut data.materials, files, report, &images).await?;
+    let document = super::meshopt::decompress_views(document, &buffer_job.split(1.0)[1]).await?;
+    data.images = images::load(&document, &mut data.materials, files, report, &image_job).await?;
     let mesh_parts = add_parts(&mut data, &document, &tree, &uv_sets, report, &decoding).await?;
     scene::add(&mut data, &document, &tree, &mesh_parts, report)?;
     job.pause().await?;
@@ -72,6 +64,29 @@ async fn convert(
     Ok(data)
 }
 
+/// Returns the uv sets that each material needs. If a primitive names no material, the
+/// specification's default is added after the file's own.
+fn add_materials(data: &mut ModelData, root: &Root, report: &mut Report) -> Result<Vec<UvSets>> {
+    let mut primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let needs_default = primitives.any(|primitive| primitive.material.is_none());
+    let default = needs_default.then(schema::Material::default);
+    let mut uv_sets = Vec::new();
+    for (index, json) in root.materials.iter().chain(&default).enumerate() {
+        let (material, sets) = material::convert(root, json, report).within("material", index)?;
+        data.materials.push(material);
+        uv_sets.push(sets);
+    }
+    Ok(uv_sets)
+}
+
+/// A primitive that is drawn.
+struct Task<'a> {
+    mesh: usize,
+    /// The primitive's index within its mesh.
+    index: usize,
+    json: &'a schema::Primitive,
+}
+
 /// Decodes the meshes that are drawn, and returns the indices of each mesh's parts.
 async fn add_parts(
     data: &mut ModelData,
@@ -82,44 +97,15 @@ async fn add_parts(
     job: &Job,
 ) -> Result<Vec<Range<usize>>> {
     let root = document.root;
-    let mut is_drawn = vec![root.nodes.is_empty(); root.meshes.len()];
-    for (index, node) in root.nodes.iter().enumerate().filter(|(index, _)| tree.is_shown[*index]) {
-        if let Some(mesh) = node.mesh {
-            item(&root.meshes, "mesh", mesh).within("node", index)?;
-            is_drawn[mesh] = true;
-        }
-    }
-    let mut primitives = Vec::new();
-    for (mesh, json) in root.meshes.iter().enumerate().filter(|(mesh, _)| is_drawn[*mesh]) {
-        primitives
-            .extend(json.primitives.iter().enumerate().map(|(number, json)| (mesh, number, json)));
-    }
-    let vertices = primitives.iter().filter_map(|(_, _, json)| {
-        Some(root.accessors.get(*json.attributes.get("POSITION")?)?.count)
-    });
-    let is_large = vertices.fold(0, usize::saturating_add) > MANY_VERTICES
-        || primitives.iter().any(|(_, _, json)| json.extensions.draco.is_some());
-
-    let decode = |mesh: usize, json: &schema::Primitive| {
-        let material = match json.material {
-            Some(index) => item(&root.materials, "material", index).map(|_| index)?,
-            None => root.materials.len(),
-        };
-        let (mut part, warnings) =
-            primitive::decode(document, &root.meshes[mesh], json, uv_sets[material])?;
-        if let Some(part) = &mut part {
-            part.material = Some(material);
-        }
-        Ok((part, warnings))
-    };
-    let decoded = job.map(&primitives, is_large, |&(mesh, number, json)| {
-        decode(mesh, json).within("primitive", number).within("mesh", mesh)
+    let tasks = drawn_primitives(root, tree)?;
+    let results = job.map(&tasks, is_large(root, &tasks), |task| {
+        decode(task, document, uv_sets).within("primitive", task.index).within("mesh", task.mesh)
     });
 
     let mut mesh_parts = vec![0..0; root.meshes.len()];
-    for (&(mesh, number, _), outcome) in primitives.iter().zip(decoded.await?) {
-        let (part, warnings) = outcome?;
-        if number == 0 {
+    for (&Task { mesh, index, .. }, result) in tasks.iter().zip(results.await?) {
+        let Decoded { part, warnings } = result?;
+        if index == 0 {
             mesh_parts[mesh].start = data.parts.len();
         }
         data.parts.extend(part);
@@ -129,4 +115,49 @@ async fn add_parts(
         }
     }
     Ok(mesh_parts)
+}
+
+/// The primitives of the meshes in the default scene, or of all meshes if the file has no nodes.
+fn drawn_primitives<'a>(root: &'a Root, tree: &Tree) -> Result<Vec<Task<'a>>> {
+    let mut is_drawn = vec![root.nodes.is_empty(); root.meshes.len()];
+    for (index, node) in root.nodes.iter().enumerate() {
+        if let Some(mesh) = node.mesh
+            && tree.is_shown[index]
+        {
+            item(&root.meshes, "mesh", mesh).within("node", index)?;
+            is_drawn[mesh] = true;
+        }
+    }
+    let mut tasks = Vec::new();
+    for mesh in (0..root.meshes.len()).filter(|&mesh| is_drawn[mesh]) {
+        for (index, json) in root.meshes[mesh].primitives.iter().enumerate() {
+            tasks.push(Task { mesh, index, json });
+        }
+    }
+    Ok(tasks)
+}
+
+/// Whether there is enough work for several threads.
+fn is_large(root: &Root, tasks: &[Task]) -> bool {
+    let vertex_count = |task: &Task| {
+        let positions = *task.json.attributes.get("POSITION")?;
+        Some(root.accessors.get(positions)?.count)
+    };
+    let vertices = tasks.iter().filter_map(vertex_count).fold(0, usize::saturating_add);
+    vertices > MANY_VERTICES || tasks.iter().any(|task| task.json.extensions.draco.is_some())
+}
+
+fn decode(task: &Task, document: &Document, uv_sets: &[UvSets]) -> Result<Decoded> {
+    let root = document.root;
+    if let Some(index) = task.json.material {
+        item(&root.materials, "material", index)?;
+    }
+    // The default material comes after the file's own.
+    let material = task.json.material.unwrap_or(root.materials.len());
+    let mesh = &root.meshes[task.mesh];
+    let mut decoded = primitive::decode(document, mesh, task.json, uv_sets[material])?;
+    if let Some(part) = &mut decoded.part {
+        part.material = Some(material);
+    }
+    Ok(decoded)
 }

@@ -1,25 +1,24 @@
-//! The tree of nodes, with their skins, cameras, lights and instances.
+//! The tree of nodes, with their skins and instances.
 
-use std::f32::consts::FRAC_PI_4;
 use std::ops::Range;
 
-use glam::{Mat3, Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 
 use super::accessor::Accessor;
 use super::buffers::Document;
+use super::camera_and_light::{camera, light};
 use super::fault::{Within, invalid, item};
 use super::schema::{self, Root};
-use crate::asset::model::{ModelData, Node, NodeCamera, NodeLens, NodeLight, NodeLightKind, Skin};
-use crate::asset::text::quote;
+use super::transform::{node_transform, unit_rotation};
+use crate::asset::model::{ModelData, Node, Part, Skin};
 use crate::asset::warning::Report;
 use crate::error::Result;
-use crate::geometry::Transform;
 
-/// The file's nodes, by its own indices.
+/// How the file's nodes are related. Nodes are given by the file's own indices.
 pub struct Tree {
-    /// Parents before children.
-    pub order: Vec<usize>,
-    /// Each node's place in that order.
+    /// All nodes in depth-first order, so that parents come before their children.
+    order: Vec<usize>,
+    /// Each node's place in that order, which is its index in the model.
     pub new_indices: Vec<usize>,
     parents: Vec<Option<usize>>,
     /// Whether a node is in the default scene. The others may still be joints.
@@ -28,44 +27,58 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(root: &Root) -> Result<Self> {
+        const UNREACHED: usize = usize::MAX;
         let count = root.nodes.len();
-        let mut parents = vec![None; count];
-        for (index, node) in root.nodes.iter().enumerate() {
-            for &child in &node.children {
-                item(&root.nodes, "node", child).within("node", index)?;
-                if let Some(other) = parents[child].replace(index) {
-                    invalid!("node {child} is a child of both node {other} and node {index}");
-                }
-            }
-        }
+        let parents = find_parents(root)?;
         let mut order = Vec::with_capacity(count);
-        let mut new_indices = vec![usize::MAX; count];
-        let mut waiting: Vec<usize> =
-            (0..count).rev().filter(|&it| parents[it].is_none()).collect();
-        while let Some(node) = waiting.pop() {
+        let mut new_indices = vec![UNREACHED; count];
+        let roots = (0..count).filter(|&node| parents[node].is_none());
+        let mut stack: Vec<usize> = roots.rev().collect();
+        while let Some(node) = stack.pop() {
             new_indices[node] = order.len();
             order.push(node);
-            waiting.extend(root.nodes[node].children.iter().rev());
+            stack.extend(root.nodes[node].children.iter().rev());
         }
-        if let Some(unreached) = new_indices.iter().position(|&index| index == usize::MAX) {
+        if let Some(unreached) = new_indices.iter().position(|&index| index == UNREACHED) {
             // No root is above it, so going up for long enough ends in the cycle.
             let node = (0..count).fold(unreached, |node, _| parents[node].unwrap_or(node));
             invalid!("node {node} is its own ancestor: the nodes form a cycle");
         }
 
-        let mut is_shown = vec![root.scenes.is_empty(); count];
-        if !root.scenes.is_empty() {
-            let scene = root.scene.unwrap_or(0);
-            for &node in &item(&root.scenes, "scene", scene)?.nodes {
-                item(&root.nodes, "node", node).within("scene", scene)?;
-                is_shown[node] = true;
-            }
-        }
+        let mut is_shown = listed_in_default_scene(root)?;
         for &node in &order {
             is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);
         }
         Ok(Self { order, new_indices, parents, is_shown })
     }
+}
+
+fn find_parents(root: &Root) -> Result<Vec<Option<usize>>> {
+    let mut parents = vec![None; root.nodes.len()];
+    for (index, node) in root.nodes.iter().enumerate() {
+        for &child in &node.children {
+            item(&root.nodes, "node", child).within("node", index)?;
+            if let Some(other) = parents[child] {
+                invalid!("node {child} is a child of both node {other} and node {index}");
+            }
+            parents[child] = Some(index);
+        }
+    }
+    Ok(parents)
+}
+
+/// Whether the default scene lists each node. In a file with no scenes, all nodes count.
+fn listed_in_default_scene(root: &Root) -> Result<Vec<bool>> {
+    if root.scenes.is_empty() {
+        return Ok(vec![true; root.nodes.len()]);
+    }
+    let mut is_listed = vec![false; root.nodes.len()];
+    let scene = root.scene.unwrap_or(0);
+    for &node in &item(&root.scenes, "scene", scene)?.nodes {
+        item(&root.nodes, "node", node).within("scene", scene)?;
+        is_listed[node] = true;
+    }
+    Ok(is_listed)
 }
 
 /// Adds the skins, nodes, cameras and lights to `data`, whose parts `mesh_parts` lists by mesh.
@@ -79,14 +92,13 @@ pub fn add(
     for (index, json) in document.root.skins.iter().enumerate() {
         data.skins.push(skin(document, tree, json).within("skin", index)?);
     }
-    let highest_joints = data.parts.iter().map(|it| it.joints.as_flattened().iter().copied().max());
-    let highest_joints: Vec<Option<u16>> = highest_joints.collect();
+    let highest_joints: Vec<_> = data.parts.iter().map(Part::highest_joint).collect();
     for &index in &tree.order {
         let json = &document.root.nodes[index];
         let mut node = Node {
             name: json.name.clone().unwrap_or_default(),
             parent: tree.parents[index].map(|parent| tree.new_indices[parent]),
-            transform: transform(json, report).within("node", index)?,
+            transform: node_transform(json, report).within("node", index)?,
             ..Default::default()
         };
         if tree.is_shown[index] {
@@ -95,7 +107,9 @@ pub fn add(
                     .within("node", index)?;
                 check_joints(&node, &data.skins, &highest_joints).within("node", index)?;
             }
-            add_camera_and_light(data, document.root, json).within("node", index)?;
+            let new_index = tree.new_indices[index];
+            data.cameras.extend(camera(document.root, json, new_index).within("node", index)?);
+            data.lights.extend(light(document.root, json, new_index).within("node", index)?);
         }
         data.nodes.push(node);
     }
@@ -128,52 +142,6 @@ fn finite_floats<const N: usize>(document: &Document, index: usize) -> Result<Ve
     Ok(values)
 }
 
-fn transform(json: &schema::Node, report: &mut Report) -> Result<Transform> {
-    let transform = match json.matrix.as_ref().map(Mat4::from_cols_array) {
-        Some(matrix) if matrix != Mat4::IDENTITY => {
-            let transform = decompose(matrix);
-            let tolerance = 1e-3 * transform.scale.abs().max_element();
-            if !transform.matrix().abs_diff_eq(matrix, tolerance) {
-                report.warn(
-                    0,
-                    "a node's matrix shears, which glTF does not allow; the shear is lost",
-                );
-            }
-            transform
-        }
-        _ => Transform {
-            position: json.translation.into(),
-            rotation: json.rotation.map_or(Quat::IDENTITY, unit_rotation),
-            scale: json.scale.map_or(Vec3::ONE, Vec3::from),
-        },
-    };
-    if !transform.matrix().is_finite() {
-        invalid!("its transform is not finite");
-    }
-    Ok(transform)
-}
-
-fn unit_rotation(numbers: [f32; 4]) -> Quat {
-    glam::Vec4::from(numbers).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
-}
-
-/// Unlike glam's, this copes with a scale of zero, which hides or flattens a node.
-fn decompose(matrix: Mat4) -> Transform {
-    let columns =
-        [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.truncate().as_dvec3());
-    let mut scale = Vec3::from(columns.map(|axis| axis.length() as f32));
-    let [mut x, y, z] = columns.map(|axis| axis.normalize_or_zero().as_vec3());
-    if x.dot(y.cross(z)) < 0.0 {
-        scale.x = -scale.x;
-        x = -x;
-    }
-    let or_cross =
-        |axis: Vec3, a: Vec3, b: Vec3| if axis == Vec3::ZERO { a.cross(b) } else { axis };
-    let axes = Mat3::from_cols(or_cross(x, y, z), or_cross(y, z, x), or_cross(z, x, y));
-    let rotation = unit_rotation(Quat::from_mat3(&axes).to_array());
-    Transform { position: matrix.w_axis.truncate(), rotation, scale }
-}
-
 fn add_mesh(
     node: &mut Node,
     document: &Document,
@@ -182,16 +150,18 @@ fn add_mesh(
     parts: Range<usize>,
 ) -> Result<()> {
     let mesh = &document.root.meshes[mesh];
-    let targets = mesh.primitives.iter().map(|it| it.targets.len()).max().unwrap_or(0);
+    let targets =
+        mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0);
     // Each part of each node is a draw, with a matrix of its own.
     document.budget.spend(mesh.primitives.len() + targets, size_of::<Mat4>())?;
     node.parts = parts.collect();
     let weights = json.weights.as_ref().unwrap_or(&mesh.weights);
-    let weight = |target| weights.get(target).copied().filter(|it: &f32| it.is_finite());
+    let weight = |target| weights.get(target).copied().filter(|weight: &f32| weight.is_finite());
     node.morph_weights = (0..targets).map(|target| weight(target).unwrap_or(0.0)).collect();
     node.skin = json.skin;
     if let Some(instancing) = &json.extensions.instancing {
         node.instances = instances(document, &instancing.attributes)?;
+        // Zero instances draw nothing, but a node with no `instances` is drawn once.
         if node.instances.is_empty() && !instancing.attributes.is_empty() {
             node.parts.clear();
         }
@@ -220,58 +190,16 @@ fn instances(document: &Document, attributes: &schema::Attributes) -> Result<Vec
     let rotations = rotations.transpose()?.unwrap_or_default();
     let counts = [positions.len(), rotations.len(), scales.len()];
     let count = counts.into_iter().max().unwrap_or(0);
-    if counts.iter().any(|&it| it != 0 && it != count) {
+    if counts.iter().any(|&length| length != 0 && length != count) {
         invalid!("the attributes of its instances differ in length");
     }
     let mut instances = document.budget.allocate(count)?;
     instances.extend((0..count).map(|index| {
         Mat4::from_scale_rotation_translation(
-            scales.get(index).map_or(Vec3::ONE, |&it| it.into()),
-            rotations.get(index).map_or(Quat::IDENTITY, |&it| unit_rotation(it)),
-            positions.get(index).map_or(Vec3::ZERO, |&it| it.into()),
+            scales.get(index).map_or(Vec3::ONE, |&scale| scale.into()),
+            rotations.get(index).map_or(Quat::IDENTITY, |&rotation| unit_rotation(rotation)),
+            positions.get(index).map_or(Vec3::ZERO, |&position| position.into()),
         )
     }));
     Ok(instances)
-}
-
-/// For the node that is added next.
-fn add_camera_and_light(data: &mut ModelData, root: &Root, json: &schema::Node) -> Result<()> {
-    let node = data.nodes.len();
-    let name =
-        |own: &Option<String>| own.as_ref().or(json.name.as_ref()).cloned().unwrap_or_default();
-    if let Some(index) = json.camera {
-        let camera = item(&root.cameras, "camera", index)?;
-        let (json, lens) = match (&camera.perspective, &camera.orthographic) {
-            (Some(it), _) => {
-                (it, NodeLens::Perspective { fov_y: it.yfov, aspect: it.aspect_ratio })
-            }
-            (_, Some(it)) => {
-                (it, NodeLens::Orthographic { width: 2.0 * it.xmag, height: 2.0 * it.ymag })
-            }
-            _ => invalid!("camera {index} is neither perspective nor orthographic"),
-        };
-        let (near, far) = (json.znear, json.zfar.unwrap_or(f32::INFINITY));
-        data.cameras.push(NodeCamera { name: name(&camera.name), node, lens, near, far });
-    }
-    if let Some(reference) = &json.extensions.punctual {
-        let light = item(&root.extensions.punctual.lights, "light", reference.light)?;
-        let kind = match &*light.kind {
-            "directional" => NodeLightKind::Directional,
-            "point" => NodeLightKind::Point,
-            "spot" => NodeLightKind::Spot {
-                inner_angle: light.spot.inner_cone_angle,
-                outer_angle: light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4),
-            },
-            other => invalid!("{} is no type of light", quote(other)),
-        };
-        data.lights.push(NodeLight {
-            name: name(&light.name),
-            node,
-            kind,
-            color: light.color.map_or(Vec3::ONE, Vec3::from),
-            intensity: light.intensity.unwrap_or(1.0),
-            range: light.range.filter(|&range| range > 0.0).unwrap_or(f32::INFINITY),
-        });
-    }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! The JSON, as far as it is read. The names are the specification's.
+//! The parts of the JSON that are read. The names are the specification's.
 //!
 //! Every field may be missing, as exporters leave out more than they should. The `gltf` crate
 //! refuses such files, and those whose animations use an extension.

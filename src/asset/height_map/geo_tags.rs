@@ -14,19 +14,29 @@ pub(super) type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
 /// GDAL's XML of band properties.
 const GDAL_METADATA: Tag = Tag::Unknown(42_112);
 
-// The keys of the GeoKey directory that bear on proportions.
+// The keys of the GeoKey directory that affect proportions.
 const MODEL_TYPE: u16 = 1024;
 const PROJECTED_SYSTEM: u16 = 3072;
 const LINEAR_UNITS: u16 = 3076;
 const VERTICAL_UNITS: u16 = 4099;
 
+// The values of those keys, most of which are EPSG codes.
+const PROJECTED: u16 = 1;
+const GEOGRAPHIC: u16 = 2;
+const WEB_MERCATOR: u16 = 3857;
+const UNIT_METRE: u16 = 9001;
+const UNIT_FOOT: u16 = 9002;
+const UNIT_SURVEY_FOOT: u16 = 9003;
+const UNIT_KILOMETRE: u16 = 9036;
+
+/// The length of a foot in metres.
 const FOOT: f64 = 0.3048;
 /// No survey has greater heights: Everest is 29,032 feet, and Olympus Mons 21,229 metres.
 const HIGHEST: f32 = 30_000.0;
 
 /// What a file says of its coordinate system and its first band.
 pub(super) struct GeoKeys {
-    /// In fours: key, location, count and value.
+    /// A header and then entries, each of four numbers: key, location, count and value.
     directory: Vec<u16>,
     /// The system's name, such as `NAD83 / Texas Central (ftUS) + NAVD88 height`.
     citation: String,
@@ -50,15 +60,17 @@ impl GeoKeys {
 
     fn get(&self, key: u16) -> Option<u16> {
         let mut entries = self.directory.as_chunks::<4>().0.iter().skip(1);
-        entries.find(|entry| entry[..2] == [key, 0]).map(|entry| entry[3])
+        // Location 0 means that the value is in the entry itself.
+        let &[.., value] = entries.find(|entry| entry.starts_with(&[key, 0]))?;
+        Some(value)
     }
 
     /// The length in metres of the unit that a key names by its EPSG code.
     fn unit(&self, key: u16) -> Option<f64> {
         match self.get(key)? {
-            9001 => Some(1.0),
-            9002 | 9003 => Some(FOOT),
-            9036 => Some(1000.0),
+            UNIT_METRE => Some(1.0),
+            UNIT_FOOT | UNIT_SURVEY_FOOT => Some(FOOT),
+            UNIT_KILOMETRE => Some(1000.0),
             _ => None,
         }
     }
@@ -107,19 +119,23 @@ impl Placement {
         Some(Self { corner, per_column: step.with_y(0.0), per_row: step.with_x(0.0) })
     }
 
-    /// Gives the grid its cell size, and puts north at the top.
+    /// Sets the grid's cell size, and puts north at the top.
     pub fn apply(&self, grid: &mut Grid, keys: &GeoKeys) {
-        if self.per_column.perp_dot(self.per_row) > 0.0 {
+        let is_south_first = self.per_column.perp_dot(self.per_row) > 0.0;
+        if is_south_first {
             let columns = grid.columns();
             grid.samples.reverse();
-            grid.samples.chunks_exact_mut(columns).for_each(<[f32]>::reverse);
+            for row in grid.samples.chunks_exact_mut(columns) {
+                row.reverse();
+            }
         }
-        // Markers of voids may still be among the samples, but they take one value.
+        // A marker for voids may still be among the samples, but that is only one value.
         let (lowest_excess, highest_excess) = extremes(&grid.samples, |height| height > HIGHEST);
         if grid.eight_bits || lowest_excess < highest_excess {
             let warning = "The heights seem stretched to fill the range of their type, so the \
                            cell size was left out.";
-            return grid.warnings.push(warning.into());
+            grid.warnings.push(warning.into());
+            return;
         }
         let unit = self.unit_in_heights(grid, keys);
         let steps = [self.per_column, self.per_row].map(|step| (step * unit).length() as f32);
@@ -130,11 +146,12 @@ impl Placement {
     fn unit_in_heights(&self, grid: &mut Grid, keys: &GeoKeys) -> DVec2 {
         let (columns, rows) = (f64::from(grid.size.0), f64::from(grid.size.1));
         let centre = self.corner + (self.per_column * columns + self.per_row * rows) / 2.0;
-        let mut warn = |guess: &str| {
-            grid.warnings.push(format!("{guess} `HeightMap::with_cell_size` overrides that."));
+        let mut warn = |assumption: &str| {
+            grid.warnings.push(format!("{assumption} `HeightMap::with_cell_size` overrides that."));
         };
         let is_in_degrees = match keys.get(MODEL_TYPE) {
-            Some(model @ (1 | 2)) => model == 2,
+            Some(PROJECTED) => false,
+            Some(GEOGRAPHIC) => true,
             _ if self.per_column.length() < 0.01 && centre.y.abs() < 90.0 => {
                 warn("The file names no coordinate system; its cells were read as degrees.");
                 true
@@ -148,7 +165,7 @@ impl Placement {
         if is_in_degrees {
             return metres_per_degree(centre.y) / vertical.unwrap_or(1.0);
         }
-        if keys.get(PROJECTED_SYSTEM) == Some(3857) {
+        if keys.get(PROJECTED_SYSTEM) == Some(WEB_MERCATOR) {
             return DVec2::splat(mercator_scale(centre.y) / vertical.unwrap_or(1.0));
         }
         match (keys.horizontal_unit(), vertical) {

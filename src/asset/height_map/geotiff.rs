@@ -11,7 +11,10 @@ use super::grid::{Grid, MAX_SIDE, check_size};
 use super::options::NoData;
 use crate::error::{Error, Result, fail};
 
-/// The heights in the first band, or `None` for an ordinary picture.
+/// TIFF's `SampleFormat` for unsigned integers, which is also the default.
+const UNSIGNED: u16 = 1;
+
+/// Reads the heights in the first band. Returns `None` for an ordinary picture.
 pub(super) fn read(bytes: &[u8], no_data: NoData) -> Result<Option<Grid>> {
     let mut limits = Limits::default();
     // One strip may be the whole map, but Deflate packs no more than about 1,000 bytes into one.
@@ -26,7 +29,8 @@ pub(super) fn read(bytes: &[u8], no_data: NoData) -> Result<Option<Grid>> {
     };
     let placement = Placement::read(&mut tiff);
     let void = tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| number(&text));
-    let is_unsigned = tiff.get_tag_u16_vec(Tag::SampleFormat).map_or(true, |it| it.contains(&1));
+    let sample_formats = tiff.get_tag_u16_vec(Tag::SampleFormat).ok();
+    let is_unsigned = sample_formats.is_none_or(|formats| formats.contains(&UNSIGNED));
     let is_picture =
         is_unsigned && bits <= 16 && bands == 1 && placement.is_none() && void.is_none();
     if is_picture || bits < 8 {
@@ -43,19 +47,24 @@ pub(super) fn read(bytes: &[u8], no_data: NoData) -> Result<Option<Grid>> {
         grid.mark(value);
     }
     let keys = GeoKeys::read(&mut tiff);
-    let property = |role| number(keys.band_property(role)?).map(|value| value as f32);
-    let (scale, offset) = (property("scale").unwrap_or(1.0), property("offset").unwrap_or(0.0));
-    for height in &mut grid.samples {
-        // The no-data value of a float file is often too rounded to match its samples.
-        let scaled = *height * scale + offset;
-        *height = if height.abs() < 1e30 && scaled.is_finite() { scaled } else { f32::NAN };
-    }
-    grid.eight_bits &= scale == 1.0;
-
+    apply_scale_and_offset(&mut grid, &keys);
     if let Some(placement) = placement {
         placement.apply(&mut grid, &keys);
     }
     Ok(Some(grid))
+}
+
+fn apply_scale_and_offset(grid: &mut Grid, keys: &GeoKeys) {
+    let property = |role| number(keys.band_property(role)?).map(|value| value as f32);
+    let scale = property("scale").unwrap_or(1.0);
+    let offset = property("offset").unwrap_or(0.0);
+    for height in &mut grid.samples {
+        // A float file often states its no-data value with too few digits to match its samples.
+        let is_huge_marker = height.abs() >= 1e30;
+        let scaled = *height * scale + offset;
+        *height = if !is_huge_marker && scaled.is_finite() { scaled } else { f32::NAN };
+    }
+    grid.eight_bits &= scale == 1.0;
 }
 
 fn explain(error: TiffError) -> Error {
@@ -84,6 +93,7 @@ fn read_first_band(tiff: &mut Tiff) -> Result<Grid> {
     });
     let lengths = lengths.map_err(explain)?;
     let extra_samples = tiff.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
+    // These two values stand for premultiplied and for straight alpha.
     let has_alpha = matches!(extra_samples[..], [1 | 2]);
 
     let mut samples: Vec<f32> = Vec::new();
@@ -93,7 +103,7 @@ fn read_first_band(tiff: &mut Tiff) -> Result<Grid> {
     for ((index, (left, top)), length) in (0..).zip(corners).zip(lengths) {
         let (width, height) = (chunk_width.min(columns - left), chunk_height.min(rows - top));
         // A sparse file leaves out the chunks that are all void.
-        let chunk = (length > 0).then(|| tiff.read_chunk(index)).transpose().map_err(explain)?;
+        let chunk = if length > 0 { Some(tiff.read_chunk(index).map_err(explain)?) } else { None };
         if samples.try_reserve_exact(columns * rows - samples.len()).is_err() {
             fail!(Limit, "There is not enough memory for {columns} × {rows} heights.");
         }
@@ -121,7 +131,7 @@ fn to_floats(numbers: DecodingResult) -> Vec<f32> {
             match numbers {
                 DecodingResult::F32(numbers) => numbers,
                 DecodingResult::F16(numbers) => numbers.into_iter().map(f32::from).collect(),
-                $(DecodingResult::$variant(numbers) => numbers.iter().map(|&it| it as f32).collect(),)+
+                $(DecodingResult::$variant(numbers) => numbers.iter().map(|&number| number as f32).collect(),)+
             }
         };
     }

@@ -1,4 +1,4 @@
-//! Heights as a reader hands them over.
+//! Heights as a file's reader returns them, before their voids are filled.
 
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ pub(super) const MAX_SIDE: u32 = 16_384;
 #[derive(Default)]
 pub(super) struct Grid {
     pub size: (u32, u32),
-    /// Row after row, from the top.
+    /// The heights, row after row from the top.
     pub samples: Vec<f32>,
     /// The distances between columns and between rows, in the unit of the heights.
     pub cell_size: Option<Vec2>,
@@ -19,7 +19,7 @@ pub(super) struct Grid {
     pub eight_bits: bool,
     /// Whether the format or the file says how it marks voids.
     pub declares_voids: bool,
-    /// A sentence for each thing that was guessed or repaired.
+    /// A sentence for each thing that was assumed or repaired.
     pub warnings: Vec<String>,
 }
 
@@ -39,13 +39,17 @@ impl Grid {
         }
     }
 
-    /// Calls `visit` with each two samples that lie side by side, in a row or in a column.
+    /// Calls `visit` with each pair of neighbouring samples, in a row or in a column.
     pub fn for_each_pair(&self, mut visit: impl FnMut(f32, f32)) {
         for row in self.samples.chunks_exact(self.columns()) {
-            row.windows(2).for_each(|pair| visit(pair[0], pair[1]));
+            for pair in row.windows(2) {
+                visit(pair[0], pair[1]);
+            }
         }
         let below = &self.samples[self.columns()..];
-        self.samples.iter().zip(below).for_each(|(&upper, &lower)| visit(upper, lower));
+        for (&upper, &lower) in self.samples.iter().zip(below) {
+            visit(upper, lower);
+        }
     }
 
     /// Refuses a sample that is neither finite nor named as a void.
@@ -78,13 +82,15 @@ pub(super) fn check_size((columns, rows): (u32, u32)) -> Result<()> {
     Ok(())
 }
 
-/// The lowest and the highest of the samples that `count`, leaving out NaN.
-pub(super) fn extremes(samples: &[f32], count: impl Fn(f32) -> bool) -> (f32, f32) {
-    let (mut lowest, mut highest) = (f32::INFINITY, f32::NEG_INFINITY);
+/// The lowest and the highest of the samples for which `is_included` holds, leaving out NaN.
+pub(super) fn extremes(samples: &[f32], is_included: impl Fn(f32) -> bool) -> (f32, f32) {
+    let mut lowest = f32::INFINITY;
+    let mut highest = f32::NEG_INFINITY;
     for &height in samples {
         // Few samples are a new extreme, so this branch is cheaper than `min` and `max`.
-        if (height < lowest || height > highest) && count(height) {
-            (lowest, highest) = (lowest.min(height), highest.max(height));
+        if (height < lowest || height > highest) && is_included(height) {
+            lowest = lowest.min(height);
+            highest = highest.max(height);
         }
     }
     (lowest, highest)

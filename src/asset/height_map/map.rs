@@ -12,7 +12,10 @@ use super::{markers, voids};
 use crate::asset::Warning;
 use crate::error::{Result, fail};
 
-/// A grid of heights in the source's own units, top row first. Clones share the samples.
+/// A grid of heights in the source's own units, with the top row first. Clones share the samples.
+///
+/// A survey may have *voids*, which are samples with no data. They are filled in from the ground
+/// around them when the map is made, as [`NoData`] describes.
 ///
 /// ```
 /// use mini3d::prelude::*;
@@ -32,7 +35,7 @@ pub struct HeightMap {
     cell_size: Option<Vec2>,
     pub(super) voids: usize,
     pub(super) warnings: Vec<Warning>,
-    /// The file's name, or nothing.
+    /// The file's name, which may be empty.
     pub(crate) name: String,
     /// Whether the samples are the levels of an 8-bit image.
     pub(crate) eight_bits: bool,
@@ -42,12 +45,16 @@ impl HeightMap {
     /// The most samples along a side. A device's `max_texture_size` may be lower.
     pub const MAX_SIDE: u32 = grid::MAX_SIDE;
 
-    /// The heights as they are, row after row. Each must be finite.
+    /// Makes a map of `size` columns and rows from heights that are listed row after row.
+    ///
+    /// It fails if a side is not from 2 to [`MAX_SIDE`](Self::MAX_SIDE), if the number of heights
+    /// does not match the size, or if a height is not finite.
     pub fn from_floats(size: (u32, u32), heights: impl Into<Vec<f32>>) -> Result<Self> {
         Self::from_floats_with(size, heights, NoData::None)
     }
 
-    /// The heights, row after row, with a choice of what counts as a void.
+    /// Like [`from_floats`](Self::from_floats), with a choice of which heights are voids.
+    /// It also fails if all of them are.
     pub fn from_floats_with(
         size: (u32, u32),
         heights: impl Into<Vec<f32>>,
@@ -67,7 +74,7 @@ impl HeightMap {
     /// Finds the voids that the reader has not marked, and fills them all.
     pub(super) fn from_grid(mut grid: Grid, name: &str, no_data: NoData) -> Result<Self> {
         match no_data {
-            NoData::Auto => markers::mark_strays(&mut grid),
+            NoData::Auto => markers::mark_undeclared_voids(&mut grid),
             NoData::Value(value) => grid.mark(value),
             NoData::None => {}
         }
@@ -97,35 +104,36 @@ impl HeightMap {
         })
     }
 
-    /// The number of columns and rows.
+    /// Returns the numbers of columns and rows.
     pub fn size(&self) -> (u32, u32) {
         self.size
     }
 
-    /// The lowest and the highest sample.
+    /// Returns the range from the lowest sample to the highest.
     pub fn range(&self) -> RangeInclusive<f32> {
         self.lowest..=self.highest
     }
 
-    /// The distances between columns and between rows, in the unit of the heights, if known.
+    /// Returns the distances between columns and between rows, in the unit of the heights, if they
+    /// are known.
     #[doc(alias("resolution", "spacing"))]
     pub fn cell_size(&self) -> Option<Vec2> {
         self.cell_size
     }
 
-    /// The same map with a [`cell_size`](Self::cell_size), which gives it its true proportions.
+    /// Sets the [`cell_size`](Self::cell_size), which gives the map its true proportions.
     #[must_use]
     pub fn with_cell_size(self, cell_size: Vec2) -> Self {
         Self { cell_size: Some(cell_size), ..self }
     }
 
-    /// One sample, or `None` outside the map.
+    /// Returns one sample, or `None` outside the map.
     pub fn get(&self, column: u32, row: u32) -> Option<f32> {
         let (columns, rows) = self.size;
         (column < columns && row < rows).then(|| self.samples[(row * columns + column) as usize])
     }
 
-    /// All samples, row after row.
+    /// Returns all samples, row after row.
     pub fn samples(&self) -> &[f32] {
         &self.samples
     }
@@ -136,12 +144,12 @@ impl HeightMap {
         &self.samples[row * columns..][..columns]
     }
 
-    /// How many samples were voids, and now take their height from those around them.
+    /// Returns how many samples were voids, and were filled in from those around them.
     pub fn voids(&self) -> usize {
         self.voids
     }
 
-    /// What was guessed or repaired as the map was read.
+    /// Lists what was assumed or repaired when the map was read.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }

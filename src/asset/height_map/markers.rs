@@ -1,11 +1,12 @@
-//! Numbers that do not mean what they say: markers of voids, and negative heights that wrapped.
+//! Heuristics for samples that are not what they seem: values that mark voids, such as -9999, and
+//! negative heights that have wrapped around in an unsigned image.
 //!
-//! Black, mid-grey and white are also what people paint with, so it takes more evidence to
-//! remove those. Where there is too little, the ground stays and a warning names the remedy.
+//! Black, mid-grey and white can be markers, but people also paint with them. So it takes more
+//! evidence to remove those. With too little, they stay, and a warning says how to remove them.
 
 use super::grid::{Grid, extremes};
 
-/// Values that nobody paints: the usual negative markers, also as a `u16` holds them.
+/// Values that nobody paint_colors: the usual negative markers, also as a `u16` holds them.
 const SURVEY_MARKERS: [f32; 6] = [-9999.0, -32767.0, -32768.0, 55537.0, 32769.0, f32::MIN];
 const BLACK: f32 = 0.0;
 /// This is also −32768 as a `u16` holds it.
@@ -22,7 +23,9 @@ fn is_survey_marker(height: f32) -> bool {
 /// 0 to 65535 as it does anywhere else.
 pub(super) fn looks_signed(grid: &Grid) -> bool {
     let is_height = |level: f32| level != MID_GREY && !is_survey_marker(level);
-    if grid.samples.iter().any(|&level| (20_000.0..50_000.0).contains(&level) && is_height(level)) {
+    // Signed heights in metres leave the middle of the range empty.
+    let is_in_middle = |&level: &f32| (20_000.0..50_000.0).contains(&level) && is_height(level);
+    if grid.samples.iter().any(is_in_middle) {
         return false;
     }
     // One level alone is a plateau or a marker.
@@ -30,13 +33,15 @@ pub(super) fn looks_signed(grid: &Grid) -> bool {
     if lowest >= highest {
         return false;
     }
-    let (mut across_zero, mut elsewhere) = (Mean::default(), Mean::default());
+    let mut across_zero = Mean::default();
+    let mut elsewhere = Mean::default();
     grid.for_each_pair(|a, b| {
         let step = (a - b).abs();
         if step > 0.0 && is_height(a) && is_height(b) {
-            match step > MID_GREY {
-                true => across_zero.add(65_536.0 - step),
-                false => elsewhere.add(step),
+            if step > MID_GREY {
+                across_zero.add(65_536.0 - step);
+            } else {
+                elsewhere.add(step);
             }
         }
     });
@@ -44,41 +49,34 @@ pub(super) fn looks_signed(grid: &Grid) -> bool {
 }
 
 /// Turns the markers that cannot be ground into voids, and warns of those that may be either.
-pub(super) fn mark_strays(grid: &mut Grid) {
+pub(super) fn mark_undeclared_voids(grid: &mut Grid) {
     let is_marker = |height| is_survey_marker(height) || [BLACK, MID_GREY, WHITE].contains(&height);
     let (lowest, highest) = extremes(&grid.samples, |height| !is_marker(height));
     let span = highest - lowest;
+    // This is how far a marker lies outside the range of the other heights.
     let gap = |marker: f32| (lowest - marker).max(marker - highest);
 
-    let paints = if grid.declares_voids { &[][..] } else { &[MID_GREY, WHITE, BLACK] };
-    let mut suspects = [&SURVEY_MARKERS, paints].concat();
+    let paint_colors = if grid.declares_voids { &[][..] } else { &[MID_GREY, WHITE, BLACK] };
+    let mut suspects = [&SURVEY_MARKERS, paint_colors].concat();
     suspects.retain(|&marker| {
         (marker == BLACK || gap(marker) > span * 1.1) && grid.samples.contains(&marker)
     });
     if suspects.is_empty() {
         return;
     }
-    // A landscape has heights all through its range; a drawing of a few levels is meant as it is.
-    let band = |height: f32| 1u64 << (((height - lowest) / span * 63.0) as u32).min(63);
-    let heights = grid.samples.iter().filter(|&&height| (lowest..=highest).contains(&height));
-    let mut bands = 0;
-    let is_varied = heights.copied().any(|height| {
-        bands |= band(height);
-        bands.count_ones() >= 24
-    });
-
+    let is_landscape = fills_its_range(&grid.samples, lowest, highest);
     let in_metres = highest < EVEREST;
     for marker in suspects {
-        // No landscape reaches so far down, however plain it is.
-        if marker >= 0.0 && !is_varied {
+        // A drawing of a few levels is meant as it is. But even that has no negative markers.
+        if marker >= 0.0 && !is_landscape {
             continue;
         }
         let area = Area::of(grid, marker);
-        let is_hole = area.is_rare && (in_metres || area.is_specks);
+        let is_hole = area.is_rare && (in_metres || area.is_scattered);
         let is_void = match marker {
             BLACK => is_hole && !grid.eight_bits && gap(BLACK) > span / 10.0,
             MID_GREY => is_hole || in_metres,
-            WHITE => is_hole || in_metres && area.has_corner,
+            WHITE => is_hole || (in_metres && area.has_corner),
             _ => true,
         };
         let count = area.count;
@@ -88,7 +86,7 @@ pub(super) fn mark_strays(grid: &mut Grid) {
                 "{count} samples of {marker:?} lie far from all others, and were taken for voids. \
                  If they are ground, use `NoData::None`."
             ));
-        } else if area.step > span / 10.0 {
+        } else if area.edge_step > span / 10.0 {
             grid.warnings.push(format!(
                 "{count} samples of {marker:?} end in a cliff, and were kept as ground. If they \
                  are voids, use `NoData::Value({marker:?})`."
@@ -97,16 +95,32 @@ pub(super) fn mark_strays(grid: &mut Grid) {
     }
 }
 
-/// The samples that have one value.
+/// Whether the heights are spread over their whole range, as those of a landscape are.
+fn fills_its_range(samples: &[f32], lowest: f32, highest: f32) -> bool {
+    // The range is cut into 64 bands, each with a bit that is set once a height falls into it.
+    const ENOUGH_BANDS: u32 = 24;
+    let mut bands = 0_u64;
+    for height in samples.iter().filter(|&height| (lowest..=highest).contains(height)) {
+        let band = ((height - lowest) / (highest - lowest) * 63.0) as u32;
+        bands |= 1 << band.min(63);
+        if bands.count_ones() >= ENOUGH_BANDS {
+            return true;
+        }
+    }
+    false
+}
+
+/// All the samples that have one value.
 struct Area {
     count: usize,
+    /// Whether it is at most 1% of the map.
     is_rare: bool,
     /// Whether it is scattered in spots of a few samples.
-    is_specks: bool,
+    is_scattered: bool,
     /// Whether it covers a corner of the map, as the margin of a reprojected survey does.
     has_corner: bool,
     /// The mean difference in height along its outline.
-    step: f32,
+    edge_step: f32,
 }
 
 impl Area {
@@ -118,14 +132,15 @@ impl Area {
                 outline.add((a - b).abs());
             }
         });
-        let (all, columns) = (grid.samples.len(), grid.columns());
+        let all = grid.samples.len();
+        let columns = grid.columns();
         let corners = [0, columns - 1, all - columns, all - 1];
         Self {
             count,
             is_rare: count <= all / 100,
-            is_specks: outline.count >= count,
+            is_scattered: outline.count >= count,
             has_corner: corners.iter().any(|&index| grid.samples[index] == value),
-            step: outline.value(),
+            edge_step: outline.value(),
         }
     }
 }

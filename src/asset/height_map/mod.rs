@@ -1,4 +1,8 @@
 //! Grids of heights, and the files that hold them.
+//!
+//! `read` detects the format, whose reader returns a `grid`. In that, a *void* is a sample for
+//! which the survey has no data. `markers` finds the voids that a file does not declare, `voids`
+//! fills them all, and the result is a `map`.
 
 mod earth;
 #[cfg(feature = "tiff")]

@@ -17,34 +17,37 @@ pub struct HeightMapOptions {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum HeightEncoding {
-    /// `Grey`, or `Signed` where the ground runs smoothly from 0 to 65535. An image in colour is
-    /// `Terrarium` if its path has that word, and `Mapbox` if it has `mapbox` or `terrain-rgb`.
+    /// A grey image is `Grey`, or `Signed` if its ground wraps smoothly from level 0 to level
+    /// 65535. A colour image is `Terrarium` if its path contains that word, and `Mapbox` if it
+    /// contains `mapbox` or `terrain-rgb`. Any other colour image is an error.
     #[default]
     Auto,
-    /// The grey level, from 0 to 255 or to 65535.
+    /// The height is the grey level, from 0 to 255 or to 65535.
     Grey,
-    /// Sixteen bits of grey that hold a signed number, so that 65535 is −1.
+    /// The 16-bit grey level is a signed number, so that 65535 is −1.
     Signed,
-    /// Metres, as `red × 256 + green + blue / 256 − 32768`.
+    /// The height in metres is `red × 256 + green + blue / 256 − 32768`.
     Terrarium,
-    /// Metres, as `(red × 65536 + green × 256 + blue) / 10 − 10000`.
+    /// The height in metres is `(red × 65536 + green × 256 + blue) / 10 − 10000`.
     #[doc(alias = "TerrainRGB")]
     Mapbox,
 }
 
-/// Which samples of a [`HeightMap`](super::HeightMap) are voids. A void takes its height from the
-/// ground around it, where it would otherwise be a pit or a spike.
+/// Which samples of a [`HeightMap`](super::HeightMap) are voids, for which there is no data.
+///
+/// A void would be a pit or a spike, so it takes its height from the ground around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "nodata")]
 pub enum NoData {
-    /// Transparent pixels, the value that the file names, and the usual markers, such as −9999,
-    /// where they cannot be part of the landscape.
+    /// Voids are transparent pixels and the no-data value that the file declares. So are the usual
+    /// markers, such as −9999, where they cannot be part of the landscape.
     #[default]
     Auto,
-    /// Transparent pixels, the value that the file names, and this one, which may be NaN.
+    /// Voids are transparent pixels, the no-data value that the file declares, and this value,
+    /// which may be NaN.
     Value(f32),
-    /// None: every sample is a height.
+    /// There are no voids: every sample is a height.
     None,
 }
 

@@ -1,4 +1,4 @@
-//! Telling the formats apart.
+//! Loading a height map, and detecting its format.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -17,6 +17,8 @@ use crate::platform::{Assets, background};
 
 impl HeightMap {
     /// Loads a file while frames go on. The future borrows nothing.
+    ///
+    /// It fails if the file cannot be read, or as [`decode`](Self::decode) does.
     pub fn load(assets: &Assets, path: impl AsRef<Path>) -> LocalBoxFuture<'static, Result<Self>> {
         Self::load_with(assets, path, HeightMapOptions::default())
     }
@@ -37,13 +39,17 @@ impl HeightMap {
         })
     }
 
-    /// The map in the bytes of an image, a GeoTIFF file (with the `tiff` feature) or an SRTM tile.
+    /// Reads a map from the bytes of an image, an SRTM tile or, with the Cargo feature `tiff`, a
+    /// GeoTIFF file.
+    ///
+    /// It fails if the file is damaged, if an image is in colour, if every sample is a void, or if
+    /// a side is not from 2 to [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         Self::decode_with(bytes, "", HeightMapOptions::default())
     }
 
-    /// Like [`decode`](Self::decode), with options. The file's `path` is not opened, but it tells
-    /// where a tile lies and how it is encoded.
+    /// Like [`decode`](Self::decode), with options. The file's `path` is not opened, but it can
+    /// tell where a tile lies and how it is encoded.
     pub fn decode_with(
         bytes: &[u8],
         path: impl AsRef<Path>,
@@ -58,12 +64,13 @@ impl HeightMap {
         Ok(map)
     }
 
-    /// The grey levels of an image, at its full depth, with voids filled as [`NoData::Auto`] says.
+    /// Makes a map from the grey levels of an image, at its full bit depth. Voids are found as
+    /// [`NoData::Auto`] describes, and filled. It fails as [`decode`](Self::decode) does.
     pub fn from_image(image: &DynamicImage) -> Result<Self> {
         Self::from_image_with(image, NoData::Auto)
     }
 
-    /// The grey levels of an image, with a choice of what counts as a void.
+    /// Like [`from_image`](Self::from_image), with a choice of which samples are voids.
     pub fn from_image_with(image: &DynamicImage, no_data: NoData) -> Result<Self> {
         let options = HeightMapOptions { no_data, ..Default::default() };
         Self::from_grid(read_image(image, Path::new(""), &options)?, "", no_data)
@@ -85,6 +92,7 @@ fn read_file(bytes: &[u8], path: &Path, options: &HeightMapOptions) -> Result<Gr
         [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, 8, ..] => {
             fail!(Terrain, "The file is a ZIP or gzip archive; unpack it first.")
         }
+        // A TIFF file gives its byte order, and then 42, or 43 for BigTIFF.
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
             #[cfg(not(feature = "tiff"))]
             fail!(Unsupported, "To read a TIFF file, turn on mini3d's `tiff` feature.");
@@ -96,9 +104,9 @@ fn read_file(bytes: &[u8], path: &Path, options: &HeightMapOptions) -> Result<Gr
         _ if srtm::recognises(bytes, path) => return srtm::read(bytes, path, options.no_data),
         _ => {}
     }
-    // The header is enough to refuse a size. What it cannot tell, decoding will.
-    if let Ok(size) = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_dimensions()
-    {
+    // The header is enough to refuse a size. If it is unreadable, decoding will say why.
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    if let Ok(size) = reader.into_dimensions() {
         check_size(size)?;
     }
     read_image(&decode_image(bytes)?, path, options)

@@ -15,8 +15,8 @@ const VOID: f32 = -32768.0;
 
 /// The format has no signature, so only the name or the length can tell.
 pub(super) fn recognises(bytes: &[u8], path: &Path) -> bool {
-    let is_named = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("hgt"));
-    is_named || published_size(bytes).is_some() && image::guess_format(bytes).is_err()
+    let is_named = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hgt"));
+    is_named || (published_size(bytes).is_some() && image::guess_format(bytes).is_err())
 }
 
 pub(super) fn read(bytes: &[u8], path: &Path, no_data: NoData) -> Result<Grid> {
@@ -37,14 +37,13 @@ pub(super) fn read(bytes: &[u8], path: &Path, no_data: NoData) -> Result<Grid> {
         grid.mark(VOID);
     }
 
-    let latitude = southern_edge(path).map(|south| south + 0.5).unwrap_or_else(|| {
-        grid.warnings.push(
-            "An SRTM tile's name, such as N48E009.hgt, gives its latitude. Without it, the tile \
-             is as wide as one at the equator."
-                .into(),
-        );
-        0.0
-    });
+    let latitude = southern_edge(path).map(|south| south + 0.5);
+    if latitude.is_none() {
+        let warning = "An SRTM tile's name, such as N48E009.hgt, gives its latitude. Without it, \
+                       the tile is as wide as one at the equator.";
+        grid.warnings.push(warning.into());
+    }
+    let latitude = latitude.unwrap_or(0.0);
     let cells = DVec2::new((columns - 1).into(), (rows - 1).into());
     grid.cell_size = Some((metres_per_degree(latitude) / cells).as_vec2());
     Ok(grid)
@@ -59,14 +58,14 @@ fn southern_edge(path: &Path) -> Option<f64> {
     let name = path.file_name()?.as_encoded_bytes().to_ascii_uppercase();
     name.windows(5).find_map(|letters| match *letters {
         [
-            half @ (b'N' | b'S'),
+            hemisphere @ (b'N' | b'S'),
             tens @ b'0'..=b'8',
             ones @ b'0'..=b'9',
             b'E' | b'W',
             b'0' | b'1',
         ] => {
             let degrees = f64::from((tens - b'0') * 10 + (ones - b'0'));
-            Some(if half == b'N' { degrees } else { -degrees })
+            Some(if hemisphere == b'N' { degrees } else { -degrees })
         }
         _ => None,
     })

@@ -6,9 +6,12 @@ use super::options::NoData;
 use crate::error::{Result, fail};
 
 impl HeightMap {
-    /// One map from tiles of one size, given row after row with `across` in a row.
+    /// Joins tiles into one map. They are listed row after row, with `across` tiles in each row.
     ///
     /// Where neighbours repeat each other's edges, as SRTM tiles do, each edge is taken once.
+    ///
+    /// It fails if the tiles differ in size or do not make whole rows, or if a side of the result
+    /// would exceed [`MAX_SIDE`](Self::MAX_SIDE).
     ///
     /// ```
     /// use mini3d::prelude::*;
@@ -22,22 +25,24 @@ impl HeightMap {
     #[doc(alias("mosaic", "stitch", "merge"))]
     pub fn join(across: usize, tiles: &[Self]) -> Result<Self> {
         let count = tiles.len();
-        let Some(first) = tiles.first().filter(|_| count.checked_rem(across) == Some(0)) else {
+        if count == 0 || !count.is_multiple_of(across) {
             fail!(Terrain, "{count} tiles do not make whole rows of {across}.");
-        };
+        }
+        let first = &tiles[0];
         if let Some(other) = tiles.iter().find(|tile| tile.size() != first.size()) {
             fail!(Terrain, "Tiles of {:?} and {:?} cannot be joined.", first.size(), other.size());
         }
         let (columns, rows) = (first.size().0 as usize, first.size().1 as usize);
         let overlap = usize::from(share_edges(across, tiles));
-        let joined = |side: usize, tiles: usize| {
-            u32::try_from((side - overlap).saturating_mul(tiles).saturating_add(overlap))
+        let joined_side = |side: usize, tile_count: usize| {
+            let samples = (side - overlap).saturating_mul(tile_count).saturating_add(overlap);
+            u32::try_from(samples).unwrap_or(u32::MAX)
         };
-        let size = [joined(columns, across), joined(rows, count / across)];
-        let size = size.map(|side| side.unwrap_or(u32::MAX)).into();
+        let size = (joined_side(columns, across), joined_side(rows, count / across));
         check_size(size)?;
 
         let mut samples = Vec::with_capacity(size.0 as usize * size.1 as usize);
+        // Every tile but the first in each direction skips the edge that it shares.
         for (band_index, band) in tiles.chunks_exact(across).enumerate() {
             for row in overlap.min(band_index)..rows {
                 for (tile_index, tile) in band.iter().enumerate() {
@@ -45,7 +50,7 @@ impl HeightMap {
                 }
             }
         }
-        // Cells narrow towards the poles, so the tiles' own sizes differ.
+        // Cells narrow towards the poles, so the tiles' own sizes differ, and their mean is used.
         let cell_sizes = tiles.iter().map(|tile| Some(tile.cell_size()? / count as f32));
         let mut map =
             first.derive(Grid { cell_size: cell_sizes.sum(), ..Grid::new(size, samples) })?;
@@ -54,10 +59,13 @@ impl HeightMap {
         Ok(map)
     }
 
-    /// The part of `size` samples whose first column and row are at `corner`.
+    /// Cuts out a map of `size` columns and rows, whose first column and row are at `corner`.
+    ///
+    /// It fails if that area leaves the map, or is smaller than 2 × 2.
     pub fn crop(&self, corner: (u32, u32), size: (u32, u32)) -> Result<Self> {
         check_size(size)?;
-        let ((left, top), (columns, rows)) = (corner, self.size());
+        let (left, top) = corner;
+        let (columns, rows) = self.size();
         if left.saturating_add(size.0) > columns || top.saturating_add(size.1) > rows {
             fail!(Terrain, "{size:?} samples from {corner:?} leave the map of {columns} × {rows}.");
         }
@@ -75,19 +83,25 @@ impl HeightMap {
 /// Whether each tile ends with the column and the row with which its neighbours begin.
 fn share_edges(across: usize, tiles: &[HeightMap]) -> bool {
     let (columns, rows) = tiles[0].size();
-    let (mut compared, mut equal) = (0, 0);
+    let mut compared = 0;
+    let mut equal = 0;
     let mut compare = |a: Option<f32>, b: Option<f32>| {
         compared += 1;
         equal += usize::from(a == b);
     };
     for (index, tile) in tiles.iter().enumerate() {
-        if (index + 1) % across != 0 {
-            (0..rows).for_each(|z| compare(tile.get(columns - 1, z), tiles[index + 1].get(0, z)));
+        let is_last_in_row = (index + 1).is_multiple_of(across);
+        if !is_last_in_row {
+            for row in 0..rows {
+                compare(tile.get(columns - 1, row), tiles[index + 1].get(0, row));
+            }
         }
         if let Some(below) = tiles.get(index + across) {
-            (0..columns).for_each(|x| compare(tile.get(x, rows - 1), below.get(x, 0)));
+            for column in 0..columns {
+                compare(tile.get(column, rows - 1), below.get(column, 0));
+            }
         }
     }
-    // A void on an edge is filled differently in each tile.
+    // A void on an edge is filled differently in each tile, so a tenth may differ.
     equal >= compared - compared / 10
 }

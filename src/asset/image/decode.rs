@@ -42,7 +42,8 @@ pub(in crate::asset) fn decode_named(bytes: &[u8]) -> Result<DynamicImage> {
         .ok_or_else(|| Error::Texture(format!("it is not a {DEFAULT_FORMATS} image")))
 }
 
-/// Returns `false` only if the header shows that the image is opaque, and the file is not truncated.
+/// Returns `false` only if the header shows that the image is opaque, and the file is not
+/// truncated.
 pub(in crate::asset) fn may_have_alpha(bytes: &[u8]) -> bool {
     let Ok(Format::Common(format)) = format::detect(bytes) else { return true };
     let Ok(decoder) = open(bytes, format) else { return true };

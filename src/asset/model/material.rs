@@ -116,8 +116,8 @@ impl Material {
 
     /// Takes out the maps whose image could not be loaded.
     pub(crate) fn remove_maps(&mut self, is_missing: impl Fn(&TextureMap) -> bool) {
-        // Without the map that masks them, these values would cover everything: the
-        // whole surface would glow, shine or be metal.
+        // Without the map that masks them, these values would cover everything: the whole surface
+        // would glow, shine or be metal.
         if self.emissive_map.as_ref().is_some_and(&is_missing) {
             self.emissive = Vec3::ZERO;
         }
@@ -164,7 +164,8 @@ pub enum AlphaMode {
 pub struct TextureMap {
     /// An index into [`ModelData::images`](crate::ModelData::images).
     pub image: usize,
-    /// The texture coordinates to use: 0 for the geometry's `uvs`, or 1 for the part's `second_uvs`.
+    /// The texture coordinates to use: 0 for the geometry's `uvs`, or 1 for the part's
+    /// `second_uvs`.
     pub uv_set: u8,
     /// The transform from those coordinates to the image's, where (0, 0) is the bottom left.
     pub transform: Affine2,

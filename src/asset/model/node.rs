@@ -15,7 +15,8 @@ pub struct Node {
     pub transform: Transform,
     /// The indices of the parts that are drawn here. Several nodes may draw one part.
     pub parts: Vec<usize>,
-    /// The index of a skin. Parts that have joints then follow the skin's joints, and not this node.
+    /// The index of a skin. Parts that have joints then follow the skin's joints, and not this
+    /// node.
     pub skin: Option<usize>,
     /// The weight of each morph target of its parts, when no clip plays. A missing one is 0.
     pub morph_weights: Vec<f32>,

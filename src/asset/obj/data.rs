@@ -35,7 +35,8 @@ pub struct Obj {
 }
 
 impl Obj {
-    /// Iterates over the corners of every triangle of every part, relative to [`origin`](Self::origin).
+    /// Iterates over the corners of every triangle of every part, relative to
+    /// [`origin`](Self::origin).
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
         self.parts.iter().flat_map(|part| part.geometry.triangles())
     }

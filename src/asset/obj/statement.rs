@@ -35,7 +35,8 @@ fn continued(line: &[u8]) -> Option<&[u8]> {
 
 /// Splits a statement into its keyword, in lower case, and the rest.
 pub(super) fn split_keyword(statement: &str) -> (Cow<'_, str>, &str) {
-    // Concatenated files have byte order marks in the middle; ZBrush ends with a NUL, and DOS with ^Z.
+    // Concatenated files have byte order marks in the middle; ZBrush ends with a NUL, and DOS with
+    // ^Z.
     let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\0' | '\x1A');
     let (keyword, rest) = split_word(statement.trim_matches(is_padding));
     if keyword.bytes().any(|byte| byte.is_ascii_uppercase()) {

@@ -1,10 +1,10 @@
-//! From a file's tables to parts.
+//! Making parts from a file's tables.
 
 use std::mem;
 
 use glam::{Vec2, Vec3};
 
-use super::elements::Tables;
+use super::tables::{NOT_AN_INDEX, Tables};
 use crate::asset::job::Job;
 use crate::asset::model::Part;
 use crate::asset::polygon::Triangulator;
@@ -13,20 +13,20 @@ use crate::asset::{colors, normals};
 use crate::error::Result;
 use crate::geometry::{self, Geometry, Primitive};
 
-/// With fewer corners than this, one thread makes the normals sooner than several.
+/// Below this many corners, one thread makes the normals faster than several.
 const MANY_CORNERS: usize = 100_000;
 
 /// Where each corner of each triangle came from, for the attributes that faces have.
 #[derive(Default)]
 struct Sources {
-    /// For each triangle.
+    /// For each triangle, the index of its face.
     faces: Vec<u32>,
     /// For each corner of a triangle, its index among the corners of the faces.
     corners: Vec<u32>,
 }
 
-/// A mesh, or else lines, or else points. A mesh has one part for each of `texture_count` textures,
-/// whose `material` is that texture's number.
+/// Makes a mesh, or else lines, or else points. A mesh has a part for each of the `texture_count`
+/// textures that it uses, whose `material` is that texture's number.
 pub fn parts(
     mut tables: Tables,
     texture_count: usize,
@@ -34,10 +34,9 @@ pub fn parts(
     job: &Job,
 ) -> Result<Vec<Part>> {
     check_indices(&tables, report)?;
-    check_attributes(&mut tables, report);
+    repair_attributes(&mut tables, report);
     colors::make_linear(&mut tables.colors);
     colors::make_linear(&mut tables.face_colors);
-    let is_finite = |vertex: &u32| tables.positions[*vertex as usize].is_finite();
     let has_broken_positions = !tables.positions.iter().all(|position| position.is_finite());
     if has_broken_positions {
         report.warn(0, "a position is not finite; whatever uses it is left out");
@@ -55,19 +54,7 @@ pub fn parts(
             triangulate(&tables, report)
         };
     if indices.is_empty() {
-        primitive = Primitive::Lines;
-        let edges = tables.edges.chunks(2).filter(|edge| edge.iter().all(is_finite));
-        indices = edges.flatten().copied().collect();
-    }
-    if indices.is_empty() {
-        primitive = Primitive::Points;
-        // Scanners write NaN for each direction in which they saw nothing.
-        if has_broken_positions {
-            indices = (0..tables.positions.len() as u32).filter(is_finite).collect();
-        }
-        if tables.positions.is_empty() || has_broken_positions && indices.is_empty() {
-            return Err(report.error(0, "this PLY file has no vertices with finite positions"));
-        }
+        (primitive, indices) = lines_or_points(&tables, has_broken_positions, report)?;
     }
 
     let mut geometry = Geometry {
@@ -84,7 +71,9 @@ pub fn parts(
     }
     let material = (texture_count > 0).then_some(0);
     if primitive != Primitive::Triangles {
-        geometry.normals.iter_mut().filter(|it| **it == Vec3::ZERO).for_each(|it| *it = Vec3::Y);
+        for normal in geometry.normals.iter_mut().filter(|normal| **normal == Vec3::ZERO) {
+            *normal = Vec3::Y;
+        }
         return Ok(vec![Part { material, ..geometry.into() }]);
     }
     complete_normals(&mut geometry, report, job)?;
@@ -95,36 +84,65 @@ pub fn parts(
     Ok(vec![Part { material, ..geometry.into() }])
 }
 
+/// What to draw of a file that has no triangles.
+fn lines_or_points(
+    tables: &Tables,
+    has_broken_positions: bool,
+    report: &Report,
+) -> Result<(Primitive, Vec<u32>)> {
+    let is_finite = |vertex: &u32| tables.positions[*vertex as usize].is_finite();
+    let edges = tables.edges.chunks(2).filter(|edge| edge.iter().all(is_finite));
+    let mut indices: Vec<u32> = edges.flatten().copied().collect();
+    if !indices.is_empty() {
+        return Ok((Primitive::Lines, indices));
+    }
+    // Scanners write NaN for each direction in which they saw nothing.
+    if has_broken_positions {
+        indices = (0..tables.positions.len() as u32).filter(is_finite).collect();
+    }
+    if tables.positions.is_empty() || (has_broken_positions && indices.is_empty()) {
+        return Err(report.error(0, "this PLY file has no vertices with finite positions"));
+    }
+    Ok((Primitive::Points, indices))
+}
+
 fn check_indices(tables: &Tables, report: &Report) -> Result<()> {
     let count = tables.positions.len();
     let is_outside = |&vertex: &u32| vertex as usize >= count;
     let (place, vertex) = if let Some(corner) = tables.corners.iter().position(is_outside) {
-        let mut end = 0;
-        let before = tables.face_sizes.iter().take_while(|&&size| {
-            end += size as usize;
-            end <= corner
-        });
-        (format!("`face` {}", before.count()), tables.corners[corner])
+        (format!("`face` {}", face_of_corner(tables, corner)), tables.corners[corner])
     } else if let Some(end) = tables.edges.iter().position(is_outside) {
         (format!("`edge` {}", end / 2), tables.edges[end])
     } else {
         return Ok(());
     };
     let cause = match vertex {
-        u32::MAX => "an index is negative or no whole number".into(),
+        NOT_AN_INDEX => "an index is negative or not a whole number".into(),
         _ => format!("there is no vertex {vertex}: the file has only {count}, counted from 0"),
     };
     Err(report.error(0, format!("{place}: {cause}")))
 }
 
-fn check_attributes(tables: &mut Tables, report: &mut Report) {
+fn face_of_corner(tables: &Tables, corner: usize) -> usize {
+    let mut end = 0;
+    for (face, &size) in tables.face_sizes.iter().enumerate() {
+        end += size as usize;
+        if corner < end {
+            return face;
+        }
+    }
+    tables.face_sizes.len()
+}
+
+fn repair_attributes(tables: &mut Tables, report: &mut Report) {
     let corner_uvs = tables.corner_uvs.len();
     let faces = tables.face_sizes.len();
     if corner_uvs > 0 && corner_uvs != 2 * tables.corners.len() {
         report.warn(0, "`texcoord` does not have two numbers for each corner; it is left out");
         tables.corner_uvs.clear();
     }
-    // Strips have no such attributes, so beside them the faces' cannot be matched up.
+    // Strips have no attributes, so in a file that also has strips these cannot be matched to
+    // faces.
     if tables.face_colors.len() != faces {
         tables.face_colors.clear();
     }
@@ -150,14 +168,16 @@ fn triangulate(tables: &Tables, report: &mut Report) -> (Vec<u32>, Sources) {
         let start = end;
         end += size;
         let vertices = &tables.corners[start as usize..end as usize];
+        let is_finite = |&vertex: &u32| tables.positions[vertex as usize].is_finite();
+        let position = |&vertex: &u32| tables.positions.exact(vertex);
         let triangles = match size {
             0..3 => {
                 report.warn(0, "a face has fewer than three corners; it is left out");
                 continue;
             }
-            _ if !vertices.iter().all(|&it| tables.positions[it as usize].is_finite()) => continue,
+            _ if !vertices.iter().all(is_finite) => continue,
             3 => &[0, 1, 2],
-            _ => triangulator.triangulate(vertices.iter().map(|&it| tables.positions.exact(it))),
+            _ => triangulator.triangulate(vertices.iter().map(position)),
         };
         sources.corners.extend(triangles.iter().map(|corner| start + corner));
         sources.faces.resize(sources.corners.len() / 3, face);
@@ -166,10 +186,10 @@ fn triangulate(tables: &Tables, report: &mut Report) -> (Vec<u32>, Sources) {
     (indices.collect(), sources)
 }
 
-/// Takes out the vertices whose positions are not finite, which no index names.
+/// Takes out the vertices whose positions are not finite, and that no index uses.
 fn remove_broken_vertices(geometry: &mut Geometry) {
-    let kept: Vec<u32> =
-        (0..).zip(&geometry.positions).filter(|it| it.1.is_finite()).map(|it| it.0).collect();
+    let is_finite = |&vertex: &u32| geometry.positions[vertex as usize].is_finite();
+    let kept: Vec<u32> = (0..geometry.positions.len() as u32).filter(is_finite).collect();
     let renumber = |index: &u32| kept.partition_point(|vertex| vertex < index) as u32;
     let indices = geometry.indices.iter().map(renumber).collect();
     *geometry = Geometry { indices, ..gather(geometry, &kept) };
@@ -190,7 +210,8 @@ fn gather(geometry: &Geometry, vertices: &[u32]) -> Geometry {
     }
 }
 
-/// Keeps the order of the triangles and of their corners.
+/// Generates normals if they are missing or broken. This keeps the order of the triangles and of
+/// their corners.
 fn complete_normals(geometry: &mut Geometry, report: &mut Report, job: &Job) -> Result<()> {
     let crease_angle = job.options.crease_angle;
     let is_zero = |&index: &u32| geometry.normals[index as usize] == Vec3::ZERO;
@@ -219,12 +240,16 @@ fn split_by_face(
     // The last group is for the faces that have no texture.
     let mut groups = vec![Vec::new(); texture_count + 1];
     for (triangle, &face) in sources.faces.iter().enumerate() {
-        let texture = tables.face_textures.get(face as usize).map_or(0, |&it| it as usize);
+        let texture =
+            tables.face_textures.get(face as usize).map_or(0, |&texture| texture as usize);
         groups[texture.min(texture_count)].extend(3 * triangle..3 * triangle + 3);
     }
     let corner_uvs: &[Vec2] = bytemuck::cast_slice(&tables.corner_uvs);
-    let used = groups.iter().enumerate().filter(|(_, corners)| !corners.is_empty());
-    let part = |(texture, corners): (usize, &Vec<usize>)| {
+    let mut parts = Vec::new();
+    for (texture, corners) in groups.iter().enumerate() {
+        if corners.is_empty() {
+            continue;
+        }
         let vertices: Vec<u32> = corners.iter().map(|&corner| geometry.indices[corner]).collect();
         let mut own = gather(geometry, &vertices);
         if own.colors.is_empty() && !tables.face_colors.is_empty() {
@@ -232,9 +257,10 @@ fn split_by_face(
             own.colors = corners.iter().map(color).collect();
         }
         if !corner_uvs.is_empty() {
-            own.uvs = corners.iter().map(|&it| corner_uvs[sources.corners[it] as usize]).collect();
+            let uv = |&corner: &usize| corner_uvs[sources.corners[corner] as usize];
+            own.uvs = corners.iter().map(uv).collect();
         }
-        Part { material: (texture < texture_count).then_some(texture), ..own.into() }
-    };
-    used.map(part).collect()
+        parts.push(Part { material: (texture < texture_count).then_some(texture), ..own.into() });
+    }
+    parts
 }

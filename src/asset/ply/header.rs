@@ -39,7 +39,7 @@ impl Scalar {
             "uint64" => Self::U64,
             "float" | "float32" => Self::F32,
             "double" | "float64" => Self::F64,
-            _ => return Err(format!("{} is not a type of PLY's", quote(name))),
+            _ => return Err(format!("{} is not a PLY type", quote(name))),
         })
     }
 
@@ -55,7 +55,7 @@ impl Scalar {
 
 /// A column of a table.
 pub struct Property {
-    /// In lower case.
+    /// The name, in lower case.
     pub name: String,
     pub scalar: Scalar,
     /// For a list, the type of its length.
@@ -64,7 +64,7 @@ pub struct Property {
 
 /// A table.
 pub struct Element {
-    /// In lower case.
+    /// The name, in lower case.
     pub name: String,
     pub count: u64,
     pub properties: Vec<Property>,
@@ -75,12 +75,14 @@ pub struct Header {
     pub elements: Vec<Element>,
     /// The images that MeshLab's `comment TextureFile` names.
     pub textures: Vec<String>,
+    /// How many lines the header has.
     pub lines: u64,
 }
 
 /// Takes the header off `bytes`.
 pub fn parse(bytes: &mut &[u8], report: &Report) -> Result<Header> {
-    // Binary data may start with a line feed, so a CR ends the header alone if it ends line 1 alone.
+    // Binary data may start with an LF, which must not be taken for the second half of a CRLF.
+    // So the first line decides whether lines end in LF, or in a CR alone.
     let first_end = memchr::memchr2(b'\n', b'\r', bytes).map_or(&[][..], |at| &bytes[at..]);
     let ends_with_cr = matches!(first_end, [b'\r', next, ..] if !matches!(next, b'\n' | b'\r'));
     let line_end = if ends_with_cr { b'\r' } else { b'\n' };
@@ -111,11 +113,13 @@ impl Header {
             _ => return self.add_other(line, &words),
         };
         let element = self.elements.last_mut().ok_or("this property comes before any element")?;
-        let (scalar, list) = (Scalar::parse(scalar)?, list.map(Scalar::parse).transpose()?);
+        let scalar = Scalar::parse(scalar)?;
+        let list = list.map(Scalar::parse).transpose()?;
         element.properties.push(Property { name: name.into(), scalar, list });
         Ok(())
     }
 
+    /// Adds a line that does not declare a property.
     fn add_other(&mut self, line: &str, words: &[&str]) -> Result<(), String> {
         match *words {
             ["format", "ascii", ..] => self.encoding = Encoding::Text,
@@ -131,7 +135,7 @@ impl Header {
                 self.textures.push(after_comment["texturefile".len()..].trim().into());
             }
             ["format" | "element" | "property", ..] => {
-                return Err(format!("{} is not a declaration of PLY's", quote(line)));
+                return Err(format!("{} is not a PLY declaration", quote(line)));
             }
             // Comments, and the lines of their own that some exporters add.
             _ => {}

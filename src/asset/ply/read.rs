@@ -1,8 +1,8 @@
 //! Reading a whole PLY file, with the textures that it names.
 
 use super::build;
-use super::elements::Tables;
 use super::header::{self, Encoding};
+use super::tables::Tables;
 use super::values::{Binary, Text};
 use crate::asset::files::Files;
 use crate::asset::job::Job;

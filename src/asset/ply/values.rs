@@ -11,7 +11,7 @@ pub trait Values {
     /// How many bytes are left.
     fn left(&self) -> usize;
     /// The fewest bytes that a number of this type takes.
-    fn least_size(scalar: Scalar) -> usize;
+    fn min_size(scalar: Scalar) -> usize;
     /// The line of the current row, or 0 if there are no lines.
     fn line(&self) -> u64;
 }
@@ -62,7 +62,7 @@ impl<const BIG_ENDIAN: bool> Values for Binary<'_, BIG_ENDIAN> {
         self.0.len()
     }
 
-    fn least_size(scalar: Scalar) -> usize {
+    fn min_size(scalar: Scalar) -> usize {
         scalar.size()
     }
 
@@ -71,10 +71,12 @@ impl<const BIG_ENDIAN: bool> Values for Binary<'_, BIG_ENDIAN> {
     }
 }
 
-/// Each row is a line.
+/// The numbers of a text file, in which each row is a line.
 pub struct Text<'a> {
+    /// The lines after the current one.
     pub rest: &'a [u8],
     pub line: u64,
+    /// What is left of the current line.
     pub row: &'a [u8],
 }
 
@@ -98,7 +100,8 @@ impl Values for Text<'_> {
         text::parse_number(word.ok_or("it has fewer numbers than the header declares")?)
     }
 
-    /// Where a count in the header is wrong, rows of one table are taken for those of another.
+    /// Extra numbers are an error. They usually mean that a count in the header is wrong, so that
+    /// the rows of one table are being read as those of another.
     fn end_row(&mut self) -> Result<(), String> {
         match text::take_word(&mut self.row) {
             Some(word) if !word.starts_with(b"#") => {
@@ -112,7 +115,7 @@ impl Values for Text<'_> {
         self.rest.len() + self.row.len()
     }
 
-    fn least_size(_: Scalar) -> usize {
+    fn min_size(_: Scalar) -> usize {
         1
     }
 

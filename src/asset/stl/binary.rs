@@ -4,10 +4,10 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 use bytemuck::try_zeroed_vec;
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
+use super::colors::corner_colors;
 use super::facets;
-use crate::asset::colors::make_linear;
 use crate::asset::input::Input;
 use crate::asset::job::Job;
 use crate::asset::model::ModelData;
@@ -22,20 +22,21 @@ pub const COUNT_BYTES: Range<usize> = HEADER_BYTES..FIRST_FACET;
 
 /// A normal, three positions, and an attribute of 16 bits.
 type Facet = [u8; 50];
+const POSITION_BYTES: Range<usize> = 12..48;
 
 /// How many triangles one thread decodes at a time.
 const BATCH: usize = 1 << 12;
-
-/// The bit of an attribute that says whether the rest is a colour.
-const COLOR_FLAG: u16 = 1 << 15;
+/// Below this many triangles, one thread is faster than several.
+const MANY_TRIANGLES: usize = 16 * BATCH;
 
 fn stated_count(bytes: &[u8]) -> Option<u64> {
     Some(u32::from_le_bytes(*bytes.get(HEADER_BYTES..)?.first_chunk()?).into())
 }
 
-/// Whether a file that begins with `start` has just the `length` that its count asks for.
+/// Whether a file that begins with `start` has exactly the `length` that its count asks for.
 pub fn has_binary_length(start: &[u8], length: u64) -> bool {
-    stated_count(start).is_some_and(|count| FIRST_FACET as u64 + 50 * count == length)
+    let Some(count) = stated_count(start) else { return false };
+    length == FIRST_FACET as u64 + count * size_of::<Facet>() as u64
 }
 
 pub(in crate::asset) async fn read(
@@ -62,10 +63,11 @@ pub(in crate::asset) async fn read(
             let mut bytes = vec![0; size_of::<Facet>() * attributes.len()];
             reader.read_exact(&mut bytes).map(|()| Batch { bytes, positions, normals, attributes })
         });
-    let outcomes = job.map(batches, count > 16 * BATCH, |batch| batch.map(Batch::decode)).await?;
+    let outcomes =
+        job.map(batches, count > MANY_TRIANGLES, |batch| batch.map(Batch::decode)).await?;
     let is_finite = outcomes.into_iter().collect::<io::Result<Vec<bool>>>().map_err(unreadable)?;
 
-    let colors = colors(&header[..HEADER_BYTES], &attributes, &mut report);
+    let colors = corner_colors(&header[..HEADER_BYTES], &attributes, &mut report);
     let mut geometry = Geometry { positions, normals, colors, ..Default::default() };
     if is_finite.contains(&false) {
         facets::remove_broken(&mut geometry, &mut report);
@@ -77,6 +79,7 @@ pub(in crate::asset) async fn read(
     Ok(ModelData { warnings: report.warnings.0, ..data })
 }
 
+/// How many triangles to read, going by the stated count and the file's length.
 fn facet_count(input: &Input, report: &mut Report) -> Result<usize> {
     let stated = stated_count(&input.start);
     let stated = stated.ok_or_else(|| report.error(0, "this STL file is cut short"))?;
@@ -111,77 +114,19 @@ impl Batch<'_> {
     /// Returns whether all positions are finite.
     fn decode(self) -> bool {
         let facets: &[Facet] = self.bytes.as_chunks().0;
-        let corners = self
-            .positions
-            .as_chunks_mut::<3>()
-            .0
-            .iter_mut()
-            .zip(self.normals.as_chunks_mut::<3>().0);
+        let (positions, _) = self.positions.as_chunks_mut::<3>();
+        let (normals, _) = self.normals.as_chunks_mut::<3>();
+        let outputs = positions.iter_mut().zip(normals).zip(self.attributes);
         let mut is_finite = true;
-        for ((facet, attribute), (positions, normals)) in
-            facets.iter().zip(self.attributes).zip(corners)
-        {
-            let words = facet[12..48].as_chunks::<4>().0;
+        for (facet, ((positions, normals), attribute)) in facets.iter().zip(outputs) {
+            let words = facet[POSITION_BYTES].as_chunks::<4>().0;
             let numbers: [f32; 9] = std::array::from_fn(|index| f32::from_le_bytes(words[index]));
             is_finite &= numbers.iter().fold(true, |all, number| all & number.is_finite());
             *positions = bytemuck::cast(numbers);
             *normals = [facets::normal(*positions); 3];
-            *attribute = u16::from_le_bytes([facet[48], facet[49]]);
+            let [.., low, high] = *facet;
+            *attribute = u16::from_le_bytes([low, high]);
         }
         is_finite
     }
-}
-
-/// The linear colour of each corner, if the file has colours.
-fn colors(header: &[u8], attributes: &[u16], report: &mut Report) -> Vec<Vec4> {
-    let default =
-        memchr::memmem::find(header, b"COLOR=").and_then(|at| header[at + 6..].first_chunk());
-    let mut colors = match default {
-        Some(&default) => materialise_colors(attributes, default, report),
-        None if attributes.iter().any(has_flag) => viscam_colors(attributes, report),
-        None => Vec::new(),
-    };
-    make_linear(&mut colors);
-    colors
-}
-
-fn has_flag(attribute: &u16) -> bool {
-    attribute & COLOR_FLAG != 0
-}
-
-/// The three numbers of five bits in an attribute, lowest first.
-fn channels(attribute: &u16) -> Vec3 {
-    Vec3::from([0, 5, 10].map(|shift| f32::from((attribute >> shift) & 31))) / 31.0
-}
-
-/// Materialise Magics puts a colour into the header. A triangle without the flag has its own.
-fn materialise_colors(attributes: &[u16], default: [u8; 4], report: &mut Report) -> Vec<Vec4> {
-    let default = Vec4::from(default.map(f32::from)).truncate() / 255.0;
-    // Many programs write that header and leave every attribute 0, which would be black.
-    let is_unset = attributes.iter().all(|&attribute| attribute == 0);
-    if is_unset && default == Vec3::ZERO {
-        report.warn(0, "every colour is zero; they are taken to be unset");
-        return Vec::new();
-    }
-    let color = |attribute: &u16| {
-        let is_default = is_unset || has_flag(attribute);
-        [if is_default { default } else { channels(attribute) }.extend(1.0); 3]
-    };
-    attributes.iter().flat_map(color).collect()
-}
-
-/// VisCAM and SolidView flag the triangles that have a colour, with blue lowest. Other programs
-/// keep anything at all in the attribute.
-fn viscam_colors(attributes: &[u16], report: &mut Report) -> Vec<Vec4> {
-    if !attributes.iter().all(has_flag) {
-        report
-            .warn(0, "only some triangles have an attribute that could be a colour; it is ignored");
-        return Vec::new();
-    }
-    report.warn(0, "the triangles' attributes are taken to be colours, as VisCAM writes them");
-    let color = |attribute: &u16| {
-        let [blue, green, red] = channels(attribute).to_array();
-        [Vec4::new(red, green, blue, 1.0); 3]
-    };
-    attributes.iter().flat_map(color).collect()
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::asset::warning::Report;
 use crate::geometry::Geometry;
 
-/// The normal that a triangle's winding gives. Those in files are often zero or wrong.
+/// Computes a triangle's normal from its winding. The normals in files are often zero or wrong.
 #[inline]
 pub fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a).try_normalize().unwrap_or_else(|| {
@@ -23,7 +23,7 @@ pub fn remove_broken(geometry: &mut Geometry, report: &mut Report) {
     }
     let triangles = geometry.positions.chunks(3);
     let is_kept: Vec<bool> =
-        triangles.map(|corners| corners.iter().all(|it| it.is_finite())).collect();
+        triangles.map(|corners| corners.iter().all(|corner| corner.is_finite())).collect();
     if is_kept.contains(&false) {
         report.warn(0, "a position is not finite; its triangle is left out");
         retain(&mut geometry.positions, &is_kept);

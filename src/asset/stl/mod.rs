@@ -1,6 +1,7 @@
 //! STL files: lists of triangles, in binary or as text.
 
 mod binary;
+mod colors;
 mod facets;
 mod text;
 

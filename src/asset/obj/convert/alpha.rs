@@ -12,8 +12,8 @@ use crate::asset::sampling::Wrap;
 /// About this many texels are sampled.
 const SAMPLES: usize = 4096;
 
-/// The steps of the R2 low-discrepancy sequence, whose
-/// points cover a square evenly however many are taken.
+/// The steps of the R2 low-discrepancy sequence, whose points cover a square evenly however many
+/// are taken.
 const R2: Vec2 = vec2(0.754_877_7, 0.569_840_3);
 
 /// Compression disturbs alpha a little, so these are not 0 and 255.
@@ -83,7 +83,8 @@ impl Coverage {
         Self { opaque, partial, transparent, blank }
     }
 
-    /// How to draw the surface, if its alpha is opacity. Blending keeps the edges of a cut-out soft.
+    /// How to draw the surface, if its alpha is opacity. Blending keeps the edges of a cut-out
+    /// soft.
     pub fn mode(&self) -> AlphaMode {
         if self.partial + self.transparent == 0.0 { AlphaMode::Opaque } else { AlphaMode::Blend }
     }

@@ -64,7 +64,8 @@ pub fn parse(bytes: &[u8], report: &mut Report, mut define: impl FnMut(Definitio
 }
 
 impl Definition {
-    /// Applies a statement, or returns `None` if its values are unreadable. Unknown ones are ignored.
+    /// Applies a statement, or returns `None` if its values are unreadable. Unknown ones are
+    /// ignored.
     fn set(&mut self, keyword: &str, rest: &str, line: u64) -> Option<()> {
         let mut words = statement::words(rest).filter(|word| !matches!(*word, "-halo" | "xyz"));
         let map = || (!rest.is_empty()).then(|| (line, rest.to_owned()));

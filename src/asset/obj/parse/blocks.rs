@@ -4,8 +4,8 @@ use std::io::{self, Read};
 
 use crate::text::from_utf16;
 
-/// The usual size of a block. It is small enough that
-/// a block and what is parsed from it stay in a core's own cache.
+/// The usual size of a block. It is small enough that a block and what is parsed from it stay in a
+/// core's own cache.
 pub const BLOCK_BYTES: usize = 256 << 10;
 
 /// The longest statement, with its continuation lines.

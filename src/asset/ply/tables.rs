@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::header::{Element, Header, Property, Scalar};
+use super::layout::{Column, Field, Layout, Row, Table};
 use super::values::Values;
 use crate::asset::colors;
 use crate::asset::job::Job;
@@ -21,14 +22,17 @@ const ROWS_PER_STEP: u64 = 1 << 13;
 /// The value of the spherical harmonic of degree 0, which scales the colour of a Gaussian splat.
 const SPLAT_COLOR_SCALE: f32 = 0.282_094_8;
 
+/// Stands for an index that is negative or not a whole number.
+pub const NOT_AN_INDEX: u32 = u32::MAX;
+
 /// What a file holds.
 pub struct Tables {
     pub positions: Positions,
     pub normals: Vec<Vec3>,
-    /// In sRGB, like those of the faces.
+    /// The vertices' colours. These and the faces' colours are sRGB.
     pub colors: Vec<Vec4>,
     pub uvs: Vec<Vec2>,
-    /// The vertex at each corner of each face. One that cannot be an index is `u32::MAX`.
+    /// The vertex at each corner of each face. It may be out of range, or [`NOT_AN_INDEX`].
     pub corners: Vec<u32>,
     /// How many corners each face has.
     pub face_sizes: Vec<u32>,
@@ -39,115 +43,6 @@ pub struct Tables {
     pub corner_uvs: Vec<f32>,
     /// The two vertices of each edge.
     pub edges: Vec<u32>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Table {
-    Vertices,
-    Faces,
-    Strips,
-    Edges,
-    Other,
-}
-
-/// What a column means. One that is a single number is also its place in a row's array.
-#[derive(Clone, Copy, PartialEq)]
-enum Column {
-    X,
-    Y,
-    Z,
-    NormalX,
-    NormalY,
-    NormalZ,
-    Red,
-    Green,
-    Blue,
-    Alpha,
-    U,
-    V,
-    Texture,
-    From,
-    To,
-    Corners,
-    CornerUvs,
-    Other,
-}
-
-type Row = [f64; Column::Other as usize + 1];
-
-impl Column {
-    fn of(property: &Property, table: Table) -> Self {
-        match (&*property.name, property.list.is_some(), table) {
-            ("vertex_indices" | "vertex_index", true, Table::Faces | Table::Strips) => {
-                Self::Corners
-            }
-            ("texcoord", true, Table::Faces) => Self::CornerUvs,
-            (_, true, _) => Self::Other,
-            (name, false, _) => match name {
-                "x" => Self::X,
-                "y" => Self::Y,
-                "z" => Self::Z,
-                "nx" | "normal_x" => Self::NormalX,
-                "ny" | "normal_y" => Self::NormalY,
-                "nz" | "normal_z" => Self::NormalZ,
-                "red" | "r" | "diffuse_red" | "f_dc_0" => Self::Red,
-                "green" | "g" | "diffuse_green" | "f_dc_1" => Self::Green,
-                "blue" | "b" | "diffuse_blue" | "f_dc_2" => Self::Blue,
-                "alpha" | "diffuse_alpha" => Self::Alpha,
-                "s" | "u" | "texture_u" | "texture_s" => Self::U,
-                "t" | "v" | "texture_v" | "texture_t" => Self::V,
-                "texnumber" => Self::Texture,
-                "vertex1" => Self::From,
-                "vertex2" => Self::To,
-                _ => Self::Other,
-            },
-        }
-    }
-}
-
-/// How to read the rows of one table.
-struct Layout {
-    table: Table,
-    columns: Vec<(Column, Scalar, Option<Scalar>)>,
-    has_normals: bool,
-    has_colors: bool,
-    has_uvs: bool,
-    has_texture: bool,
-}
-
-impl Layout {
-    fn of(element: &Element) -> Result<Self, String> {
-        use Column::*;
-        let table = match &*element.name {
-            "vertex" | "vertices" => Table::Vertices,
-            "face" | "faces" => Table::Faces,
-            "tristrips" => Table::Strips,
-            "edge" => Table::Edges,
-            _ => Table::Other,
-        };
-        let column = |it: &Property| (Column::of(it, table), it.scalar, it.list);
-        let columns: Vec<_> = element.properties.iter().map(column).collect();
-        let count = |wanted: Column| columns.iter().filter(|column| column.0 == wanted).count();
-        let has = |wanted: &[Column]| wanted.iter().all(|&column| count(column) > 0);
-        let table = match table {
-            Table::Vertices if !has(&[X, Y]) => {
-                return Err("the vertices have no properties `x`, `y` and `z`".into());
-            }
-            Table::Faces | Table::Strips if count(Corners) != 1 => {
-                return Err("the faces need one list property `vertex_indices`".into());
-            }
-            Table::Edges if !has(&[From, To]) => Table::Other,
-            table => table,
-        };
-        Ok(Self {
-            table,
-            has_normals: has(&[NormalX, NormalY, NormalZ]),
-            has_colors: has(&[Red, Green, Blue]),
-            has_uvs: has(&[U, V]),
-            has_texture: has(&[Texture]),
-            columns,
-        })
-    }
 }
 
 impl Tables {
@@ -171,17 +66,19 @@ impl Tables {
         };
         let length = values.left();
         let mut seen = Vec::new();
-        for element in header.elements.iter().filter(|it| it.count > 0 && !it.properties.is_empty())
-        {
-            let mut layout = Layout::of(element).map_err(|cause| report.error(0, cause))?;
-            if seen.contains(&layout.table) {
-                return Err(
-                    report.error(0, format!("there are two elements {}", quote(&element.name)))
-                );
+        for element in &header.elements {
+            if element.count == 0 || element.properties.is_empty() {
+                continue;
             }
-            seen.extend(Some(layout.table).filter(|&table| table != Table::Other));
+            let layout = Layout::of(element).map_err(|cause| report.error(0, cause))?;
+            if seen.contains(&layout.table) {
+                let cause = format!("there are two elements {}", quote(&element.name));
+                return Err(report.error(0, cause));
+            }
+            if layout.table != Table::Other {
+                seen.push(layout.table);
+            }
             check_count(element, &values, report)?;
-            layout.has_colors &= matches!(layout.table, Table::Vertices | Table::Faces);
             tables.reserve(&layout, element.count as usize);
 
             for start in (0..element.count).step_by(ROWS_PER_STEP as usize) {
@@ -197,6 +94,7 @@ impl Tables {
                 normalize_colors(colors, element, layout.table, report);
             }
         }
+        // A few bytes are only padding or a line ending.
         if values.start_row().is_ok() && values.left() > 4 {
             report.warn(values.line(), "more data follows than the header declares; it is ignored");
         }
@@ -266,6 +164,7 @@ impl Tables {
         Ok(())
     }
 
+    /// Puts single numbers into `row`, and adds lists to the tables directly.
     #[inline(always)]
     fn read_row(
         &mut self,
@@ -274,12 +173,12 @@ impl Tables {
         row: &mut Row,
     ) -> Result<(), String> {
         values.start_row()?;
-        for &(column, scalar, list) in &layout.columns {
-            let Some(length) = list else {
+        for &Field { column, scalar, list } in &layout.fields {
+            let Some(length_type) = list else {
                 row[column as usize] = values.next(scalar)?;
                 continue;
             };
-            let length = index(values.next(length)?);
+            let length = index(values.next(length_type)?);
             if length as usize > values.left() {
                 return Err("a list is longer than the rest of the file".into());
             }
@@ -299,7 +198,7 @@ impl Tables {
                     }
                 }
                 Column::CornerUvs => {
-                    // A face without a texture has an empty list.
+                    // A face without a texture has an empty list, which is padded with zeros.
                     let end = self.corner_uvs.len() + length as usize;
                     for _ in 0..length {
                         self.corner_uvs.push(values.next(scalar)? as f32);
@@ -320,14 +219,15 @@ impl Tables {
         values: &mut impl Values,
     ) -> Result<(), String> {
         let mut last = [0; 3];
-        let mut taken = 0;
+        let mut strip_length = 0;
         for _ in 0..length {
             let value = values.next(scalar)?;
-            taken = if value == -1.0 { 0 } else { taken + 1 };
+            strip_length = if value == -1.0 { 0 } else { strip_length + 1 };
             last = [last[1], last[2], index(value)];
-            if taken >= 3 {
+            if strip_length >= 3 {
+                // Every other triangle of a strip has its winding reversed.
                 let [a, b, c] = last;
-                self.corners.extend(if taken % 2 == 1 { [a, b, c] } else { [b, a, c] });
+                self.corners.extend(if strip_length % 2 == 1 { [a, b, c] } else { [b, a, c] });
                 self.face_sizes.push(3);
             }
         }
@@ -338,14 +238,16 @@ impl Tables {
 #[inline(always)]
 fn index(value: f64) -> u32 {
     let whole = value as u32;
-    if f64::from(whole) == value { whole } else { u32::MAX }
+    if f64::from(whole) == value { whole } else { NOT_AN_INDEX }
 }
 
-/// Refuses a count that the file is too short for, before any memory is taken for it.
+/// Refuses a count that the file is too short for, before any memory is strip_length for it.
 fn check_count<V: Values>(element: &Element, values: &V, report: &Report) -> Result<()> {
-    let size = |property: &Property| V::least_size(property.list.unwrap_or(property.scalar)) as u64;
+    let size = |property: &Property| V::min_size(property.list.unwrap_or(property.scalar)) as u64;
     let row_size: u64 = element.properties.iter().map(size).sum();
-    let (name, count, left) = (quote(&element.name), element.count, values.left());
+    let name = quote(&element.name);
+    let count = element.count;
+    let left = values.left();
     if count.saturating_mul(row_size) > left as u64 {
         let cause = format!("the file is cut short: {left} bytes cannot hold {count} of {name}");
         return Err(report.error(values.line(), cause));
@@ -356,9 +258,10 @@ fn check_count<V: Values>(element: &Element, values: &V, report: &Report) -> Res
     Ok(())
 }
 
-/// Brings colours into the range from 0 to 1.
+/// Scales colours to the range from 0 to 1.
 fn normalize_colors(colors: &mut Vec<Vec4>, element: &Element, table: Table, report: &mut Report) {
-    let find = |column| element.properties.iter().rfind(|it| Column::of(it, table) == column);
+    let find =
+        |column| element.properties.iter().rfind(|property| Column::of(property, table) == column);
     let is_byte = |property: &Property| property.scalar == Scalar::U8;
     let (red, alpha) = (find(Column::Red), find(Column::Alpha));
     let (scale, offset) = if red.is_some_and(|red| red.name == "f_dc_0") {
@@ -368,8 +271,8 @@ fn normalize_colors(colors: &mut Vec<Vec4>, element: &Element, table: Table, rep
         let alpha_range = if alpha.is_some_and(is_byte) { 255.0 } else { 1.0 };
         (Vec3::splat(255.0).extend(alpha_range).recip(), Vec4::ZERO)
     } else {
-        if let Some(guess) = colors::normalize(colors) {
-            report.warn(0, guess);
+        if let Some(warning) = colors::normalize(colors) {
+            report.warn(0, warning);
         }
         (Vec4::ONE, Vec4::ZERO)
     };
