@@ -10,7 +10,7 @@ use super::files::{Files, ReadFile};
 use super::job::Job;
 use super::options::LoadOptions;
 use crate::error::Result;
-use crate::platform::Assets;
+use crate::platform::{self, Assets};
 
 /// A file's format is detected from this many bytes at its start.
 pub(super) const PEEK_BYTES: usize = 4096;
@@ -41,7 +41,7 @@ impl<'a> Input<'a> {
 #[cfg(not(target_arch = "wasm32"))]
 impl<'a> Input<'a> {
     async fn open(path: PathBuf, job: Job) -> Result<(Self, Job)> {
-        let (mut file, length) = Assets::open(&path, Assets::MAX_FILE_BYTES)?;
+        let (mut file, length) = platform::open_file(&path, Assets::MAX_FILE_BYTES)?;
         let mut start = vec![0; length.min(PEEK_BYTES as u64) as usize];
         if let Err(source) = file.read_exact(&mut start) {
             return Err(crate::Error::File { path, source });
@@ -62,7 +62,8 @@ impl<'a> Input<'a> {
         if self.rest.is_none() {
             return Ok(self.start);
         }
-        let bytes = Assets::read_now(&self.path, Assets::MAX_FILE_BYTES, &|| job.is_wanted())?;
+        let bytes =
+            platform::read_file_blocking(&self.path, Assets::MAX_FILE_BYTES, &|| job.is_wanted())?;
         Ok(bytes.into())
     }
 }
@@ -122,7 +123,7 @@ pub(super) fn from_bytes<T>(
     read_file: ReadFile<'_>,
     read: impl AsyncFnOnce(Input<'_>, &Files<'_>, Job) -> Result<T>,
 ) -> Result<T> {
-    Assets::check_length(name.as_ref(), bytes.len() as u64, Assets::MAX_FILE_BYTES)?;
+    platform::check_length(name.as_ref(), bytes.len() as u64, Assets::MAX_FILE_BYTES)?;
     let input = Input::whole(name.into(), bytes.into());
     Job::run(options, async |job| read(input, &Files::from_caller(read_file), job).await)
 }

@@ -9,8 +9,7 @@ use crate::raw_context::GLSL_VERSION;
 use crate::scene::{BACKGROUND, SIZE, Scene, Shape, TEXTURE_SIDE};
 use crate::timing::Timed;
 
-/// Merging starts only where it saves this many draw calls, so a smaller scene does not wait for
-/// it.
+/// Merging starts only where it saves this many draw calls, so a smaller scene must not wait.
 const MIN_SAVED_CALLS: u64 = 32;
 
 pub struct Ours {

@@ -22,8 +22,8 @@ pub fn small() -> Result<Vec<u8>> {
     Ok(glb.finish())
 }
 
-/// 491,520 triangles in 60 meshes, and four materials with a colour and a normal map of 2048 ×
-/// 2048.
+/// 491,520 triangles in 60 meshes, and four materials that each have a colour map and a normal
+/// map of 2048 × 2048.
 pub fn large() -> Result<Vec<u8>> {
     let mut glb = Glb::new();
     for shade in [60, 110, 160, 210] {

@@ -12,7 +12,7 @@ use super::names::{levels_up, not_found, outside};
 use crate::asset::job::Job;
 use crate::asset::text;
 use crate::error::Result;
-use crate::platform::Assets;
+use crate::platform;
 
 pub struct Folder {
     path: PathBuf,
@@ -98,7 +98,7 @@ impl Folder {
 }
 
 pub async fn read(path: &Path, limit: u64, job: &Job) -> Result<Vec<u8>> {
-    Assets::read_now(path, limit, &|| job.is_wanted())
+    platform::read_file_blocking(path, limit, &|| job.is_wanted())
 }
 
 /// An empty path stands for the working directory.

@@ -12,7 +12,7 @@ use super::folder;
 use super::names::not_found;
 use crate::asset::job::Job;
 use crate::error::{Error, Result};
-use crate::platform::Assets;
+use crate::platform::{self, Assets};
 
 /// How many files a browser fetches at a time.
 const CONCURRENT_FETCHES: usize = 8;
@@ -68,7 +68,7 @@ impl Location {
         let (places, refusal) = match self {
             Self::Places { places, refusal } => (places, refusal),
             Self::Given(contents) => {
-                Assets::check_length(self.path(), contents.bytes.len() as u64, limit)?;
+                platform::check_length(self.path(), contents.bytes.len() as u64, limit)?;
                 return Ok(contents.clone());
             }
             Self::NotGiven(path) => return Err(not_found(path)),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::names::{levels_up, outside};
 use crate::asset::job::Job;
 use crate::error::Result;
-use crate::platform::Assets;
+use crate::platform::{self, Assets};
 
 pub struct Folder {
     /// The model's path or URL, up to and including its last slash.
@@ -21,7 +21,7 @@ impl Folder {
 
     /// In a browser, the assets folder is always the page's.
     pub fn new(model: &Path, _assets: Option<&Path>) -> Self {
-        let is_url = Assets::is_url(model);
+        let is_url = platform::is_url(model);
         let text = model.to_string_lossy();
         let path = if is_url { text.split(['?', '#']).next().unwrap_or_default() } else { &text };
         let prefix = path.trim_end_matches(|character| character != '/');
@@ -41,7 +41,7 @@ impl Folder {
         }
         let path = PathBuf::from(format!("{}{name}", self.prefix));
         // A file's name such as `data:x` must not be mistaken for a URL.
-        Ok(if Assets::is_url(&path) { Path::new(".").join(path) } else { path })
+        Ok(if platform::is_url(&path) { Path::new(".").join(path) } else { path })
     }
 }
 

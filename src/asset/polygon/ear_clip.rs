@@ -38,8 +38,7 @@ pub struct EarClipper {
     /// The k-d tree: the corners, ordered so that each half, quarter and so on is a node. It is
     /// empty for a convex outline.
     tree: Vec<u32>,
-    /// The lowest and highest point of each node. The children of node `i` are `2i + 1` and `2i +
-    /// 2`.
+    /// The bounding box of each node. The children of node `i` are `2i + 1` and `2i + 2`.
     boxes: Vec<[DVec2; 2]>,
     steps_left: usize,
     triangles: Vec<u32>,

@@ -61,8 +61,7 @@ unsafe impl Backend for RawContext {
 impl Glium {
     pub fn new(scene: Rc<Scene>) -> Result<Self> {
         let raw = Rc::new(RawContext::new()?);
-        // These are its fastest settings: no check that the context is current, and no debug
-        // output.
+        // glium is fastest with no check that the context is current, and no debug output.
         let context = unsafe { Context::new(raw.clone(), false, DebugCallbackBehavior::Ignore) };
         let context = context.map_err(Error::other)?;
         let [vertex, fragment] = scene.sources(GLSL_VERSION, 0);
