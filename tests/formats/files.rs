@@ -60,7 +60,7 @@ fn a_symbolic_link_does_not_lead_outside() {
 }
 
 #[test]
-fn names_are_found_by_their_longest_tail_and_in_any_encoding() {
+fn names_are_found_by_their_longest_suffix_and_in_any_encoding() {
     for (written, wanted) in [
         (&br"D:\work\chair\metal\t.png"[..], "metal/t.png"),
         ("caf\u{E9}.png".as_bytes(), "cafe\u{301}.png"),

@@ -51,7 +51,7 @@ impl Gltf {
         self.push("accessors", accessor)
     }
 
-    /// Gives the accessor's JSON.
+    /// Returns the accessor's JSON.
     pub fn attribute(
         &mut self,
         name: &str,

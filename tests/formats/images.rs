@@ -121,7 +121,7 @@ fn a_tga_file_has_alpha_only_if_it_says_so() {
 }
 
 #[test]
-fn an_error_for_a_format_says_what_would_serve() {
+fn an_error_for_a_format_says_what_to_do() {
     for (start, advice) in [
         (&b"DDS |\0\0\0"[..], "convert this one to PNG"),
         (b"8BPS\0\x01", "Photoshop"),

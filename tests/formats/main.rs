@@ -9,7 +9,7 @@ mod gltf;
 #[cfg(feature = "gltf")]
 mod gltf_faults;
 mod images;
-mod obj_looks;
+mod obj_conversion;
 mod ply;
 mod properties;
 #[cfg(not(target_arch = "wasm32"))]
@@ -29,8 +29,10 @@ fn load(bytes: impl AsRef<[u8]>) -> ModelData {
 /// Loads a model that can read `files` and no others.
 #[track_caller]
 fn load_with(bytes: impl AsRef<[u8]>, files: &[(&str, &[u8])]) -> ModelData {
-    let read =
-        |path: &Path| files.iter().find(|it| path == Path::new(it.0)).map(|it| it.1.to_vec());
+    let read = |path: &Path| {
+        let (_, bytes) = files.iter().find(|(name, _)| path == Path::new(name))?;
+        Some(bytes.to_vec())
+    };
     let data = ModelData::decode_with(bytes.as_ref(), LoadOptions::default(), read).unwrap();
     assert_valid(&data);
     data
@@ -38,8 +40,8 @@ fn load_with(bytes: impl AsRef<[u8]>, files: &[(&str, &[u8])]) -> ModelData {
 
 #[track_caller]
 fn assert_refused(bytes: impl AsRef<[u8]>, cause: &str) {
-    let said = ModelData::decode(bytes.as_ref()).map(drop).unwrap_err().to_string();
-    assert!(said.contains(cause), "{said}");
+    let message = ModelData::decode(bytes.as_ref()).map(drop).unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
 }
 
 #[track_caller]

@@ -132,7 +132,7 @@ fn bad_input_names_its_place() {
     assert_refused(changed("1 1 0", "1 x 0"), "model:13: `vertex` 2: `x` is not a number");
     assert_refused(changed("vertex 4", "vertex 5"), "model:15: `vertex` 4: it has more numbers");
     assert_refused(changed("vertex 4", "vertex 4000000000"), "cannot hold 4000000000 of `vertex`");
-    assert_refused(changed("float z", "real z"), "model:7: `real` is not a type");
+    assert_refused(changed("float z", "real z"), "model:7: `real` is not a PLY type");
     assert_refused(changed("end_header", "end"), "header has no end");
     let binary = binary_square(false);
     assert_refused(&binary[..binary.len() - 1], "`face` 0: the file is cut short");

@@ -96,7 +96,7 @@ fn a_wrong_count_is_an_error_or_a_warning() {
 }
 
 #[test]
-fn both_ways_of_writing_colours_are_read() {
+fn both_colour_conventions_are_read() {
     let colors = |header: &[u8], attributes: [u16; 2]| {
         let data = load(binary(header, &attributes.map(|attribute| (TRIANGLE, attribute))));
         data.parts[0].geometry.colors.iter().step_by(3).map(|it| it.truncate()).collect::<Vec<_>>()
@@ -115,7 +115,7 @@ fn a_triangle_that_is_not_finite_is_left_out() {
 }
 
 #[test]
-fn a_model_can_be_stood_up() {
+fn a_model_can_be_rotated_upright() {
     let file = binary(b"", &[([Vec3::ZERO, Vec3::X, Vec3::Z * 3.0], 0)]);
     let options = LoadOptions { up: Vec3::Z, ..Default::default() };
     let data = ModelData::decode_with(&file, options, |_| None).unwrap();

@@ -7,7 +7,7 @@ use mini3d::glam::DVec3;
 use mini3d::obj::{Material, Obj};
 use mini3d::prelude::*;
 
-use crate::{area, assert_sound, warnings};
+use crate::{area, assert_valid, warnings};
 
 const RED: Vec3 = Vec3::X;
 const BLUE: Vec3 = Vec3::Z;
@@ -34,24 +34,29 @@ fn rows(folder: &Path) -> Vec<Vec<String>> {
     rows.map(|row| row.split('\t').map(String::from).collect()).collect()
 }
 
-/// Checks the columns that both tables start with, and the area.
-fn check_shape(obj: &Obj, row: &[String], [least, most]: [&str; 2]) {
-    assert_sound(obj);
-    assert_eq!(obj.triangles().count().to_string(), row[1], "triangles");
-    let [least, most] = [least, most].map(|area| area.parse::<f64>().unwrap());
-    assert!(
-        (least * (1.0 - 1e-4)..=most * (1.0 + 1e-4)).contains(&area(obj)),
-        "area {}",
-        area(obj)
-    );
-    if row[2] != "-" {
-        let bounds = Bounds::from_points(obj.triangles().flatten());
-        for (corner, expected) in [(bounds.min, &row[2]), (bounds.max, &row[3])] {
-            let expected: Vec<f64> =
-                expected.split(' ').map(|value| value.parse().unwrap()).collect();
-            let off = obj.origin() + corner.as_dvec3() - DVec3::from_slice(&expected);
-            assert!(off.length() <= 1e-4 * f64::from(bounds.radius()), "bounds are off by {off}");
-        }
+/// What both tables say of a model's shape. The box is `-` where it is not checked.
+struct Shape<'a> {
+    triangles: &'a str,
+    min: &'a str,
+    max: &'a str,
+    min_area: &'a str,
+    max_area: &'a str,
+}
+
+fn check_shape(obj: &Obj, expected: Shape) {
+    assert_valid(obj);
+    assert_eq!(obj.triangles().count().to_string(), expected.triangles, "triangles");
+    let number = |text: &str| text.parse::<f64>().unwrap();
+    let areas = number(expected.min_area) * (1.0 - 1e-4)..=number(expected.max_area) * (1.0 + 1e-4);
+    assert!(areas.contains(&area(obj)), "area {}", area(obj));
+    if expected.min == "-" {
+        return;
+    }
+    let bounds = Bounds::from_points(obj.triangles().flatten());
+    for (corner, expected) in [(bounds.min, expected.min), (bounds.max, expected.max)] {
+        let expected: Vec<f64> = expected.split(' ').map(number).collect();
+        let off = obj.origin() + corner.as_dvec3() - DVec3::from_slice(&expected);
+        assert!(off.length() <= 1e-4 * f64::from(bounds.radius()), "bounds are off by {off}");
     }
 }
 
@@ -70,27 +75,27 @@ fn every_row_holds() {
     let rows = rows(&folder());
     assert_eq!(rows.len(), 38);
     for row in rows {
-        println!("{}", row[0]);
-        let loaded = Obj::load(folder().join(&row[0]));
-        if let Some(line) = row[1].strip_prefix("error at line ") {
-            let cause = "there is no position 4: the file has only 3";
-            assert!(
-                loaded.unwrap_err().to_string().ends_with(&format!("{}:{line}: {cause}", row[0]))
-            );
+        let [file, triangles, min, max, area, materials, texture, ..] = &row[..] else {
+            panic!("too few columns: {row:?}");
+        };
+        println!("{file}");
+        let loaded = Obj::load(folder().join(file));
+        if let Some(line) = triangles.strip_prefix("error at line ") {
+            let ending = format!("{file}:{line}: there is no position 4: the file has only 3");
+            assert!(loaded.unwrap_err().to_string().ends_with(&ending));
             continue;
         }
         let obj = loaded.unwrap();
-        check_shape(&obj, &row, [&row[4]; 2].map(String::as_str));
-        assert_eq!(obj.origin() != DVec3::ZERO, row[0] == "far_from_origin.obj");
-        if row[5] != "-" {
-            let counts = triangles_by_material(&obj)
-                .into_iter()
-                .map(|(name, count)| format!("{name}={count}"));
-            assert_eq!(counts.collect::<Vec<_>>().join("; "), row[5]);
+        check_shape(&obj, Shape { triangles, min, max, min_area: area, max_area: area });
+        assert_eq!(obj.origin() != DVec3::ZERO, file == "far_from_origin.obj");
+        if materials != "-" {
+            let counts = triangles_by_material(&obj).into_iter();
+            let counts: Vec<_> = counts.map(|(name, count)| format!("{name}={count}")).collect();
+            assert_eq!(counts.join("; "), *materials);
             assert_eq!(warnings(&obj), "");
         }
         let map = obj.materials.first().and_then(|material| material.diffuse_map.as_ref());
-        let expected = (row[6] != "-").then(|| folder().join(&row[6]));
+        let expected = (texture != "-").then(|| folder().join(texture));
         let bytes = |path: &PathBuf| std::fs::read(path).unwrap();
         assert_eq!(map.map(|map| bytes(&map.path)), expected.as_ref().map(bytes));
         let lower = |path: &PathBuf| PathBuf::from(path.to_string_lossy().to_lowercase());
@@ -104,15 +109,16 @@ fn real_files() {
     let folder = PathBuf::from(std::env::var_os("MINI3D_REAL_OBJ").expect("set MINI3D_REAL_OBJ"));
     let rows = rows(&folder);
     assert!(!rows.is_empty());
-    let fails = |row: &&Vec<String>| {
-        std::panic::catch_unwind(|| {
-            let obj = Obj::load(folder.join(&row[0])).unwrap();
-            print!("{}\n{}", row[0], warnings(&obj));
-            check_shape(&obj, row, [&row[4], &row[5]]);
-            assert_eq!(triangles_by_material(&obj).len().to_string(), row[6], "materials");
-        })
-        .is_err()
+    let check = |row: &[String]| {
+        let [file, triangles, min, max, min_area, max_area, materials, ..] = row else {
+            panic!("too few columns: {row:?}");
+        };
+        let obj = Obj::load(folder.join(file)).unwrap();
+        print!("{file}\n{}", warnings(&obj));
+        check_shape(&obj, Shape { triangles, min, max, min_area, max_area });
+        assert_eq!(triangles_by_material(&obj).len().to_string(), *materials, "materials");
     };
+    let fails = |row: &&Vec<String>| std::panic::catch_unwind(|| check(row)).is_err();
     let failed: Vec<_> = rows.iter().filter(fails).map(|row| &row[0]).collect();
     assert!(failed.is_empty(), "{failed:#?}");
 }

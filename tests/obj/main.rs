@@ -40,25 +40,21 @@ fn warnings(obj: &Obj) -> String {
 
 /// Checks what every loaded model promises, whatever its file was like.
 #[track_caller]
-fn assert_sound(obj: &Obj) {
+fn assert_valid(obj: &Obj) {
     assert!(!obj.parts.is_empty() && obj.origin().is_finite());
     for part in &obj.parts {
         let Geometry { primitive, positions, normals, colors, uvs, indices, .. } = &part.geometry;
-        assert!(
-            !indices.is_empty() && indices.iter().all(|&index| (index as usize) < positions.len())
-        );
-        assert!(
-            [normals.len(), colors.len(), uvs.len()]
-                .iter()
-                .all(|&n| n == 0 || n == positions.len())
-        );
-        assert!(
-            *primitive != Primitive::Triangles || !normals.is_empty() && indices.len() % 3 == 0
-        );
-        assert!(
-            positions.iter().all(|position| position.is_finite())
-                && uvs.iter().all(|uv| uv.is_finite())
-        );
+        assert!(!indices.is_empty());
+        assert!(indices.iter().all(|&index| (index as usize) < positions.len()));
+        for length in [normals.len(), colors.len(), uvs.len()] {
+            assert!(length == 0 || length == positions.len());
+        }
+        if *primitive == Primitive::Triangles {
+            assert!(!normals.is_empty());
+            assert_eq!(indices.len() % 3, 0);
+        }
+        assert!(positions.iter().all(|position| position.is_finite()));
+        assert!(uvs.iter().all(|uv| uv.is_finite()));
         assert!(normals.iter().all(|normal| (normal.length() - 1.0).abs() < 1e-3));
         assert!(colors.iter().all(|color| color.clamp(Vec4::ZERO, Vec4::ONE) == *color));
         assert!(part.material.is_none_or(|index| index < obj.materials.len()));

@@ -119,7 +119,7 @@ fn a_statement_may_name_several_libraries() {
 }
 
 #[test]
-fn only_the_tails_of_an_absolute_path_or_url_are_asked_for() {
+fn only_the_suffixes_of_an_absolute_path_or_url_are_asked_for() {
     for name in ["/art/a.mtl", r"C:\art\a.mtl", r"\\art\a.mtl", "file:///C:/art/a.mtl"] {
         assert_eq!(asked_for(name, &[]), ["art/a.mtl", "a.mtl"]);
     }

@@ -9,13 +9,13 @@ use mini3d::obj::Obj;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::{area, assert_sound, parse};
+use crate::{area, assert_valid, parse};
 
 fn face(outline: &[DVec2]) -> Obj {
     let positions = outline.iter().map(|point| format!("v {} {} 0\n", point.x, point.y));
     let corners = (1..=outline.len()).map(|index| format!(" {index}"));
     let obj = parse(positions.chain(["f".into()]).chain(corners).collect::<String>());
-    assert_sound(&obj);
+    assert_valid(&obj);
     assert_eq!(obj.triangles().count(), outline.len() - 2);
     obj
 }

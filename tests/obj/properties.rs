@@ -1,4 +1,5 @@
-//! Seeded properties: the spelling of a file and the number of threads do not matter, and no file panics.
+//! Property tests on seeded random files: their spelling and the number of threads do not matter,
+//! and no file causes a panic.
 
 use std::collections::HashSet;
 
@@ -8,7 +9,7 @@ use mini3d::prelude::*;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::{assert_sound, parse, parse_on, warnings};
+use crate::{assert_valid, parse, parse_on, warnings};
 
 /// Attributes in the order `v`, `vt`, `vn`, and faces whose corners index them from 0.
 struct Model {
@@ -30,7 +31,8 @@ impl Model {
         };
         let attributes = [list(3), list(2), list(3)];
         let mut face = |at: usize| {
-            let (has, same) = ([true, random.bool(), random.u8(..4) != 0], random.bool());
+            let has = [true, random.bool(), random.u8(..4) != 0];
+            let same = random.bool();
             let corners = (0..[3, 3, 3, 4, 4, 5, 8][random.usize(..7)]).map(|corner| {
                 let position = (at + corner) % size;
                 has.map(|has| {
@@ -42,9 +44,10 @@ impl Model {
         Self { faces: (0..size).map(&mut face).collect(), attributes }
     }
 
-    /// Spells the model with an oddity in one of `plainness` places, or with none if that is 0.
-    fn write(&self, random: &mut Rng, plainness: u32) -> Vec<u8> {
-        let mut writer = Writer { random, plainness, text: String::new(), defined: [0; 3] };
+    /// Writes the model with an unusual spelling in one of every `oddity_interval` places on
+    /// average, or with none if that is 0.
+    fn write(&self, random: &mut Rng, oddity_interval: u32) -> Vec<u8> {
+        let mut writer = Writer { random, oddity_interval, text: String::new(), defined: [0; 3] };
         let is_interleaved = writer.is_odd();
         if !writer.is_odd() && !is_interleaved {
             (0..3).for_each(|kind| writer.define(self, kind, usize::MAX));
@@ -77,14 +80,14 @@ impl Model {
 
 struct Writer<'a> {
     random: &'a mut Rng,
-    plainness: u32,
+    oddity_interval: u32,
     text: String,
     defined: [usize; 3],
 }
 
 impl Writer<'_> {
     fn is_odd(&mut self) -> bool {
-        self.plainness != 0 && self.random.u32(..self.plainness) == 0
+        self.oddity_interval != 0 && self.random.u32(..self.oddity_interval) == 0
     }
 
     /// The first choice is the plain one.
@@ -147,9 +150,9 @@ fn a_model_loads_the_same_however_it_is_written() {
         let random = &mut Rng::with_seed(seed);
         let model = Model::random(random, 30);
         let plain = parse(model.write(random, 0));
-        assert_sound(&plain);
-        for plainness in [1, 2, 20] {
-            let odd = parse(model.write(random, plainness));
+        assert_valid(&plain);
+        for oddity_interval in [1, 2, 20] {
+            let odd = parse(model.write(random, oddity_interval));
             assert!(odd.parts == plain.parts, "seed {seed}: {}", warnings(&odd));
             assert_eq!(odd.materials, plain.materials);
         }
@@ -194,8 +197,8 @@ fn a_large_model_loads_the_same_on_one_thread_or_many() {
     let random = &mut Rng::with_seed(1);
     let model = Model::random(random, 12_000);
     let plain = parse_on(1, &model.write(random, 0)).unwrap();
-    for plainness in [0, 1, 1, 2, 2, 50] {
-        let text = model.write(random, plainness);
+    for oddity_interval in [0, 1, 1, 2, 2, 50] {
+        let text = model.write(random, oddity_interval);
         assert!(text.len() > 1 << 20);
         let one = parse_on(1, &text).unwrap();
         assert!(one.parts == plain.parts);
@@ -216,7 +219,7 @@ fn the_first_error_is_reported_on_one_thread_or_many() {
 }
 
 #[test]
-fn mutated_files_give_an_error_or_a_sound_model() {
+fn mutated_files_give_an_error_or_a_valid_model() {
     let pieces = [
         "\n",
         " ",
@@ -263,7 +266,7 @@ fn mutated_files_give_an_error_or_a_sound_model() {
         });
         match Obj::from_bytes_with(&model, LoadOptions::default(), |_| Some(library.clone())) {
             Ok(obj) => {
-                assert_sound(&obj);
+                assert_valid(&obj);
                 loaded += 1;
             }
             Err(error) => {

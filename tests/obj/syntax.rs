@@ -1,11 +1,11 @@
-//! What OBJ statements mean, what is mended, and what is refused.
+//! What OBJ statements mean, what is repaired, and what is refused.
 
 use mini3d::glam::DVec3;
 use mini3d::prelude::*;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::{POSITIONS, area, assert_sound, error, parse, warnings};
+use crate::{POSITIONS, area, assert_valid, error, parse, warnings};
 
 const BOX: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n\
                    f 4 3 2 1\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
@@ -17,7 +17,7 @@ fn roof(between: &str) -> String {
 
 fn geometry(text: impl AsRef<[u8]>) -> Geometry {
     let mut obj = parse(text);
-    assert_sound(&obj);
+    assert_valid(&obj);
     obj.parts.remove(0).geometry
 }
 
@@ -157,7 +157,7 @@ fn a_position_with_many_vertices_still_has_each_once() {
 }
 
 #[test]
-fn what_can_be_mended_is_warned_of_once() {
+fn what_can_be_repaired_is_warned_of_once() {
     let obj = parse(format!(
         "{POSITIONS}v nan 0 0\nv 1e39 0 0\nf 1 2 4\nf 1/7 2/7 3/7\nf 1 2 5\nweight a\n"
     ));

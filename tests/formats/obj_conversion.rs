@@ -79,7 +79,10 @@ fn a_highlight_is_as_bright_as_blinn_phongs() {
 
 #[test]
 fn heights_become_normals_with_tangents() {
-    let rising_upwards = png(|_, y| [255 - 16 * y as u8; 3].map(|grey| [grey, grey, grey, 255])[0]);
+    let rising_upwards = png(|_, y| {
+        let grey = 255 - 16 * y as u8;
+        [grey, grey, grey, 255]
+    });
     let data = painted("newmtl a\nbump -clamp on -bm 2 a.png", &rising_upwards);
     let ImageSource::Pixels(normals) = &data.images[0].source else { panic!() };
     assert_eq!((normals[(8, 8)].0, data.materials[0].normal_scale), ([128, 127, 255, 255], 2.0));
