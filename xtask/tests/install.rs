@@ -114,22 +114,22 @@ fn expect_model_and_slider(name: &str, source: &str) -> Result<()> {
 
     let window = Window::open(&mut guide.desktop_program()?)?;
     expect_slider_to_rotate(&window, || {
-        window.xdotool("mousemove 12 17 mousedown 1 mousemove 26 17 mouseup 1")
+        window.xdotool("mousemove 14 12 mousedown 1 mousemove 38 12 mouseup 1")
     })?;
 
     let server = guide.serve()?;
     let browser = Browser::start()?;
     browser.open(&server.url(""))?;
-    expect_slider_to_rotate(&browser, || browser.drag(0, (12, 17), (26, 17)))?;
+    expect_slider_to_rotate(&browser, || browser.drag(0, (14, 12), (38, 12)))?;
     page::expect_no_errors(&browser)
 }
 
-/// The red triangle faces the camera, so it covers fewer pixels once `drag` has rotated it.
+/// The red triangle covers fewer pixels once `drag` has rotated it by about a quarter of a turn.
 fn expect_slider_to_rotate(program: &impl Probe, drag: impl FnOnce() -> Result<()>) -> Result<()> {
     let red_pixels = || Ok(program.picture()?.pixels().filter(|pixel| pixel.0 == RED).count());
     let facing = until(red_pixels, |&count| count > 10_000)?;
     drag()?;
-    until(red_pixels, |&count| count > 0 && count < facing * 9 / 10).map(drop)
+    until(red_pixels, |&count| count > 0 && count < facing * 3 / 4).map(drop)
 }
 
 /// A glTF file of one unlit triangle.
