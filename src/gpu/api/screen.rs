@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::context::Context;
 use super::render_target::picture_options;
+use crate::asset::Filter;
 use crate::error::{Result, fail};
 use crate::gpu::backend::{Connection, Gl};
 use crate::gpu::device::{Current, Device, Screen};
 use crate::gpu::resource::{
-    AttachedImage, FramebufferEntry, TargetOptions, TextureEntry, TextureFormat,
+    FramebufferEntry, TextureEntry, TextureFormat, TextureOptions, check_target_size,
 };
 use crate::platform::{Driver, MAY_EXPLAIN_UNASKED, explanations_on};
 
@@ -53,15 +54,16 @@ impl Context {
         }
         let viewport = old.and_then(|old| old.viewport);
 
-        let format = TextureFormat::Rgba8;
-        let texture = TextureEntry::new(size.into(), format, picture_options(), gl.caps())?;
+        check_target_size(size, samples)?;
+        let options = TextureOptions {
+            min_filter: Filter::Linear,
+            mag_filter: Filter::Linear,
+            ..picture_options()
+        };
+        let texture = TextureEntry::unchecked(size.into(), TextureFormat::Rgba8, options);
         let texture = resources.add_texture(&mut gl, texture, None)?;
-        let images = vec![AttachedImage { texture, format, layer: 0, level: 0 }];
-        let options = TargetOptions { samples, depth_buffer: true };
-        let mut framebuffer =
-            FramebufferEntry::new(images, options, &resources.textures, gl.caps())?;
+        let mut framebuffer = FramebufferEntry::screen(texture, size, samples);
         framebuffer.viewport = viewport;
-        framebuffer.is_screen = true;
         device.screen.framebuffer = Some(resources.add_framebuffer(&mut gl, framebuffer)?);
         if let Some(observer) = &mut device.draws.observer {
             observer.start_frame();

@@ -13,7 +13,8 @@ mod texture;
 
 pub use buffer::{BufferEntry, Transfer, read_bound};
 pub use framebuffer::{
-    AttachedImage, ClearOptions, FramebufferEntry, TargetOptions, select_read_buffer,
+    AttachedImage, ClearOptions, FramebufferEntry, TargetOptions, check_target_size,
+    select_read_buffer,
 };
 pub use ownership::{AnyId, BufferId, ExtraId, FramebufferId, Owned, ProgramId, TextureId};
 #[cfg(all(feature = "hot-reload", not(target_arch = "wasm32")))]

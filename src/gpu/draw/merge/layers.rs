@@ -12,7 +12,7 @@ use crate::gpu::resource::{
     Class, Resource, Resources, TextureEntry, TextureFormat, TextureId, TextureKind, TextureOptions,
 };
 
-/// A row's header has one byte for the layer.
+/// A row's header has one byte for the layer, and every device allows this many.
 const MAX_LAYERS: usize = 256;
 
 /// The array starts with this many, and doubles when it is full.
@@ -61,12 +61,9 @@ impl Layers {
     fn with_capacity(gl: &mut Gl, layer_format: LayerFormat, layers: usize) -> Result<Self> {
         let LayerFormat { size: (width, height), format, options } = layer_format;
         let layers = layers as u32;
-        let mut array = TextureEntry::new(
-            TextureKind::Array { width, height, layers },
-            format,
-            options,
-            gl.caps(),
-        )?;
+        // The size, the format and the options are those of a texture that exists.
+        let kind = TextureKind::Array { width, height, layers };
+        let mut array = TextureEntry::unchecked(kind, format, options);
         let has_mipmaps = options.mipmaps != Mipmaps::Off;
         let created =
             array.create(gl, &()).and_then(|()| array.prepare_level(gl, has_mipmaps.into()));

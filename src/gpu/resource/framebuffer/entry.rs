@@ -69,9 +69,26 @@ impl FramebufferEntry {
         if colors.len() > most as usize {
             fail!(Limit, "{} colour textures are past this device's {most}.", colors.len());
         }
-        let depth = depths.pop();
+        Ok(Self::unchecked(size, first, colors, depths.pop(), options))
+    }
+
+    /// The screen: one RGBA8 texture of this size, with depth and stencil.
+    pub fn screen(texture: Owned<TextureId>, size: (u32, u32), samples: u32) -> Self {
+        let format = TextureFormat::Rgba8;
+        let color = AttachedImage { texture: texture.clone(), format, layer: 0, level: 0 };
+        let options = TargetOptions { samples, depth_buffer: true };
+        Self { is_screen: true, ..Self::unchecked(size, texture, vec![color], None, options) }
+    }
+
+    fn unchecked(
+        size: (u32, u32),
+        first: Owned<TextureId>,
+        colors: Vec<AttachedImage>,
+        depth: Option<AttachedImage>,
+        options: TargetOptions,
+    ) -> Self {
         let own_depth = options.depth_buffer.then_some(TextureFormat::Depth24Stencil8);
-        Ok(Self {
+        Self {
             size,
             viewport: None,
             first,
@@ -86,7 +103,7 @@ impl FramebufferEntry {
             renderbuffers: Vec::new(),
             draw_buffers: 0,
             unresolved: false,
-        })
+        }
     }
 
     pub fn viewport(&self) -> Rect {
@@ -353,13 +370,20 @@ fn check_images(
             );
         }
     }
-    let Some((width, height)) = size else {
+    let Some(size) = size else {
         fail!(Target, "A render target needs at least one texture.");
     };
-    if u64::from(width) * u64::from(height) * u64::from(samples) * 4 > MAX_BYTES as u64 {
+    check_target_size(size, samples)?;
+    Ok(size)
+}
+
+/// Refuses a target whose buffers would be too large for GL's 32-bit sizes.
+pub fn check_target_size((width, height): (u32, u32), samples: u32) -> Result<()> {
+    let bytes = u64::from(width) * u64::from(height) * u64::from(samples.max(1)) * 4;
+    if bytes > MAX_BYTES as u64 {
         fail!(Limit, "{width} × {height} pixels of {samples} samples are past 2 GiB.");
     }
-    Ok((width, height))
+    Ok(())
 }
 
 fn select_draw_buffers(gl: &Gl, outputs: u8) {

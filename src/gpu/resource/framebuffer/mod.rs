@@ -3,5 +3,5 @@
 mod entry;
 mod options;
 
-pub use entry::{AttachedImage, FramebufferEntry, select_read_buffer};
+pub use entry::{AttachedImage, FramebufferEntry, check_target_size, select_read_buffer};
 pub use options::{ClearOptions, TargetOptions};

@@ -55,9 +55,12 @@ impl TextureEntry {
         caps: &Capabilities,
     ) -> Result<Self> {
         kind.check(format, caps)?;
-        let options = options.resolve(format, caps)?;
-        let copies = Vec::new();
-        Ok(Self {
+        Ok(Self::unchecked(kind, format, options.resolve(format, caps)?))
+    }
+
+    /// For the library's own textures, which the device is known to allow. No option may be `Auto`.
+    pub fn unchecked(kind: TextureKind, format: TextureFormat, options: TextureOptions) -> Self {
+        Self {
             object: None,
             kind,
             format,
@@ -65,8 +68,8 @@ impl TextureEntry {
             version: 0,
             is_tracked: true,
             mipmaps: MipmapState::Stale,
-            copies,
-        })
+            copies: Vec::new(),
+        }
     }
 
     /// A texture that will be made of these compressed levels, largest first.
