@@ -51,17 +51,17 @@ impl Context {
 }
 
 fn blit(current: &mut Current, source: FramebufferId, options: BlitOptions) -> Result<()> {
-    let ours = &current.resources.framebuffers[current.target];
-    let theirs = &current.resources.framebuffers[source];
-    if ours.images().any(|image| theirs.has_texture(image.texture.id)) {
+    let to_target = &current.resources.framebuffers[current.target];
+    let from_target = &current.resources.framebuffers[source];
+    if to_target.images().any(|image| from_target.has_texture(image.texture.id)) {
         fail!(
             FeedbackLoop,
             "A blit cannot copy a texture to itself; `set_target` to another first."
         );
     }
-    let from = options.from.unwrap_or(Rect::of_size(theirs.size));
-    let to = options.to.unwrap_or(Rect::of_size(ours.size));
-    for (rect, size @ (width, height)) in [(from, theirs.size), (to, ours.size)] {
+    let from = options.from.unwrap_or(Rect::of_size(from_target.size));
+    let to = options.to.unwrap_or(Rect::of_size(to_target.size));
+    for (rect, size @ (width, height)) in [(from, from_target.size), (to, to_target.size)] {
         if !rect.fits(size) {
             fail!(Target, "{rect:?} is outside its target, which is {width} × {height}.");
         }
@@ -70,7 +70,7 @@ fn blit(current: &mut Current, source: FramebufferId, options: BlitOptions) -> R
         options.color.map(|index| color_filtering(current, source, index, options.filter));
     let filtering = filtering.transpose()?;
     if options.depth {
-        check_depth_blit(theirs, ours, from == to)?;
+        check_depth_blit(from_target, to_target, from == to)?;
     }
     if [from, to].iter().any(|rect| rect.width == 0 || rect.height == 0) {
         return Ok(());
@@ -106,8 +106,8 @@ fn color_filtering(
     if family(from.format.class()) != family(to.format.class()) {
         fail!(Target, "A blit cannot turn {:?} into {:?}; draw it.", from.format, to.format);
     }
-    let flat = matches!(current.resources.textures[to.texture.id].kind, TextureKind::D2 { .. });
-    if target.samples > 1 && (!flat || to.level > 0) {
+    let is_2d = matches!(current.resources.textures[to.texture.id].kind, TextureKind::D2 { .. });
+    if target.samples > 1 && (!is_2d || to.level > 0) {
         fail!(Target, "A blit cannot go to a multisampled layer or mipmap; draw it.");
     }
     match (filter, from.format.shader_scalar()) {
@@ -159,21 +159,22 @@ fn blit_color(
     let Current { gl, resources, target, state, .. } = current;
     resources.framebuffers[source].resolve(gl);
     resources.bind_for_writing(gl, *target, 1)?;
-    let (theirs, ours) = (&resources.framebuffers[source], &resources.framebuffers[*target]);
+    let from_target = &resources.framebuffers[source];
+    let to_target = &resources.framebuffers[*target];
     gl.set_plain_state(state.scissor);
-    gl.set_framebuffers(theirs.resolved, ours.resolved);
+    gl.set_framebuffers(from_target.resolved, to_target.resolved);
     select_read_buffer(gl, index);
-    ours.select_resolved(gl);
-    let srgb =
-        [&theirs.colors[index], &ours.colors[0]].map(|image| image.format == TextureFormat::Srgba8);
+    to_target.select_resolved(gl);
+    let srgb = [&from_target.colors[index], &to_target.colors[0]]
+        .map(|image| image.format == TextureFormat::Srgba8);
     gl.blit_color(Blit { from, to, filtering, srgb })?;
-    if ours.samples == 1 {
+    if to_target.samples == 1 {
         return Ok(());
     }
 
     // WebGL cannot blit into samples, and a window has them by default. So the copy went to the
     // target's texture, and is drawn from there.
-    let texture = &mut resources.textures[ours.colors[0].texture.id];
+    let texture = &mut resources.textures[to_target.colors[0].texture.id];
     if texture.options.mipmaps != Mipmaps::Off {
         // Without its mipmaps the texture would read as black.
         texture.update_mipmaps(gl)?;

@@ -32,10 +32,23 @@ impl Gl<'_> {
             let [x, y, width, height] = rect.to_gl();
             [x, y, x + width, y + height]
         };
-        let [a, b, c, d] = corners(from);
-        let [x, y, z, w] = corners(to);
+        let [from_x0, from_y0, from_x1, from_y1] = corners(from);
+        let [to_x0, to_y0, to_x1, to_y1] = corners(to);
         // SAFETY: the context is current.
-        unsafe { self.blit_framebuffer(a, b, c, d, x, y, z, w, buffers, filtering as u32) }
+        unsafe {
+            self.blit_framebuffer(
+                from_x0,
+                from_y0,
+                from_x1,
+                from_y1,
+                to_x0,
+                to_y0,
+                to_x1,
+                to_y1,
+                buffers,
+                filtering as u32,
+            )
+        }
     }
 
     /// Copies colour, and converts and filters sRGB in linear light on every driver.

@@ -40,11 +40,11 @@ const SWITCHES: [u32; 9] = [
     glow::STENCIL_TEST,
 ];
 
-type Call = Box<dyn Fn(&Gl)>;
+type Undo = Box<dyn Fn(&Gl)>;
 
 /// A list of calls that put things back, so that each query stands next to its call.
 pub struct HostState {
-    undo: Vec<Call>,
+    undo: Vec<Undo>,
     framebuffer: Object,
     viewport: Rect,
     scissor: Option<Rect>,
@@ -73,7 +73,8 @@ impl HostState {
             unsafe { gl.get_parameter_i32_slice(name, &mut rect) };
             Rect::new(rect[0], rect[1], rect[2] as u32, rect[3] as u32)
         };
-        let (viewport, scissor) = (rect(glow::VIEWPORT), rect(glow::SCISSOR_BOX));
+        let viewport = rect(glow::VIEWPORT);
+        let scissor = rect(glow::SCISSOR_BOX);
         let mut state = Self {
             undo: Vec::new(),
             framebuffer: bindings::get(gl, glow::DRAW_FRAMEBUFFER_BINDING),
@@ -153,34 +154,35 @@ impl HostState {
                 undo!(self, pixel_store_i32(name, gl.get_parameter_bool(name).into()));
             }
             for at in 0..gl.caps().max_attributes {
-                let v = bindings::constant_attribute(gl, at);
-                undo!(self, vertex_attrib_4_f32(at, v[0], v[1], v[2], v[3]));
+                let [x, y, z, w] = bindings::constant_attribute(gl, at);
+                undo!(self, vertex_attrib_4_f32(at, x, y, z, w));
             }
-            let (v, s) = (self.viewport.to_gl(), scissor.to_gl());
-            undo!(self, viewport(v[0], v[1], v[2], v[3]));
-            undo!(self, scissor(s[0], s[1], s[2], s[3]));
-
+            let [x, y, width, height] = self.viewport.to_gl();
+            undo!(self, viewport(x, y, width, height));
+            let [x, y, width, height] = scissor.to_gl();
+            undo!(self, scissor(x, y, width, height));
             undo!(self, cull_face(word(CULL_FACE_MODE)));
             undo!(self, front_face(word(FRONT_FACE)));
             undo!(self, depth_func(word(DEPTH_FUNC)));
             undo!(self, depth_mask(gl.get_parameter_bool(DEPTH_WRITEMASK)));
             undo!(self, polygon_offset(float(POLYGON_OFFSET_FACTOR), float(POLYGON_OFFSET_UNITS)));
-            let range = floats(DEPTH_RANGE, 2);
-            undo!(self, set_depth_range(range[0], range[1]));
+            let [near, far, ..] = floats(DEPTH_RANGE, 2);
+            undo!(self, set_depth_range(near, far));
 
-            let f = [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA].map(word);
-            undo!(self, blend_func_separate(f[0], f[1], f[2], f[3]));
+            let [src_rgb, dst_rgb, src_alpha, dst_alpha] =
+                [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA].map(word);
+            undo!(self, blend_func_separate(src_rgb, dst_rgb, src_alpha, dst_alpha));
             undo!(
                 self,
                 blend_equation_separate(word(BLEND_EQUATION_RGB), word(BLEND_EQUATION_ALPHA))
             );
-            let c = floats(BLEND_COLOR, 4);
-            undo!(self, blend_color(c[0], c[1], c[2], c[3]));
-            let m: [bool; 4] = gl.get_parameter_bool_array(COLOR_WRITEMASK);
-            undo!(self, color_mask(m[0], m[1], m[2], m[3]));
+            let [r, g, b, a] = floats(BLEND_COLOR, 4);
+            undo!(self, blend_color(r, g, b, a));
+            let [r, g, b, a] = gl.get_parameter_bool_array(COLOR_WRITEMASK);
+            undo!(self, color_mask(r, g, b, a));
 
-            let c = floats(COLOR_CLEAR_VALUE, 4);
-            undo!(self, clear_color(c[0], c[1], c[2], c[3]));
+            let [r, g, b, a] = floats(COLOR_CLEAR_VALUE, 4);
+            undo!(self, clear_color(r, g, b, a));
             undo!(self, clear_depth(float(DEPTH_CLEAR_VALUE).into()));
             undo!(self, clear_stencil(int(STENCIL_CLEAR_VALUE)));
 

@@ -7,7 +7,7 @@ use glam::Vec4;
 use super::explanation::{Explanation, explanation};
 use super::log::LoggedDraw;
 use super::picture::{color_format, look_alike};
-use super::probe::{Canvas, Positions, Probe, Scratch};
+use super::probe::{Backdrop, Positions, Probe, Scratch};
 use super::uniforms::{float_uniforms, name_not_finite, name_shader, name_zero_matrix};
 use crate::error::Result;
 use crate::glsl::Stage;
@@ -220,7 +220,7 @@ impl Examination<'_, '_, '_> {
         viewport: Rect,
         state: RenderState,
     ) -> Result<Vec<Vec4>> {
-        let changes = self.probe.changes(scratch, Canvas::Marker, viewport, state, None)?;
+        let changes = self.probe.changes(scratch, Backdrop::Marker, viewport, state, None)?;
         Ok(changes.into_iter().map(|(color, _)| color).collect())
     }
 
@@ -279,7 +279,7 @@ impl Examination<'_, '_, '_> {
             let edits = self.program().source.without_discard();
             let keeping = Some(self.probe.link(edits, &[])?);
             let count =
-                self.probe.changes(scratch, Canvas::Marker, viewport, plain, keeping)?.len();
+                self.probe.changes(scratch, Backdrop::Marker, viewport, plain, keeping)?.len();
             if count > 0 {
                 return Ok(Err(explanation!(
                     "discarded",
@@ -317,8 +317,13 @@ impl Examination<'_, '_, '_> {
 
     /// Whether the draw would visibly change the picture in this state.
     fn shows(&mut self, scratch: &Scratch, state: RenderState) -> Result<bool> {
-        let changes =
-            self.probe.changes(scratch, Canvas::Picture, self.draw.pass().viewport, state, None)?;
+        let changes = self.probe.changes(
+            scratch,
+            Backdrop::Picture,
+            self.draw.pass().viewport,
+            state,
+            None,
+        )?;
         let alpha_shows = self.circumstances.alpha_shows;
         Ok(changes.into_iter().any(|(now, before)| !look_alike(now, before, alpha_shows)))
     }

@@ -34,7 +34,8 @@ pub fn decode_pixel(bytes: &[u8]) -> Vec4 {
     }
 }
 
-/// Whether a viewer would see no difference. With `alpha_shows`, something on nothing is one.
+/// Whether a viewer would see no difference. With `alpha_shows`, any pixel that is not
+/// transparent differs from a background that is.
 pub fn look_alike(pixel: Vec4, background: Vec4, alpha_shows: bool) -> bool {
     let covers = alpha_shows && background.w == 0.0 && pixel.w > 0.0;
     !covers && pixel.truncate().abs_diff_eq(background.truncate(), 1e-6)

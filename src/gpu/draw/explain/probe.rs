@@ -42,7 +42,7 @@ pub struct Scratch {
 
 /// What a scratch target's colour starts as.
 #[derive(Clone, Copy)]
-pub enum Canvas {
+pub enum Backdrop {
     Marker,
     /// What the draw's own target holds now.
     Picture,
@@ -112,15 +112,14 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
         };
         let mut bytes = vec![0; resources.buffers[indices].len];
         resources.buffers[indices].read(gl, &mut bytes)?;
-        let index = |at: usize| match index_type {
-            Some(IndexType::U32) => {
-                Some(u32::from_ne_bytes(bytes.as_chunks().0[at])).filter(|&it| it != u32::MAX)
-            }
-            _ => Some(u16::from_ne_bytes(bytes.as_chunks().0[at]))
-                .filter(|&it| it != u16::MAX)
-                .map(u32::from),
+        let vertex_at = |place: usize| {
+            let (index, restart) = match index_type {
+                Some(IndexType::U32) => (u32::from_ne_bytes(bytes.as_chunks().0[place]), u32::MAX),
+                _ => (u16::from_ne_bytes(bytes.as_chunks().0[place]).into(), u16::MAX.into()),
+            };
+            (index != restart).then_some(index as usize)
         };
-        Ok(range.map(|at| index(at).map(|index| index as usize)).collect())
+        Ok(range.map(vertex_at).collect())
     }
 
     /// A target with the size, the colour format and the depth format of the draw's.
@@ -157,7 +156,7 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
     pub fn changes(
         &mut self,
         scratch: &Scratch,
-        canvas: Canvas,
+        backdrop: Backdrop,
         viewport: Rect,
         state: RenderState,
         program: Option<Linked>,
@@ -169,9 +168,10 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
         resources.bind_for_writing(gl, id, 1)?;
         gl.set_plain_state(None);
         resources.framebuffers[id].clear(gl, ClearOptions::all(MARKER));
-        let (source, copy) = (&resources.framebuffers[target], &resources.framebuffers[id]);
+        let source = &resources.framebuffers[target];
+        let copy = &resources.framebuffers[id];
         let all = Rect::of_size(source.size);
-        if let Canvas::Picture = canvas {
+        if let Backdrop::Picture = backdrop {
             gl.set_framebuffers(source.resolved, copy.drawn);
             select_read_buffer(gl, 0);
             gl.blit_raw(all, all, glow::COLOR_BUFFER_BIT, Filtering::Nearest);
@@ -207,21 +207,28 @@ impl<'a, 'b, 'gl> Probe<'a, 'b, 'gl> {
     }
 
     /// Draws with the draw's own GL program or with `other`, which is then deleted.
-    fn execute(&mut self, pass: Pass, call: Call, other: Option<Linked>) -> Result<()> {
+    fn execute(&mut self, pass: Pass, call: Call, mut other: Option<Linked>) -> Result<()> {
         let Replay { gl, resources, inputs } = &mut *self.replay;
         self.queue.passes[0] = pass;
         let command = &mut self.queue.commands[0];
         command.call = call;
         command.changed = UniformSet::MAX;
-        command.snapshot.outputs =
-            self.draw.command().snapshot.outputs & u8::from(!pass.state.rasterizer_discard);
+        // A scratch target has one colour texture, which a capture leaves alone.
+        let first_output = self.draw.command().snapshot.outputs & 1;
+        command.snapshot.outputs = if pass.state.rasterizer_discard { 0 } else { first_output };
         let command = *command;
 
-        let own = other.map(|other| resources.programs[command.program].linked.replace(other));
+        let is_swapped = other.is_some();
+        if is_swapped {
+            std::mem::swap(&mut resources.programs[command.program].linked, &mut other);
+        }
         let drawn = Executor::new(gl, resources, inputs, &mut Merger::default(), &self.queue)
             .draw(&command);
         let linked = &mut resources.programs[command.program].linked;
-        if let Some(other) = own.and_then(|own| std::mem::replace(linked, own)) {
+        if is_swapped {
+            std::mem::swap(linked, &mut other);
+        }
+        if let Some(other) = other {
             gl.set_program(None);
             other.delete(gl);
         }

@@ -33,14 +33,16 @@ fn is_perspective(matrix: Mat4) -> bool {
 }
 
 pub fn transposed_projection(draw: &LoggedDraw, program: &ProgramEntry) -> Option<Explanation> {
-    let uniform = float_uniforms(draw, program).find(|uniform| {
-        let is_transposed =
-            |matrix: Mat4| is_perspective(matrix.transpose()) && !is_perspective(matrix);
+    let is_transposed =
+        |matrix: Mat4| is_perspective(matrix.transpose()) && !is_perspective(matrix);
+    // A shader that multiplies row vectors has the matrix on the right, and wants it transposed.
+    let is_left_factor = |uniform: usize| {
         let mut families = program.usage.families.iter();
-        uniform.as_mat4().is_some_and(is_transposed)
-            // A shader that multiplies row vectors wants it so.
-            && families.position(|family| family.members.contains(&uniform.index))
-                .is_some_and(|family| program.source.is_left_factor(&program.usage, family))
+        let family = families.position(|family| family.members.contains(&uniform));
+        family.is_some_and(|family| program.source.is_left_factor(&program.usage, family))
+    };
+    let uniform = float_uniforms(draw, program).find(|uniform| {
+        uniform.as_mat4().is_some_and(is_transposed) && is_left_factor(uniform.index)
     })?;
     (!program.source.mentions(Stage::Vertex, "transpose")).then(|| {
         explanation!(

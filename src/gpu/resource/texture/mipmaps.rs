@@ -31,7 +31,8 @@ pub fn add_patch(patches: &mut Vec<Patch>, mut patch: Patch, kind: TextureKind) 
     }
     // A chain of blits has a fixed cost of about this many texels.
     const OVERHEAD: u64 = 16_384;
-    let cost = |it: &Patch| u64::from(it.rect.width) * u64::from(it.rect.height) + OVERHEAD;
+    let cost =
+        |patch: &Patch| u64::from(patch.rect.width) * u64::from(patch.rect.height) + OVERHEAD;
     let texels: u64 = kind.extent(0).map(u64::from).iter().product();
     // A 3D texture's levels mix its layers.
     !matches!(kind, TextureKind::D3 { .. }) && patches.iter().map(cost).sum::<u64>() < texels / 4
@@ -45,8 +46,8 @@ pub fn blit_patch(
     format: TextureFormat,
     Patch { mut rect, layer }: Patch,
 ) -> Result<()> {
-    let attach = |gl: &Gl, end, level, texture| {
-        kind.attach(gl, end, glow::COLOR_ATTACHMENT0, texture, layer, level);
+    let attach = |gl: &Gl, target, level, texture| {
+        kind.attach(gl, target, glow::COLOR_ATTACHMENT0, texture, layer, level);
     };
     let whole = |level| {
         let [width, height, _] = kind.extent(level);
@@ -55,7 +56,8 @@ pub fn blit_patch(
     let srgb = [format == TextureFormat::Srgba8; 2];
     gl.set_spare_framebuffers()?;
     for level in 1..kind.levels() {
-        let (larger, smaller) = (whole(level - 1), whole(level));
+        let larger = whole(level - 1);
+        let smaller = whole(level);
         rect = shrink(rect, larger, smaller);
         attach(gl, glow::READ_FRAMEBUFFER, level - 1, texture);
         attach(gl, glow::DRAW_FRAMEBUFFER, level, texture);
@@ -67,10 +69,10 @@ pub fn blit_patch(
         gl.blit_color(Blit { from, to, filtering: Filtering::Linear, srgb })?;
     }
     // An attached texture could not be freed.
-    for end in [glow::READ_FRAMEBUFFER, glow::DRAW_FRAMEBUFFER] {
+    for target in [glow::READ_FRAMEBUFFER, glow::DRAW_FRAMEBUFFER] {
         // SAFETY: the context is current, and a spare framebuffer is bound there.
         unsafe {
-            gl.framebuffer_texture_2d(end, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, None, 0)
+            gl.framebuffer_texture_2d(target, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, None, 0)
         };
     }
     Ok(())
