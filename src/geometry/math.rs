@@ -13,7 +13,8 @@ pub(super) fn try_normalize(vector: Vec3A) -> Option<Vec3A> {
 }
 
 /// Three arc cosines at once, far faster than `f32::acos`. This is formula 4.4.45 of Abramowitz and
-/// Stegun. Its error is below 1e-4 radians, or 5e-4 at ±1: no angle is 0, since angles are weights.
+/// Stegun. Its error is below 1e-4 radians. The angles serve as weights, so the cosines are
+/// clamped to keep them above zero.
 #[inline(always)]
 pub(super) fn acos(cosines: Vec3A) -> Vec3A {
     let x = cosines.abs().min(Vec3A::splat(1.0 - f32::EPSILON));

@@ -130,8 +130,8 @@ impl Geometry {
     }
 
     /// A cylinder of `length` along the Y axis with a hemisphere at each end, so its height is
-    /// `length + 2 * radius`. `segments` go around the axis and up each hemisphere, such as `[32,
-    /// 8]`.
+    /// `length + 2 * radius`. `segments` go around the axis and up each hemisphere, such as
+    /// `[32, 8]`.
     ///
     /// Fails with fewer than `[3, 1]` segments, or with more than 2²⁵ vertices.
     pub fn capsule(radius: f32, length: f32, segments: [u32; 2]) -> Result<Self> {

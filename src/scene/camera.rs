@@ -63,8 +63,8 @@ pub struct Camera {
     /// [`perspective`](Self::perspective) and [`orthographic`](Self::orthographic) set it to 0, so
     /// the vertical view never changes.
     pub min_aspect: f32,
-    /// The distance to the near plane. Anything closer is clipped. In perspective it must be above
-    /// 0.
+    /// The distance to the near plane. Anything closer is clipped.
+    /// In perspective it must be above 0.
     pub near: f32,
     /// The distance to the far plane. Anything further is clipped. In perspective it may be
     /// infinite.

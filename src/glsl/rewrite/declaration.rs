@@ -198,8 +198,8 @@ impl Rewriter<'_> {
             return Ok(is_runtime);
         }
         if common.position == Position::Global && is_runtime {
-            // Browsers let a global of GLSL ES 1.00 start from a uniform or a call. ES 3.00 does
-            // not.
+            // Browsers let GLSL ES 1.00 initialise a global from a uniform or a call, which
+            // GLSL ES 3.00 forbids.
             self.defer_initializer(name, equals_sign);
         }
         let is_constant = common.storage == Storage::Const && !is_runtime;
