@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use glam::camera::rh::{proj::opengl::perspective, view::look_at_mat4};
 use glam::{Mat4, Vec3, vec3};
 use image::RgbaImage;
+use support::course::Step;
 use support::*;
 
 #[test]
@@ -13,6 +14,21 @@ fn the_colour_cube_starts_with_three_faces() -> Result<()> {
     let picture = screenshot(&mut program("color_cube"), 1)?;
     assert_eq!(picture.dimensions(), (800, 600));
     assert_eq!(main_colours(&picture), [FRONT, RIGHT, TOP].into());
+    Ok(())
+}
+
+#[test]
+fn each_desktop_step_of_the_course_draws_its_picture() -> Result<()> {
+    let steps = Step::all()?;
+    assert_eq!(steps.len(), 6);
+    // The site's tests run the last step, in a browser.
+    for step in &steps[..5] {
+        let folder = tempfile::tempdir()?;
+        let program = step.build(Platform::Desktop, folder.path())?;
+        // The cube needs time to rotate.
+        let frame = if step.name()? == "course_cube" { 43 } else { 1 };
+        step.expect_picture(&screenshot(alone(program).current_dir(&folder), frame)?, 0)?;
+    }
     Ok(())
 }
 
@@ -26,7 +42,7 @@ fn colour_near(picture: &RgbaImage, x: f32, y: f32, reach: i32) -> Vec3 {
 }
 
 #[test]
-fn the_lit_cube_is_its_texture_times_the_lambert_term_as_it_turns() -> Result<()> {
+fn the_lit_cube_is_its_texture_times_the_lambert_term_as_it_rotates() -> Result<()> {
     let wall = image::open(xtask::root().join("examples/assets/wall.jpg"))?.into();
     let camera = perspective(40_f32.to_radians(), 800.0 / 600.0, 1.0, 100.0)
         * look_at_mat4(vec3(6.0, 3.4, 4.4), vec3(0.0, -0.55, 0.0), Vec3::Y);
@@ -34,13 +50,13 @@ fn the_lit_cube_is_its_texture_times_the_lambert_term_as_it_turns() -> Result<()
     // Frame 51 is at 50/60 seconds, a sixth of the five that half a turn takes.
     for (frame, degrees) in [(51, 30_f32), (126, 75.0)] {
         let picture = screenshot(&mut program("textured_lit"), frame)?;
-        let turn = Mat4::from_rotation_y(degrees.to_radians());
-        let lambert = turn.transform_vector3(Vec3::Z).dot(vec3(0.45, 0.6, 0.75).normalize());
+        let rotation = Mat4::from_rotation_y(degrees.to_radians());
+        let lambert = rotation.transform_vector3(Vec3::Z).dot(vec3(0.45, 0.6, 0.75).normalize());
         let light = vec3(0.95, 0.88, 0.75) * lambert + vec3(0.25, 0.27, 0.33);
 
         // The painted head of the arrow, and the brick that would be there without the flip.
         for (u, v) in [(0.61, 0.55), (0.65, 0.45)] {
-            let point = (camera * turn).project_point3(vec3(u * 2.0 - 1.0, v * 2.0 - 1.0, 1.0));
+            let point = (camera * rotation).project_point3(vec3(u * 2.0 - 1.0, v * 2.0 - 1.0, 1.0));
             let seen = colour_near(&picture, (point.x + 1.0) * 400.0, (1.0 - point.y) * 300.0, 1);
             let expected = colour_near(&wall, u * 512.0, (1.0 - v) * 512.0, 4) * light;
             assert!(seen.abs_diff_eq(expected, 6.0), "frame {frame}: {seen} is not {expected}");
@@ -68,7 +84,7 @@ fn bad_settings_are_named() -> Result<()> {
         ("MINI3D_SCREENSHOT", file("absent/out.png"), "out.png: "),
         ("MINI3D_SCREENSHOT", file("out.txt"), "name a .png file"),
     ] {
-        let said = complaint(
+        let said = error_message(
             program("color_cube").env("MINI3D_SCREENSHOT", file("out.png")).env(variable, value),
         )?;
         assert!(said.contains(expected), "{said}");
@@ -98,11 +114,11 @@ fn with_no_display_each_run_saves_a_new_file_and_says_where() -> Result<()> {
 fn a_broken_display_and_a_missing_driver_are_errors() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let absent = folder.path().join("absent");
-    let said = complaint(program("color_cube").env("WAYLAND_DISPLAY", &absent))?;
+    let said = error_message(program("color_cube").env("WAYLAND_DISPLAY", &absent))?;
     assert!(said.contains("Cannot open a window on WAYLAND_DISPLAY="), "{said}");
-    let said = complaint(program("color_cube").env("DISPLAY", "not a display"))?;
+    let said = error_message(program("color_cube").env("DISPLAY", "not a display"))?;
     assert!(said.contains("Cannot open a window on DISPLAY=not a display"), "{said}");
-    let said = complaint(program("color_cube").env("__EGL_VENDOR_LIBRARY_FILENAMES", &absent))?;
+    let said = error_message(program("color_cube").env("__EGL_VENDOR_LIBRARY_FILENAMES", &absent))?;
     assert!(said.contains("apt install libegl1"), "{said}");
     Ok(())
 }

@@ -5,10 +5,11 @@ mod support;
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use image::{GrayImage, RgbaImage};
 use serde_json::json;
 use support::browser::{Browser, Engine};
+use support::course::Step;
 use support::gallery::*;
 use support::page::expect_no_errors;
 use support::*;
@@ -197,7 +198,7 @@ fn choose_new_file(browser: &Browser, path: &Path, text: &str) -> Result<()> {
 #[test]
 fn the_viewer_takes_a_model_then_its_materials_and_survives_a_wrong_file() -> Result<()> {
     let ((browser, _), folder) = (open_on_phone("obj_viewer")?, tempfile::tempdir()?);
-    let magenta_share = || {
+    let magenta_fraction = || {
         let picture = browser.picture()?;
         let is_magenta = |[red, green, blue, _]: [u8; 4]| red.min(blue).saturating_sub(green) > 60;
         let count = picture.pixels().filter(|pixel| is_magenta(pixel.0)).count();
@@ -206,13 +207,13 @@ fn the_viewer_takes_a_model_then_its_materials_and_survives_a_wrong_file() -> Re
     let square = "mtllib square.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4";
     choose_new_file(&browser, &folder.path().join("square.obj"), square)?;
     choose_new_file(&browser, &folder.path().join("square.mtl"), "newmtl paint\nKd 1 0 1")?;
-    until(magenta_share, |&share| share > 0.03)?;
+    until(magenta_fraction, |&fraction| fraction > 0.03)?;
 
     // The message is text on the canvas, over the model that stays.
     let before = browser.picture()?;
     choose_new_file(&browser, &folder.path().join("<b>letter.txt"), "Dear all")?;
-    until(|| Ok(difference(&browser.picture()?, &before)), |&share| share > 0.001)?;
-    assert!(magenta_share()? > 0.03);
+    until(|| Ok(difference(&browser.picture()?, &before)), |&fraction| fraction > 0.001)?;
+    assert!(magenta_fraction()? > 0.03);
     expect_no_errors(&browser)
 }
 
@@ -222,7 +223,7 @@ fn the_terrain_takes_a_height_map() -> Result<()> {
     let path = folder.path().join("ramp.png");
     GrayImage::from_fn(64, 64, |x, y| [(x * 2 + y) as u8].into()).save(&path)?;
     browser.choose_files(&[&path])?;
-    until(|| Ok(difference(&browser.picture()?, &island)), |&share| share > 0.3)?;
+    until(|| Ok(difference(&browser.picture()?, &island)), |&fraction| fraction > 0.3)?;
     expect_no_errors(&browser)
 }
 
@@ -264,6 +265,27 @@ fn loading_and_each_failure_show_as_text() -> Result<()> {
     browser.devtools("Page.addScriptToEvaluateOnNewDocument", endless_download)?;
     browser.open(&server.url("probe/#input"))?;
     shows("Loading probe")
+}
+
+#[test]
+fn the_last_step_of_the_course_draws_its_picture_on_its_page() -> Result<()> {
+    let step = Step::all()?.pop().context("the course has no steps")?;
+    let folder = tempfile::tempdir()?;
+    site::write_page(&step.build(Platform::Web, folder.path())?, "hello", folder.path())?;
+    // trunk puts a script like this one in place of its link.
+    let script = "<link rel=icon href='data:,'>\
+                  <script type=module>import start from './hello.js'; start()</script>";
+    let page = step.listing("html")?.replace(r#"<link data-trunk rel="rust">"#, script);
+    fs::write(folder.path().join("index.html"), page)?;
+
+    let server = Server::start(folder.path(), 0)?;
+    let browser = desktop()?;
+    browser.resize((800, 600), 1.0)?;
+    browser.open(&server.url(""))?;
+    // The page's text depends on the machine's fonts.
+    let rows_of_text = 65;
+    until_equal(|| step.expect_picture(&browser.picture()?, rows_of_text), ())?;
+    expect_no_errors(&browser)
 }
 
 #[test]

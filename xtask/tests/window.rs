@@ -20,7 +20,7 @@ fn probe(name: &str) -> Result<Window> {
 }
 
 /// Waits for a second in which the program uses next to no processor time.
-fn expect_rest(window: &Window) -> Result<()> {
+fn expect_idle(window: &Window) -> Result<()> {
     let ticks_in_a_second = || {
         let before = window.cpu_ticks()?;
         sleep(Duration::from_secs(1));
@@ -51,7 +51,7 @@ fn the_colour_cube_is_dragged_resized_left_idle_and_closed() -> Result<()> {
             |&same| same,
         )?;
 
-        expect_rest(&window)?;
+        expect_idle(&window)?;
         window.close()?;
     }
     Ok(())
@@ -90,7 +90,7 @@ fn the_picture_follows_a_change_of_scale() -> Result<()> {
         window.expect("size", &format!("{size:?}"))?;
         window.expect_colours(size, &[GREEN])?;
     }
-    expect_rest(&window)?;
+    expect_idle(&window)?;
     window.close().map(drop)
 }
 
@@ -116,12 +116,12 @@ fn a_window_out_of_sight_rests_and_comes_back() -> Result<()> {
     expect_frames()?;
 
     window.xdotool("windowmove $W 3000 3000")?;
-    expect_rest(&window)?;
+    expect_idle(&window)?;
     window.xdotool("windowmove $W 0 0")?;
     expect_frames()?;
 
     window.set_minimised(true)?;
-    expect_rest(&window)?;
+    expect_idle(&window)?;
     window.set_minimised(false)?;
     expect_frames()?;
 
@@ -151,7 +151,7 @@ fn the_picture_of_a_program_that_returned_stays() -> Result<()> {
         || Ok(window.picture()?.get_pixel_checked(639, 479).map(|pixel| pixel.0)),
         Some(GREEN),
     )?;
-    expect_rest(&window)?;
+    expect_idle(&window)?;
     window.close().map(drop)
 }
 
@@ -171,7 +171,7 @@ fn a_program_that_quits_or_fails_closes_its_window() -> Result<()> {
     let host = probe("input")?;
     let printed = xtask::output(program("probe").arg("quit").env("DISPLAY", host.display()))?;
     assert_eq!(printed, "after the loop\n");
-    let said = complaint(program("probe").arg("missing").env("DISPLAY", host.display()))?;
+    let said = error_message(program("probe").arg("missing").env("DISPLAY", host.display()))?;
     assert!(said.contains("no such #1.png"), "{said}");
     Ok(())
 }
@@ -224,7 +224,7 @@ fn a_locked_pointer_passes_the_edge_and_escape_frees_it() -> Result<()> {
     window.expect("motion", "[1000, -30]")?;
     window.xdotool("key Escape")?;
     window.expect("locked", "false")?;
-    expect_rest(&window)?;
+    expect_idle(&window)?;
     window.close().map(drop)
 }
 
@@ -277,8 +277,9 @@ fn a_backend_that_is_asked_for_in_vain_is_named_as_the_cause() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut command = program("probe");
     command.arg("once").env("MINI3D_SCREENSHOT", folder.path().join("out.png"));
-    let said =
-        complaint(command.env("MINI3D_BACKEND", "gles").env("MESA_GLES_VERSION_OVERRIDE", "2.0"))?;
+    let said = error_message(
+        command.env("MINI3D_BACKEND", "gles").env("MESA_GLES_VERSION_OVERRIDE", "2.0"),
+    )?;
     assert!(said.contains("unset that variable") && !said.contains("Install"), "{said}");
     Ok(())
 }

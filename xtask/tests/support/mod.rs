@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 pub mod browser;
+pub mod course;
 pub mod gallery;
 pub mod page;
 pub mod x11;
@@ -70,7 +71,7 @@ pub fn screenshot(command: &mut Command, frames: u32) -> Result<RgbaImage> {
 }
 
 /// What a program that must fail, and not by a panic, said.
-pub fn complaint(command: &mut Command) -> Result<String> {
+pub fn error_message(command: &mut Command) -> Result<String> {
     let Output { status, stderr, .. } = command.output()?;
     let text = String::from_utf8(stderr)?;
     assert_eq!(status.code(), Some(1), "{text}");
@@ -150,7 +151,7 @@ pub fn main_colours(picture: &RgbaImage) -> BTreeSet<[u8; 4]> {
     counts.into_keys().collect()
 }
 
-/// The share of pixels in which a channel differs by more than 8/255.
+/// The fraction of pixels in which a channel differs by more than 8/255.
 pub fn difference(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
     let differs = |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| {
