@@ -33,7 +33,7 @@ async fn shadertoy(mut app: App, files: Vec<PathBuf>) -> Result<()> {
     for image in files.iter().skip(1) {
         // Shadertoy flips images, so that v = 0 is their bottom.
         let options = TextureOptions { flip_y: true, ..Default::default() };
-        channels.push(Texture::decode(&gl, &app.load(image).await?, options)?);
+        channels.push(Texture::load_with(&gl, &app.assets(), image, options).await?);
     }
     if channels.len() < CHANNEL_COUNT {
         channels.resize(CHANNEL_COUNT, noise(&gl)?);

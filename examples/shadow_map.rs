@@ -56,8 +56,8 @@ async fn shadow_map(mut app: App) -> Result<()> {
     lit.set_uniform("u_Night", NIGHT)?;
 
     let options = TextureOptions { flip_y: true, ..Default::default() };
-    let wall = Texture::decode(&gl, &app.load("wall.jpg").await?, options)?;
-    let paving = Texture::decode(&gl, &app.load("paving.jpg").await?, options)?;
+    let wall = Texture::load_with(&gl, &app.assets(), "wall.jpg", options).await?;
+    let paving = Texture::load_with(&gl, &app.assets(), "paving.jpg", options).await?;
     let white = Texture::from_pixels(&gl, (1, 1), TextureFormat::Luminance, &[255_u8], options)?;
 
     let cube = Mesh::from_geometry(&gl, &Geometry::cube(2.0))?;

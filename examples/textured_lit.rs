@@ -26,8 +26,8 @@ async fn textured_lit(mut app: App) -> Result<()> {
 
     // An image starts at its top row and texture coordinates start at the bottom, so flip it.
     let options = TextureOptions { flip_y: true, ..Default::default() };
-    let wall = Texture::decode(&gl, &app.load("wall.jpg").await?, options)?;
-    let paving = Texture::decode(&gl, &app.load("paving.jpg").await?, options)?;
+    let wall = Texture::load_with(&gl, &app.assets(), "wall.jpg", options).await?;
+    let paving = Texture::load_with(&gl, &app.assets(), "paving.jpg", options).await?;
 
     let cube = Mesh::from_geometry(&gl, &Geometry::cube(2.0))?;
     let mut plane = Geometry::plane(Vec2::splat(4.4), [1, 1])?;

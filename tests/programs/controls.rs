@@ -22,7 +22,9 @@ pub async fn controls(mut app: App) -> Result<()> {
         if let Some(field) = &mut field {
             field.edit(&input.all_events);
         }
-        field.take_if(|field| field.is_done);
+        if field.as_ref().is_some_and(|field| field.is_done) {
+            field = None;
+        }
         for key in &input.keys_pressed {
             match key {
                 Key::L => window.set_pointer_lock(true),
@@ -74,7 +76,7 @@ pub async fn controls(mut app: App) -> Result<()> {
     Ok(())
 }
 
-/// The least that edits text. Enter ends it.
+/// A minimal text field. Enter closes it.
 #[derive(Default)]
 struct TextField {
     text: String,
@@ -142,7 +144,8 @@ pub async fn wait_for_wakes(mut app: App) -> Result<()> {
     #[cfg(target_arch = "wasm32")]
     let _listener = {
         let document = web_sys::window().and_then(|window| window.document());
-        let slider = document.and_then(|it| it.get_element_by_id("slider")).ok_or("no slider")?;
+        let slider =
+            document.and_then(|page| page.get_element_by_id("slider")).ok_or("no slider")?;
         gloo_events::EventListener::new(&slider, "input", move |_| redraw.request_redraw())
     };
     while let Some(frame) = app.next_frame().await {

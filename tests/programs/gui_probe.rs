@@ -12,8 +12,13 @@ fn main() -> Result<()> {
 
 async fn report(mut app: App) -> Result<()> {
     let mut gui = Gui::new(&app);
-    let (mut level, mut name, mut hidden) = (0, String::new(), false);
-    let (mut drag, mut wheel, mut typed) = (Vec2::ZERO, 0.0, String::new());
+    let mut level = 0;
+    let mut name = String::new();
+    let mut hidden = false;
+    // The input that has reached the scene.
+    let mut drag = Vec2::ZERO;
+    let mut wheel = 0.0;
+    let mut typed = String::new();
     let row = |y: f32| Rect::from_min_max(pos2(10.0, y), pos2(110.0, y + 20.0));
 
     while let Some(frame) = app.next_frame().await {
@@ -21,7 +26,9 @@ async fn report(mut app: App) -> Result<()> {
         drag += input.drag;
         wheel += input.wheel.y;
         typed += &input.text;
-        hidden ^= input.key_pressed(Key::H);
+        if input.key_pressed(Key::H) {
+            hidden = !hidden;
+        }
 
         app.gl().clear(vec4(0.0, 1.0, 0.0, 1.0));
         let mut editing = false;

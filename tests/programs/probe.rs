@@ -90,7 +90,8 @@ fn main() -> Result<()> {
 
 /// Keeps in the title, as `name=value;` pairs, all that has happened so far.
 async fn report_input(mut app: App) -> Result<()> {
-    let (mut total, mut files) = (Input::default(), String::new());
+    let mut total = Input::default();
+    let mut files = String::new();
     while let Some(frame) = app.next_frame().await {
         let input = frame.input();
         total.drag += input.drag;
@@ -108,7 +109,9 @@ async fn report_input(mut app: App) -> Result<()> {
             }
         }
         let Input { drag, pan, wheel, pinch, keys_pressed, text, .. } = &total;
-        let (frames, size, scale) = (frame.index() + 1, frame.size(), frame.scale());
+        let frames = frame.index() + 1;
+        let size = frame.size();
+        let scale = frame.scale();
         let pointer = input.pointer.unwrap_or(Vec2::NEG_ONE);
         app.set_title(format!(
             "frames={frames};size={size:?};scale={scale};pointer={pointer};\
@@ -120,13 +123,13 @@ async fn report_input(mut app: App) -> Result<()> {
     Ok(())
 }
 
-/// Keeps in the title the shares of a file that arrived, and what a lower limit makes of it.
+/// Keeps in the title the progress that a load reported, and whether a lower limit refuses the file.
 async fn watch_download(app: App) -> Result<()> {
-    let (sender, shares) = std::sync::mpsc::channel();
-    app.assets().load_watched("file", move |share| _ = sender.send(share)).await?;
-    let shares: Vec<f32> = shares.try_iter().collect();
+    let (sender, fractions) = std::sync::mpsc::channel();
+    app.assets().load_watched("file", move |fraction| _ = sender.send(fraction)).await?;
+    let fractions: Vec<f32> = fractions.try_iter().collect();
     let refused = matches!(app.assets().load_at_most("file", 3).await, Err(Error::Limit(_)));
-    app.set_title(format!("shares={shares:?};refused={refused};"));
+    app.set_title(format!("progress={fractions:?};refused={refused};"));
     Ok(())
 }
 
@@ -169,7 +172,7 @@ async fn draw_texture(app: &mut App, keep_drawing: bool) -> Result<()> {
     let gl = app.gl();
     let mut shader = Shader::new(&gl, VERTEX_SHADER, FRAGMENT_SHADER)?;
     let dim_green = mini3d::image::RgbaImage::from_pixel(2, 2, [0, 51, 0, 51].into());
-    let texture = Texture::from_image(&gl, dim_green, Default::default())?;
+    let texture = Texture::from_image(&gl, dim_green, TextureOptions::default())?;
     shader.set_uniform("u_Sampler", &texture)?;
     shader.set_uniform("u_Gain", 5.0)?;
     let quad = Mesh::from_geometry(&gl, &Geometry::screen_quad())?;

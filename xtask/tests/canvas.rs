@@ -30,7 +30,7 @@ fn a_download_reports_its_progress_and_meets_its_limit() -> Result<()> {
             url == './file' ? new Response(body(), { headers: { 'content-length': 4 } }) : real(url)
         </script>";
     let browser = probe("download", in_two_parts)?;
-    browser.expect("shares", "[0.25, 1.0, 1.0]")?;
+    browser.expect("progress", "[0.25, 1.0, 1.0]")?;
     browser.expect("refused", "true")
 }
 

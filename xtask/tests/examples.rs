@@ -51,13 +51,13 @@ fn every_example_shows_its_desktop_picture() -> Result<()> {
 
         // The screen shows a frame a moment after the page has drawn it.
         let compare = || Ok(difference(&browser.picture()?, &desktop));
-        match until_within(10, compare, |&share| share < 0.01) {
-            Ok(share) => println!("{name}: {:.3}% of pixels differ", share * 100.0),
+        match until_within(10, compare, |&fraction| fraction < 0.01) {
+            Ok(fraction) => println!("{name}: {:.3}% of pixels differ", fraction * 100.0),
             Err(error) => {
                 let file = format!("{name}-{}.png", browser.engine.name());
                 let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(file);
                 browser.picture()?.save(&path)?;
-                faults.push(format!("{}: the share that differs is {error}", path.display()));
+                faults.push(format!("{}: the fraction that differs is {error}", path.display()));
             }
         }
     }

@@ -33,7 +33,7 @@ fn send_key(browser: &Browser, kind: &str, fields: &str) -> Result<bool> {
 }
 
 /// One notch towards the user, as a real wheel gives it.
-fn turn_wheel(browser: &Browser, with_control: bool) -> Result<()> {
+fn scroll(browser: &Browser, with_control: bool) -> Result<()> {
     if browser.engine == Engine::Chromium {
         let event = json!({
             "type": "mouseWheel", "x": 150, "y": 150, "deltaX": 0, "deltaY": 120,
@@ -65,7 +65,7 @@ fn input_arrives_and_the_page_stays_still() -> Result<()> {
     press(&browser, &["w", " "])?;
     browser.expect("keys", "[W, Space]")?;
     browser.expect("text", "w ")?;
-    turn_wheel(&browser, false)?;
+    scroll(&browser, false)?;
     browser.expect("wheel", "[0, -1]")?;
 
     if browser.engine == Engine::Chromium {
@@ -75,7 +75,7 @@ fn input_arrives_and_the_page_stays_still() -> Result<()> {
         browser.expect("pinch", "2.0")?;
         browser.expect("pan", "[10, 70]")?;
         // A trackpad's pinch is the wheel with Control.
-        turn_wheel(&browser, true)?;
+        scroll(&browser, true)?;
         browser.expect("pinch", "1.6")?;
         browser.expect("wheel", "[0, -1]")?;
     }
@@ -126,12 +126,12 @@ fn the_pointer_counts_from_the_picture_and_buttons_can_overlap() -> Result<()> {
 #[test]
 fn a_notch_counts_once_and_a_page_can_keep_the_wheel() -> Result<()> {
     let browser = controls()?;
-    turn_wheel(&browser, false)?;
+    scroll(&browser, false)?;
     browser.expect("wheel", "-1.00")?;
 
     open_probe(&browser, "page_wheel", TALL_PAGE)?;
     browser.expect("wheel", "0.00")?;
-    turn_wheel(&browser, false)?;
+    scroll(&browser, false)?;
     until(|| browser.run("return scrollY"), |y| y.as_f64() > Some(0.0))?;
     browser.expect("wheel", "0.00")
 }
