@@ -200,10 +200,11 @@ impl HostState {
                 [STENCIL_BACK_FAIL, STENCIL_BACK_PASS_DEPTH_FAIL, STENCIL_BACK_PASS_DEPTH_PASS],
             );
             for (face, (test, ops)) in [(FRONT, front), (BACK, back)] {
-                let (t, o) = (test.map(word), ops.map(word));
-                undo!(self, stencil_func_separate(face, t[0], t[1] as i32, t[2]));
-                undo!(self, stencil_mask_separate(face, t[3]));
-                undo!(self, stencil_op_separate(face, o[0], o[1], o[2]));
+                let [compare, reference, read_mask, write_mask] = test.map(word);
+                undo!(self, stencil_func_separate(face, compare, reference as i32, read_mask));
+                undo!(self, stencil_mask_separate(face, write_mask));
+                let [fail, depth_fail, pass] = ops.map(word);
+                undo!(self, stencil_op_separate(face, fail, depth_fail, pass));
             }
 
             if gl.backend() == Backend::Gl {
