@@ -201,7 +201,8 @@ impl Island {
             gl.clear(Vec4::ZERO);
             self.quad.render(&self.survey)?;
         }
-        // The sea reflects what a second camera sees, from as far below the sea as the first is above it.
+        // The sea reflects what a second camera sees, from as far below the sea as the first is
+        // above it.
         let mirror = vec3(1.0, -1.0, 1.0);
         let mut beneath = Camera { position: camera.position * mirror, ..*camera };
         beneath.look_at((camera.position + camera.forward()) * mirror);

@@ -219,7 +219,8 @@ impl Label {
         let font_size = self.font_size * view.scale;
         // Accents and italics may reach out of the box, so it is tested with a margin of one em.
         let in_view = (max + font_size).cmpgt(Vec2::ZERO) & (min - font_size).cmplt(view.size);
-        // The label moves nearer by its font size, so that a surface that it lies on does not cut it.
+        // The label moves nearer by its font size, so that a surface that it lies on does not cut
+        // it.
         let depth = ((clip.z - font_size * depth_per_pixel) / clip.w).max(-1.0);
         in_view.all().then_some(ScreenLabel { origin, min, max, font_size, depth })
     }

@@ -91,7 +91,8 @@ fn lay_out_line(
 
 fn next_tab_stop(x: f32, space_width: f32) -> f32 {
     let tab_width = space_width * SPACES_PER_TAB;
-    // Text that ends on a stop may fall just short of it by rounding, and must still go to the next.
+    // Text that ends on a stop may fall just short of it by rounding, and must still go to the
+    // next.
     let stops_passed = (x / tab_width + 0.01).floor();
     (stops_passed + 1.0) * tab_width
 }

@@ -75,7 +75,8 @@ impl Overlay {
         self.segments_for::<P>(stroke).polygon(&corners, stroke);
     }
 
-    /// Adds a line with a head at `to`. The head faces the viewer and has a fixed size on the screen.
+    /// Adds a line with a head at `to`. The head faces the viewer and has a fixed size on the
+    /// screen.
     pub fn arrow<P: OverlayPoint>(&mut self, from: P, to: P, stroke: impl Into<Stroke>) {
         let stroke = stroke.into();
         self.segments_for::<P>(stroke).arrow(from.to_3d(), to.to_3d(), stroke);

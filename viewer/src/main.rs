@@ -1,5 +1,5 @@
-//! A viewer for glTF, OBJ, STL and PLY models and for height maps, built on mini3d's public API. Its
-//! panel lists the parts, the animations and everything that was repaired while loading.
+//! A viewer for glTF, OBJ, STL and PLY models and for height maps, built on mini3d's public API.
+//! Its panel lists the parts, the animations and everything that was repaired while loading.
 //!
 //! Installed with `cargo install`, it also makes thumbnails with no display.
 //!

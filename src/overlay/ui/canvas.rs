@@ -63,7 +63,8 @@ impl Canvas {
         &self.egui
     }
 
-    /// Calls `contents` with a `Ui` that covers the viewport, and paints the result over the target.
+    /// Calls `contents` with a `Ui` that covers the viewport, and paints the result over the
+    /// target.
     ///
     /// `scale` is the number of pixels in one of egui's points. Colours are premultiplied by their
     /// alpha. egui may call `contents` more than once to settle its layout.

@@ -34,7 +34,8 @@ impl EventTranslator {
         self.queue.extend(events);
 
         // egui finds the pressed widget from the pointer's last state in a frame, so it would miss
-        // a quick tap or flick on a slider. What follows a press therefore waits for the next frame.
+        // a quick tap or flick on a slider. What follows a press therefore waits for the next
+        // frame.
         let is_press = |event: &Event| matches!(event, Event::PointerButton { pressed: true, .. });
         let first_press = self.queue.iter().position(is_press);
         let count = first_press.map_or(self.queue.len(), |index| index + 1);

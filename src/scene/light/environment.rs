@@ -21,7 +21,8 @@ use crate::{TextureOptions, Wrap, background, decode_image};
 ///
 /// let gl = Context::headless(16, 16)?;
 /// // From a file: `Environment::load(&gl, &app.assets(), "studio.hdr").await?`
-/// let red_sky = Environment::from_image(&gl, Rgb32FImage::from_pixel(2, 1, Rgb([0.5, 0.0, 0.0])))?;
+/// let red = Rgb32FImage::from_pixel(2, 1, Rgb([0.5, 0.0, 0.0]));
+/// let red_sky = Environment::from_image(&gl, red)?;
 ///
 /// let light = Light { environment: Some(red_sky), color: Vec3::ZERO, ..Default::default() };
 /// gl.clear(Vec4::ZERO);
@@ -42,7 +43,8 @@ pub struct Environment {
 impl Environment {
     /// Loads an image file while frames go on. A Radiance `.hdr` file needs the feature `hdr`.
     ///
-    /// It fails if the file cannot be read or decoded, or where [`from_image`](Self::from_image) does.
+    /// It fails if the file cannot be read or decoded, or where [`from_image`](Self::from_image)
+    /// does.
     pub fn load(
         gl: &Context,
         assets: &Assets,
@@ -56,7 +58,8 @@ impl Environment {
         })
     }
 
-    /// Makes an environment from an image. Float pixels are linear light, and integer ones are sRGB.
+    /// Makes an environment from an image. Float pixels are linear light, and integer ones are
+    /// sRGB.
     ///
     /// It fails if the image is empty, or if the device lacks
     /// [`float_targets`](crate::Capabilities::float_targets).

@@ -52,7 +52,8 @@ impl<'a> Keyframes<'a> {
         if self.track.interpolation != Interpolation::CubicSpline {
             return value(before) * (1.0 - t) + value(after) * t;
         }
-        // A cubic Hermite spline. Each keyframe holds its in-tangent, its value and its out-tangent.
+        // A cubic Hermite spline. Each keyframe holds its in-tangent, its value and its
+        // out-tangent.
         let start = value(3 * before + 1);
         let out_tangent = value(3 * before + 2);
         let in_tangent = value(3 * after);

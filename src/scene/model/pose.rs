@@ -263,7 +263,8 @@ impl Pose {
                 self.values.blend_towards(&fading_in, layer.weight);
             }
         }
-        // Once the rest pose has faded in, its layer is dropped, so that changes by hand stay again.
+        // Once the rest pose has faded in, its layer is dropped, so that changes by hand stay
+        // again.
         self.layers.retain(|layer| layer.clip.is_some() || layer.weight < 1.0);
     }
 }

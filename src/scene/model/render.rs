@@ -53,7 +53,7 @@ impl Model {
     ///
     /// let gl = Context::headless(1, 1)?;
     /// let ring = Model::new(&gl, Geometry::torus(1.0, 0.3, [48, 16])?, Material::default())?;
-    /// let options = ThumbnailOptions { size: (64, 48), background: Vec4::ZERO, ..Default::default() };
+    /// let options = ThumbnailOptions { background: Vec4::ZERO, ..Default::default() };
     /// let picture = ring.thumbnail(options)?; // `picture.save("ring.png")?` writes it
     /// assert_eq!(picture[(0, 0)][3], 0);
     /// # Ok::<(), Error>(())
@@ -209,8 +209,8 @@ fn deformation_texture(gl: &Context, items: &DrawItems) -> Result<Option<Texture
     upload_deformations(gl, &items.deformations).map(Some)
 }
 
-/// Finds a flat floor under everything else, which can shadow nothing. Leaving it out of the casters
-/// lets the shadow maps fit what stands on it, however large the floor is.
+/// Finds a flat floor under everything else, which can shadow nothing. Leaving it out of the
+/// casters lets the shadow maps fit what stands on it, however large the floor is.
 struct FloorTest {
     up: Vec3,
     is_sun_above: bool,

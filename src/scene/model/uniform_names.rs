@@ -48,7 +48,8 @@ pub(super) const SCENE_UNIFORMS: [(SceneUniform, &[&str]); 10] = [
     ]),
 ];
 
-/// For each map: the name of the uniform with its UV scale and offset, and the names of its sampler.
+/// For each map: the name of the uniform with its UV scale and offset, and the names of its
+/// sampler.
 #[rustfmt::skip]
 pub(super) const SAMPLERS: [(Slot, &str, &[&str]); 5] = [
     (Slot::BaseColor, "u_diffuseUv", &[

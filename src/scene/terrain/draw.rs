@@ -38,8 +38,8 @@ impl Terrain {
     /// it in the current viewport. To share shadows with models, add it to a [`DrawList`].
     ///
     /// The context's state applies and is left as it was, but the depth test is always on, and both
-    /// sides of the ground are drawn. It fails if [`pixel_error`](Self::pixel_error) is negative, or
-    /// if the camera, the transform or the style has a number that is not finite.
+    /// sides of the ground are drawn. It fails if [`pixel_error`](Self::pixel_error) is negative,
+    /// or if the camera, the transform or the style has a number that is not finite.
     pub fn render(&self, camera: &Camera) -> Result<()> {
         if self.light.shadows {
             let mut list = DrawList::new();

@@ -35,8 +35,8 @@ impl ViewCache {
             let (patches, skirts) = (InstanceBuffer::new(gl), InstanceBuffer::new(gl));
             self.views.insert(0, Instances { view: None, patches, skirts });
         }
-        // The view moves to the end. A new one takes the oldest buffers, with which the GPU has most
-        // likely finished.
+        // The view moves to the end. A new one takes the oldest buffers, with which the GPU has
+        // most likely finished.
         self.views[kept.unwrap_or(0)..].rotate_left(1);
         let newest = self.views.len() - 1;
         let instances = &mut self.views[newest];

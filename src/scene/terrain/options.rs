@@ -28,14 +28,14 @@ pub struct TerrainOptions {
     /// cells have the shape of the map's [`cell_size`](HeightMap::cell_size), or are square.
     pub size: Option<Vec2>,
     /// The Y of the map's lowest and highest samples. `Some(map.range())` keeps the map's own
-    /// units. By default the range starts at 0. It is in true proportion if the map has a cell size,
-    /// and is otherwise chosen so that the slopes look like those of hills.
+    /// units. By default the range starts at 0. It is in true proportion if the map has a cell
+    /// size, and is otherwise chosen so that the slopes look like those of hills.
     pub heights: Option<RangeInclusive<f32>>,
 }
 
 impl TerrainOptions {
-    /// Keeps the map's own units along all three axes. For most surveys that is metres, with the sea
-    /// at Y = 0.
+    /// Keeps the map's own units along all three axes. For most surveys that is metres, with the
+    /// sea at Y = 0.
     ///
     /// If the map has no [`cell_size`](HeightMap::cell_size), a cell is one unit wide.
     pub fn life_size(map: &HeightMap) -> Self {
@@ -88,8 +88,8 @@ fn default_height(levels: &Levels, size: Vec2, warnings: &mut Vec<Warning>) -> f
     }
     let height = side * plausible_relative_height(levels, size / side);
     let message = format!(
-        "The map has no cell size, so its height of {height:.2} on a side of {side} is a guess. Set \
-         `TerrainOptions::heights` to choose it."
+        "The map has no cell size, so its height of {height:.2} on a side of {side} is a guess. \
+         Set `TerrainOptions::heights` to choose it."
     );
     warnings.push(Warning::new(&map.name, message));
     height

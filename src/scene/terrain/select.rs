@@ -108,7 +108,8 @@ struct Traversal<'a> {
 }
 
 impl Traversal<'_> {
-    /// Selects a patch, or its halves, or nothing. `morph` is the progress of the split that made it.
+    /// Selects a patch, or its halves, or nothing. `morph` is the progress of the split that made
+    /// it.
     fn visit(&mut self, patch: Patch, parent: Node, morph: f32, mut mask: ClipMask) {
         if mask != 0 {
             let Some(crossed) = self.cull(patch, parent, mask) else { return };
@@ -154,7 +155,8 @@ impl Traversal<'_> {
         (progress > 0.0).then(|| min(progress / (MORPH_RANGE - 1.0), 1.0))
     }
 
-    /// The boundaries that a patch may still cross, or `None` if it is outside the frustum or the map.
+    /// The boundaries that a patch may still cross, or `None` if it is outside the frustum or the
+    /// map.
     fn cull(&self, patch: Patch, node: Node, mut mask: ClipMask) -> Option<ClipMask> {
         let [a, b, c] = patch.corners();
         if mask & MAP_EDGE != 0 {

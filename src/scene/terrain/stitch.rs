@@ -38,7 +38,8 @@ impl<'a> Neighbour<'a> {
         Self { terrain, to_its_map, from_its_map: to_its_map.inverse() }
     }
 
-    /// The level of its ground at a column and row of the stitched terrain, if it covers that place.
+    /// The level of its ground at a column and row of the stitched terrain, if it covers that
+    /// place.
     fn level_at(&self, sample: IVec2) -> Option<f32> {
         let point =
             self.to_its_map.transform_point3(DVec3::new(sample.x.into(), 0.0, sample.y.into()));

@@ -22,10 +22,11 @@ pub struct TerrainStyle {
     pub band_range: Option<RangeInclusive<f32>>,
     /// The colour of steep ground.
     pub cliff_color: Vec3,
-    /// The slopes at which that colour begins and is complete, in radians. The default is 25° and 50°.
+    /// The slopes at which that colour begins and is complete, in radians. The default is 25° and
+    /// 50°.
     pub cliff_slopes: [f32; 2],
-    /// A picture to drape over the ground in place of those colours. Its first row lies on the map's
-    /// first row, so load it without `flip_y`.
+    /// A picture to drape over the ground in place of those colours. Its first row lies on the
+    /// map's first row, so load it without `flip_y`.
     pub texture: Option<Texture>,
 }
 

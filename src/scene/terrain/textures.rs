@@ -133,8 +133,8 @@ fn extrapolate(first: f32, second: f32) -> f32 {
     2.0 * second - first
 }
 
-/// The heights of a row. Eight bits turn a gentle slope into stairs, so such a map is blurred with a
-/// tent filter. No height moves by more than the 0.5 that rounding can have changed it by.
+/// The heights of a row. Eight bits turn a gentle slope into stairs, so such a map is blurred with
+/// a tent filter. No height moves by more than the 0.5 that rounding can have changed it by.
 fn smoothed_row(map: &HeightMap, z: usize) -> Cow<'_, [f32]> {
     let (columns, rows) = (map.size().0 as usize, map.size().1 as usize);
     let row = |z: usize| map.row(z);
@@ -144,9 +144,8 @@ fn smoothed_row(map: &HeightMap, z: usize) -> Cow<'_, [f32]> {
     // Samples count only in opposite pairs, so that an even slope stays even up to the map's edge.
     let add_pairs = |sums: &mut [f32], offset: usize, [before, here, after]: [&[f32]; 3]| {
         let weight = (BLUR_RADIUS - offset) as f32 / (BLUR_RADIUS * BLUR_RADIUS) as f32;
-        for (sum, ((before, here), after)) in
-            sums.iter_mut().zip(before.iter().zip(here).zip(after))
-        {
+        let samples = before.iter().zip(here).zip(after);
+        for (sum, ((before, here), after)) in sums.iter_mut().zip(samples) {
             *sum += weight * (before + after - 2.0 * here);
         }
     };
@@ -156,11 +155,8 @@ fn smoothed_row(map: &HeightMap, z: usize) -> Cow<'_, [f32]> {
     }
     let mut blurred = blurred_in_z.clone();
     for offset in 1..BLUR_RADIUS.min(columns.div_ceil(2)) {
-        add_pairs(
-            &mut blurred[offset..],
-            offset,
-            [&blurred_in_z, &blurred_in_z[offset..], &blurred_in_z[2 * offset..]],
-        );
+        let shifted = [0, offset, 2 * offset].map(|start| &blurred_in_z[start..]);
+        add_pairs(&mut blurred[offset..], offset, shifted);
     }
     let clamp_to_sample =
         |(smooth, sample): (f32, &f32)| min(max(smooth, sample - 0.5), sample + 0.5);

@@ -21,8 +21,8 @@ use super::levels::{Levels, max, min};
 /// leave more work to the CPU.
 pub(super) const SEGMENTS: i32 = 8;
 
-/// Geomorphing: a split's new vertices move to their heights while the allowed error shrinks by this
-/// factor.
+/// Geomorphing: a split's new vertices move to their heights while the allowed error shrinks by
+/// this factor.
 pub(super) const MORPH_RANGE: f32 = 1.15;
 
 /// A diamond and all that descend from it. Its numbers are in levels.
@@ -215,8 +215,8 @@ impl SplitError {
     /// pixels are wrong, but the largest error counts too, so that a lone peak is kept.
     ///
     /// An error shows more where the lighting has contrast. So it weighs more on rough ground, and
-    /// where many samples lie between vertices that are `spacing` apart. The constants are fitted so
-    /// that under 1% of the pixels are wrong in `bench-terrain`.
+    /// where many samples lie between vertices that are `spacing` apart. The constants are fitted
+    /// so that under 1% of the pixels are wrong in `bench-terrain`.
     fn weighted(self, spacing: f32, level_height: f32) -> f32 {
         let typical = (self.sum_of_squares / max(self.count, 1.0)).sqrt();
         let roughness = typical * level_height / spacing;
