@@ -61,7 +61,3 @@ pub(super) fn take_thumbnail(
         gl.read_picture()
     })
 }
-
-pub(super) fn corners(Bounds { min, max }: Bounds) -> [Vec3; 8] {
-    std::array::from_fn(|bits| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min))
-}

@@ -60,11 +60,7 @@ impl Subject {
     pub fn outline(&self, up: Up) -> Vec<Vec3> {
         match self {
             Self::Model(model) => model.at(up.matrix()).positions(),
-            Self::Terrain(terrain) => {
-                let Bounds { min, max } = terrain.bounds();
-                let corner = |bits: u8| [1, 2, 4].map(|bit| bits & bit != 0);
-                (0..8).map(|bits| Vec3::select(corner(bits).into(), min, max)).collect()
-            }
+            Self::Terrain(terrain) => terrain.bounds().corners().into(),
         }
     }
 }

@@ -92,7 +92,7 @@ impl<'a> ModelInstance<'a> {
         self.for_each_batch(|placed| {
             let PlacedBatch { batch, matrix, deformation, .. } = placed;
             if positions.len() > MAX_POSITIONS {
-                let corners = crate::scene::thumbnail::corners(placed.bounds(batch.bounds));
+                let corners = placed.bounds(batch.bounds).corners();
                 positions.extend(corners.into_iter().filter(|corner| corner.is_finite()));
                 return;
             }

@@ -86,7 +86,7 @@ impl Terrain {
     /// [`light`](Self::light). Nothing is drawn to the screen.
     #[doc(alias("screenshot", "preview"))]
     pub fn thumbnail(&self, options: ThumbnailOptions) -> Result<RgbaImage> {
-        let corners = crate::scene::thumbnail::corners(self.bounds()).into();
+        let corners = self.bounds().corners().into();
         take_thumbnail(&self.gl, options, corners, &|camera| self.render(camera))
     }
 
