@@ -1,5 +1,5 @@
 //! Neon lights over a mirror, drawn through a chain of render targets. The reflection is the scene
-//! drawn upside down. The glow is bloom: the bright parts are blurred at three sizes and added back.
+//! drawn upside down. The glow is bloom: bright parts are blurred at three sizes and added back.
 //!
 //! Controls:
 //! - Drag: rotate the camera

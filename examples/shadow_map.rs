@@ -1,4 +1,4 @@
-//! Shadow mapping. The scene is drawn twice: first from the lamp into a depth texture, and then from
+//! Shadow mapping. The scene is drawn twice: first from the lamp into a depth texture, then from
 //! the camera. A point is in shadow if that texture holds something that is nearer to the lamp.
 //!
 //! Controls:

@@ -141,8 +141,8 @@ impl fmt::Debug for Gui {
     }
 }
 
-/// Calls `draw` with a viewport that covers the target. The scene may use a smaller one, for example
-/// beside a panel.
+/// Calls `draw` with a viewport that covers the target. The scene may use a smaller one, for
+/// example beside a panel.
 fn with_whole_viewport<T>(gl: &Context, draw: impl FnOnce() -> T) -> T {
     let viewport = gl.viewport();
     let (width, height) = gl.size();

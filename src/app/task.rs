@@ -10,8 +10,8 @@ use futures_util::future::{Either, FutureExt, select};
 /// A future that runs beside the frame loop, from [`App::spawn`](crate::App::spawn) or
 /// [`App::load`](crate::App::load).
 ///
-/// Either await it, or keep drawing and call [`take`](Self::take) in each frame. Dropping it cancels
-/// it.
+/// Either await it, or keep drawing and call [`take`](Self::take) in each frame. Dropping it
+/// cancels it.
 ///
 /// ```
 /// use mini3d::prelude::*;

@@ -80,7 +80,7 @@ impl WindowLoop {
             redraw.clear_request();
             return self.present();
         }
-        // A program that is awaiting something else is in the middle of a frame, so try again later.
+        // A program that is awaiting something else is in the middle of a frame, so try later.
         if !self.executor.is_waiting_for_frame() {
             redraw.request_redraw();
             return Ok(());

@@ -86,25 +86,6 @@ impl Assets {
     }
 }
 
-// Old names, until `asset` calls the functions of `platform`.
-#[allow(dead_code)]
-impl Assets {
-    pub(crate) fn check_length(path: &Path, length: u64, limit: u64) -> Result<()> {
-        super::check_length(path, length, limit)
-    }
-    pub(crate) fn is_url(path: &Path) -> bool {
-        super::is_url(path)
-    }
-    #[cfg(not(target_arch = "wasm32"))]
-    pub(crate) fn open(path: &Path, limit: u64) -> Result<(std::fs::File, u64)> {
-        super::open_file(path, limit)
-    }
-    #[cfg(not(target_arch = "wasm32"))]
-    pub(crate) fn read_now(path: &Path, limit: u64, wanted: &dyn Fn() -> bool) -> Result<Vec<u8>> {
-        super::read_file_blocking(path, limit, wanted)
-    }
-}
-
 /// A file that is being read, from [`Assets::load`]. Await it for the bytes. It borrows nothing.
 #[must_use = "await it to get the bytes"]
 pub struct Load(Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>);

@@ -1,7 +1,7 @@
 //! What differs between platforms: GL contexts, files and threads.
 //!
-//! `os` stands for the folder `desktop` or `web`. They offer mostly the same names, so that the rest
-//! of the crate rarely needs a `cfg`.
+//! `os` stands for the folder `desktop` or `web`. They offer mostly the same names, so that the
+//! rest of the crate rarely needs a `cfg`.
 
 mod assets;
 mod backend;
@@ -14,7 +14,9 @@ mod os;
 pub use assets::{Assets, Load};
 pub use backend::Backend;
 pub(crate) use explain::{MAY_EXPLAIN_UNASKED, explanations_on, set_explanations};
-pub(crate) use file_checks::{check_length, is_url};
+pub(crate) use file_checks::check_length;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use file_checks::is_url;
 #[cfg(all(window, not(target_arch = "wasm32")))]
 pub(crate) use os::Surface;
 #[cfg(not(target_arch = "wasm32"))]
@@ -27,9 +29,9 @@ pub(crate) use os::{open_file, read_file_blocking};
 
 /// Runs slow `work`, such as parsing or decoding, on another thread if there is one.
 ///
-/// On the desktop it starts at once, and frames continue. If it panics, so does the code that awaits
-/// it. A page has only one thread, so there it runs when it is awaited. It first lets the browser
-/// paint and handle events, and then blocks the page until it is done.
+/// On the desktop it starts at once, and frames continue. If it panics, so does the code that
+/// awaits it. A page has only one thread, so there it runs when it is awaited. It first lets the
+/// browser paint and handle events, and then blocks the page until it is done.
 ///
 /// ```
 /// let sum = mini3d::background(|| (1..=100).sum::<u32>());

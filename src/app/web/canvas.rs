@@ -119,7 +119,7 @@ impl Canvas {
 
     /// Converts a position in the browser's window to one from the picture's top left corner.
     ///
-    /// An event's `offsetX` cannot be used, because WebKit's includes the border and others' do not.
+    /// An event's `offsetX` cannot be used, because it includes the border in WebKit alone.
     pub fn to_picture(&self, position: Vec2) -> Vec2 {
         let bounds = self.element.get_bounding_client_rect();
         let from_edge = position - vec2(bounds.left() as f32, bounds.top() as f32);
