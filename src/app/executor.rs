@@ -1,10 +1,10 @@
 //! A single-threaded executor for the program and its tasks, which also hands out the frames.
 
-use std::mem;
 use std::rc::Rc;
 use std::task::{self, Poll};
 
 use futures_util::future::LocalBoxFuture;
+use futures_util::stream::{FuturesUnordered, StreamExt};
 use glam::UVec2;
 
 use super::config::{Config, Redraw};
@@ -30,7 +30,7 @@ pub(super) const FIXED_TIMESTEP: f64 = 1.0 / 60.0;
 pub(super) struct Executor {
     /// `None` once the program has returned or been cancelled.
     program: Option<LocalBoxFuture<'static, Result<()>>>,
-    tasks: Vec<LocalBoxFuture<'static, ()>>,
+    tasks: FuturesUnordered<LocalBoxFuture<'static, ()>>,
     pub gl: Context,
     pub shared: Rc<Shared>,
     redraw: Redraw,
@@ -58,7 +58,7 @@ impl Executor {
         let app = App { gl: gl.clone(), assets: Assets::new(&config.assets), window };
         Ok(Self {
             program: Some(program(app)),
-            tasks: Vec::new(),
+            tasks: FuturesUnordered::new(),
             gl,
             shared,
             redraw: config.redraw,
@@ -87,15 +87,11 @@ impl Executor {
         Ok(())
     }
 
-    /// The tasks share the loop's waker, so all of them are polled. A program has few at a time.
+    /// Polls the tasks that are new or have been woken. Each one that ends asks for a frame.
     fn poll_tasks(&mut self, context: &mut task::Context<'_>) {
-        self.tasks.append(&mut self.shared.spawned.borrow_mut());
-        for mut task in mem::take(&mut self.tasks) {
-            if task.as_mut().poll(context).is_ready() {
-                self.shared.redraw.request_redraw();
-            } else {
-                self.tasks.push(task);
-            }
+        self.tasks.extend(self.shared.spawned.take());
+        while let Poll::Ready(Some(())) = self.tasks.poll_next_unpin(context) {
+            self.shared.redraw.request_redraw();
         }
     }
 
