@@ -120,7 +120,7 @@ impl Reader {
         } else if starts("endsolid") || (is("end") && line.trim_ascii().starts_with(b"solid")) {
             self.is_in_solid = false;
         } else if !(starts("outer") || is("color") || starts("#")) {
-            return Err(format!("{} is no STL keyword", quote(&text::decode(keyword))));
+            return Err(format!("{} is not an STL keyword", quote(&text::decode(keyword))));
         }
         Ok(())
     }

@@ -140,7 +140,7 @@ impl Mesher {
     pub fn not_obj(&self) -> Error {
         match &self.unknown.first {
             Some((line, text)) => {
-                let cause = format!("this is not an OBJ file: {text} is no OBJ statement");
+                let cause = format!("this is not an OBJ file: {text} is not an OBJ statement");
                 self.report.error(*line, cause)
             }
             None => self.report.error(self.lines.max(1), "this file has no positions (`v` lines)"),
