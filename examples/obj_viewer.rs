@@ -15,6 +15,7 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 
 use mini3d::prelude::*;
+use mini3d::{LoadOptions, Progress, Warning};
 
 const BACKDROP_VERTEX: &str = include_str!("../shaders_glsl/obj_viewer_backdrop.vert");
 const BACKDROP_FRAGMENT: &str = include_str!("../shaders_glsl/obj_viewer_backdrop.frag");

@@ -10,6 +10,7 @@
 use std::f32::consts::PI;
 
 use mini3d::prelude::*;
+use mini3d::{Grid, PointCloud};
 
 const POINTS: u32 = 1_000_000;
 /// The side of the surveyed square, in metres.

@@ -14,6 +14,7 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 
+use mini3d::Shadertoy;
 use mini3d::prelude::*;
 
 const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/assets");

@@ -10,7 +10,7 @@
 use std::f32::consts::TAU;
 
 use mini3d::prelude::*;
-use mini3d::{Clip, Node, Track, TrackProperty};
+use mini3d::{Clip, Node, Part, Track, TrackProperty};
 
 const RINGS: usize = 30;
 const TREES: usize = 200;

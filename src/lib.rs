@@ -37,6 +37,8 @@
 //!
 //! - **Options** are plain structs, which may gain fields in later versions. End each literal with
 //!   `..Default::default()`.
+//! - **Imports.** The [`prelude`] has what most programs need. Import other types by name, such
+//!   as `use mini3d::PointCloud`.
 //! - **Loading.** `load` reads a file from [`Assets`], and `load_with` also takes options. Await
 //!   either one, give it to [`App::spawn`], or outside [`run`] give it to [`block_on`]. `decode`
 //!   takes the bytes of a file. What a loader repaired is listed in `warnings`.
@@ -154,17 +156,15 @@ pub mod prelude {
     #[cfg(all(window, feature = "egui"))]
     pub use crate::app::Gui;
     #[cfg(window)]
-    pub use crate::app::{App, Config, CursorShape, Explain, Frame, Redraw, Task, run};
-    #[cfg(feature = "models")]
-    pub use crate::asset::{
-        AlphaMode, LoadOptions, Material, ModelData, Part, Progress, TextureMap, Warning,
-    };
+    pub use crate::app::{App, Config, Frame, Redraw, Task, run};
     pub use crate::asset::{Filter, Mipmaps, Wrap, decode_image};
     #[cfg(feature = "terrain")]
-    pub use crate::asset::{HeightMap, HeightMapOptions, NoData};
+    pub use crate::asset::{HeightMap, NoData};
+    #[cfg(feature = "models")]
+    pub use crate::asset::{Material, ModelData};
     pub use crate::error::{Error, Result};
     pub use crate::geometry::{
-        AttribType, Bounds, Element, Frustum, Geometry, Primitive, Ray, Transform, VertexFormat,
+        AttribType, Bounds, Element, Geometry, Primitive, Ray, Transform, VertexFormat,
         VertexSemantic, Vertices,
     };
     #[cfg(feature = "adopt")]
@@ -175,21 +175,16 @@ pub mod prelude {
         PolygonOffset, Rect, RenderState, RenderTarget, Shader, Stencil, StencilOp, StencilOps,
         TargetOptions, Texture, TextureFormat, TextureKind, TextureOptions, UniformValue, Winding,
     };
-    pub use crate::input::{Button, Input, InputEvent, Key, Touch};
-    #[cfg(feature = "egui")]
-    pub use crate::overlay::Canvas;
+    pub use crate::input::{Button, Input, Key, Touch};
     #[cfg(feature = "text")]
-    pub use crate::overlay::{Font, TextStyle};
-    pub use crate::overlay::{Grid, Overlay, PointCloud, Stroke};
+    pub use crate::overlay::TextStyle;
+    pub use crate::overlay::{Overlay, Stroke};
     #[cfg(not(target_arch = "wasm32"))]
     pub use crate::platform::block_on;
     pub use crate::platform::{Assets, Backend, Load, background};
-    pub use crate::scene::{Camera, FlyControls, OrbitControls, Projection, Shadertoy};
+    pub use crate::scene::{Camera, FlyControls, OrbitControls, Projection};
     #[cfg(feature = "models")]
-    pub use crate::scene::{
-        DrawList, Environment, Lamp, Light, Model, ModelInstance, Pose, ThumbnailOptions,
-        ToneMapping,
-    };
+    pub use crate::scene::{DrawList, Light, Model, Pose};
     #[cfg(feature = "terrain")]
     pub use crate::scene::{Terrain, TerrainHit, TerrainOptions, TerrainStyle};
 }

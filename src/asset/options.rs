@@ -7,6 +7,7 @@ use super::progress::Progress;
 /// How to load a model.
 ///
 /// ```
+/// use mini3d::LoadOptions;
 /// use mini3d::prelude::*;
 ///
 /// let options = LoadOptions { up: Vec3::Z, ..Default::default() };

@@ -9,6 +9,7 @@ use super::key::{Button, Key, Modifiers};
 /// One thing that the user did. Positions are logical pixels from the top left corner.
 ///
 /// ```
+/// use mini3d::InputEvent;
 /// use mini3d::prelude::*;
 ///
 /// fn edit(line: &mut String, input: &Input) {

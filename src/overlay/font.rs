@@ -14,6 +14,7 @@ use crate::{Assets, Result};
 /// A TrueType or OpenType font, for [`TextStyle::font`](crate::TextStyle::font). Clones share it.
 ///
 /// ```
+/// use mini3d::Font;
 /// use mini3d::prelude::*;
 ///
 /// async fn draw_title(assets: &Assets, overlay: &mut Overlay) -> Result<()> {

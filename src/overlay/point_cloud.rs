@@ -18,6 +18,7 @@ const SMALLEST_ROUND_SIZE: f32 = 3.0;
 /// Opaque, coloured points that are uploaded once and drawn with one call, millions at a time.
 ///
 /// ```
+/// use mini3d::PointCloud;
 /// use mini3d::prelude::*;
 ///
 /// let gl = Context::headless(100, 100)?;

@@ -22,6 +22,7 @@ const DEFAULT_FRAME_RATE: f32 = 60.0;
 /// on that site.
 ///
 /// ```
+/// use mini3d::Shadertoy;
 /// use mini3d::prelude::*;
 ///
 /// let gl = Context::headless(64, 64)?;

@@ -4,6 +4,7 @@ use std::fs;
 use std::task::{Context, Waker};
 use std::time::Duration;
 
+use mini3d::LoadOptions;
 use mini3d::image::{ImageFormat, RgbImage};
 use mini3d::prelude::*;
 use tempfile::TempDir;

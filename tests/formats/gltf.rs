@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use base64::prelude::*;
 use mini3d::bytemuck::{Pod, cast_slice};
 use mini3d::prelude::*;
-use mini3d::{Interpolation, NodeCamera, NodeLens, NodeLightKind};
+use mini3d::{AlphaMode, Interpolation, NodeCamera, NodeLens, NodeLightKind};
 use serde_json::{Value, json};
 
 use crate::*;

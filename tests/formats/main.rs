@@ -19,6 +19,7 @@ mod tangents;
 
 use std::path::Path;
 
+use mini3d::LoadOptions;
 use mini3d::prelude::*;
 
 #[track_caller]

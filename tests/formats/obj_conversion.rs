@@ -1,9 +1,9 @@
 //! How an OBJ file's materials, colours and normals become those of `ModelData`.
 
-use mini3d::ImageSource;
 use mini3d::image::{ImageFormat, RgbImage, RgbaImage};
 use mini3d::obj::Obj;
 use mini3d::prelude::*;
+use mini3d::{AlphaMode, ImageSource, LoadOptions};
 
 use crate::images::save;
 use crate::*;

@@ -1,5 +1,6 @@
 //! What holds for every file, tried on seeded random ones.
 
+use mini3d::LoadOptions;
 use mini3d::prelude::*;
 
 use crate::*;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use mini3d::Part;
 use mini3d::prelude::*;
 
 use crate::{assert_valid, warnings};

@@ -1,5 +1,6 @@
 //! STL files.
 
+use mini3d::LoadOptions;
 use mini3d::glam::DVec3;
 use mini3d::prelude::*;
 

@@ -1,5 +1,6 @@
 //! Lines: their width, joins, clipping and depth.
 
+use mini3d::Grid;
 use mini3d::prelude::*;
 
 use crate::stage::*;

@@ -1,5 +1,6 @@
 //! The overlay and egui come back by themselves after a lost WebGL context.
 
+use mini3d::PointCloud;
 use mini3d::prelude::*;
 
 use crate::context_loss::{lose, restore, wait, watch_next_context};

@@ -1,5 +1,6 @@
 //! Point clouds.
 
+use mini3d::PointCloud;
 use mini3d::prelude::*;
 
 use crate::stage::*;

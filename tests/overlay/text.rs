@@ -1,5 +1,6 @@
 //! Text: its size, place, line breaks and fonts.
 
+use mini3d::Font;
 use mini3d::prelude::*;
 
 use crate::stage::*;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use mini3d::prelude::*;
-use mini3d::{Area, Claim};
+use mini3d::{Area, Claim, CursorShape, InputEvent};
 
 use crate::GREEN;
 

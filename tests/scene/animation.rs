@@ -1,7 +1,7 @@
 //! Nodes, skins, morph targets and clips.
 
 use mini3d::prelude::*;
-use mini3d::{Clip, Interpolation, MorphTarget, Node, Skin, Track, TrackProperty};
+use mini3d::{Clip, Interpolation, ModelInstance, MorphTarget, Node, Skin, Track, TrackProperty};
 
 use crate::stage::*;
 use crate::support::*;

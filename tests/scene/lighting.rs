@@ -4,7 +4,9 @@ use std::f32::consts::PI;
 
 use mini3d::image::{Rgb, Rgb32FImage};
 use mini3d::prelude::*;
-use mini3d::{Node, NodeCamera, NodeLens, NodeLight, NodeLightKind};
+use mini3d::{
+    Environment, Lamp, Node, NodeCamera, NodeLens, NodeLight, NodeLightKind, ToneMapping,
+};
 
 use crate::stage::*;
 use crate::support::{test, *};

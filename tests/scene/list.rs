@@ -1,5 +1,6 @@
 //! Many models: culling, sorting, tints and shadows.
 
+use mini3d::ThumbnailOptions;
 use mini3d::prelude::*;
 
 use crate::stage::*;

@@ -1,5 +1,6 @@
 //! Rays against models.
 
+use mini3d::Part;
 use mini3d::prelude::*;
 
 use crate::stage::*;

@@ -1,5 +1,6 @@
 //! Small models in front of a camera that sees from -1 to 1, on 16 × 16 pixels.
 
+use mini3d::ToneMapping;
 use mini3d::obj::{LoadOptions, Obj};
 use mini3d::prelude::*;
 

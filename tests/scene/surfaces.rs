@@ -3,6 +3,7 @@
 use mini3d::glam::Affine2;
 use mini3d::image::{self, RgbaImage};
 use mini3d::prelude::*;
+use mini3d::{AlphaMode, Part, TextureMap, ThumbnailOptions};
 
 use crate::stage::*;
 use crate::support::{test, *};

@@ -1,5 +1,6 @@
 //! Shaders that are pasted from Shadertoy.
 
+use mini3d::Shadertoy;
 use mini3d::prelude::*;
 
 use crate::support::{test, *};

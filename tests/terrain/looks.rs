@@ -1,5 +1,6 @@
 //! Colour and light, and getting along with other draws.
 
+use mini3d::ToneMapping;
 use mini3d::prelude::*;
 
 use crate::scenery::*;

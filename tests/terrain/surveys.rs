@@ -1,8 +1,8 @@
 //! The formats that surveyors publish, and what is guessed about images.
 
-use mini3d::HeightEncoding;
 use mini3d::image::{DynamicImage, ImageBuffer, ImageFormat, Rgb};
 use mini3d::prelude::*;
+use mini3d::{HeightEncoding, HeightMapOptions, Warning};
 
 use crate::scenery::{grey16, hills, save};
 use crate::support::{assert_error, context, test};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mini3d::prelude::*;
+use mini3d::{Environment, Progress};
 
 use crate::files::{
     self, COMPANIONS, IMAGES, PANORAMAS, is_any_of, is_height_map, is_model_or_survey,

@@ -1,5 +1,6 @@
 //! The choices that the user makes, which outlast a change of model.
 
+use mini3d::Environment;
 use mini3d::prelude::*;
 
 /// The axis that points up in a file.

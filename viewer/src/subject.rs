@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use mini3d::prelude::*;
+use mini3d::{HeightMapOptions, LoadOptions, Progress, Warning};
 
 use crate::files::is_height_map;
 use crate::settings::Up;

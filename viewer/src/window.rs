@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use mini3d::ThumbnailOptions;
 use mini3d::prelude::*;
+use mini3d::{Grid, ThumbnailOptions};
 
 use crate::files::{self, COMPANIONS, IMAGES, MODELS, PANORAMAS, SURVEYS};
 use crate::loader::{Loaded, Loader};

@@ -17,6 +17,7 @@ use crate::{TextureOptions, Wrap, background, decode_image};
 ///
 /// ```
 /// use mini3d::image::{Rgb, Rgb32FImage};
+/// use mini3d::Environment;
 /// use mini3d::prelude::*;
 ///
 /// let gl = Context::headless(16, 16)?;

@@ -11,6 +11,7 @@ use crate::Camera;
 /// its own colour.
 ///
 /// ```
+/// use mini3d::Lamp;
 /// use mini3d::prelude::*;
 ///
 /// let mut light = Light::sun(vec3(1.0, 2.0, 1.0)); // with shadows

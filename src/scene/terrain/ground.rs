@@ -192,11 +192,13 @@ impl Terrain {
     /// ```
     /// # use mini3d::prelude::*;
     /// # let gl = Context::headless(64, 64)?;
-    /// # let terrain = Terrain::new(&gl, &HeightMap::from_floats((2, 2), [0.0; 4])?,
-    /// Default::default())?; let mut camera = Camera { position: Vec3::new(0.0, 3.0, 4.0),
-    /// ..Default::default() }; camera.look_at(Vec3::ZERO); let hit =
-    /// terrain.hit(camera.ray(Vec2::splat(32.0), Vec2::splat(64.0))); assert!(hit.is_some_and(|hit|
-    /// (hit.distance - 5.0).abs() < 1e-4)); # Ok::<(), Error>(())
+    /// # let map = HeightMap::from_floats((2, 2), [0.0; 4])?;
+    /// # let terrain = Terrain::new(&gl, &map, Default::default())?;
+    /// let mut camera = Camera { position: vec3(0.0, 3.0, 4.0), ..Default::default() };
+    /// camera.look_at(Vec3::ZERO);
+    /// let hit = terrain.hit(camera.ray(Vec2::splat(32.0), Vec2::splat(64.0)));
+    /// assert!(hit.is_some_and(|hit| (hit.distance - 5.0).abs() < 1e-4));
+    /// # Ok::<(), Error>(())
     /// ```
     #[doc(alias("raycast", "intersect", "pick"))]
     pub fn hit(&self, ray: Ray) -> Option<TerrainHit> {

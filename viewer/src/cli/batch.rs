@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use mini3d::prelude::*;
+use mini3d::{Environment, Progress};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;

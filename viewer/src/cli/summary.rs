@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use mini3d::Warning;
 use mini3d::glam::DVec3;
 use mini3d::prelude::*;
 use serde_json::{Value, json};
