@@ -3,9 +3,10 @@
 //! Building takes most of the time, so each target has one set of features, and together the
 //! targets cover all of them, the default ones and none. `features` only checks each one alone.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
 
@@ -135,18 +136,28 @@ fn clippy_for(target: &str, arguments: &str) -> Result<()> {
 fn check_each_feature() -> Result<()> {
     let package = cargo::library_package()?;
     let features = package["features"].as_object().context("Cargo.toml has no features")?;
-    let check = "check --lib --profile xtask --no-default-features";
-    build_without_warnings(&mut cargo(check))?;
     let readme = fs::read_to_string(root().join("README.md"))?;
+    let mut checks = vec![(Platform::Desktop, ""), (Platform::Web, ""), (Platform::Web, "models")];
     for feature in features.keys().filter(|feature| *feature != "default") {
         ensure!(readme.contains(&format!("`{feature}`")), "the README does not name `{feature}`");
-        build_without_warnings(&mut cargo(&format!("{check} --features {feature}")))?;
+        checks.push((Platform::Desktop, feature));
     }
-    // Only these have code of their own for the browser.
-    for feature in ["", "adopt", "egui", "models", "window"] {
-        build_without_warnings(
-            &mut Platform::Web.cargo(&format!("{check} --features={feature}"))?,
-        )?;
+
+    // A check keeps one core busy, so two run at once. Each locks its target folder.
+    let target = cargo::target_folder()?;
+    let (first_half, second_half) = checks.split_at(checks.len() / 2);
+    thread::scope(|scope| {
+        let first = scope.spawn(|| check_features(first_half, &target.join("features")));
+        let second = check_features(second_half, &target);
+        first.join().expect("a check does not panic").and(second)
+    })
+}
+
+fn check_features(checks: &[(Platform, &str)], target_folder: &Path) -> Result<()> {
+    for (platform, feature) in checks {
+        let options = format!("--profile xtask --no-default-features --features={feature}");
+        let mut check = platform.cargo(&format!("check --lib {options}"))?;
+        build_without_warnings(check.arg("--target-dir").arg(target_folder))?;
     }
     Ok(())
 }

@@ -7,7 +7,6 @@ mod support;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
@@ -25,15 +24,6 @@ use xtask::{output, root, run, site};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 
-/// The workspace's profile of that name, so that dependencies are not built a second time.
-const PROFILE: &str = r#"
-[profile.xtask]
-inherits = "dev"
-opt-level = 0
-debug = false
-incremental = false
-"#;
-
 /// The packaged library, unpacked in a temporary folder.
 struct Package {
     folder: TempDir,
@@ -42,10 +32,6 @@ struct Package {
 
 impl Package {
     fn new() -> Result<Self> {
-        // Tests run side by side, and cargo always writes the package to the same file.
-        static PACKAGING: Mutex<()> = Mutex::new(());
-        let _turn = PACKAGING.lock();
-
         run(&mut cargo("package --allow-dirty --no-verify"))?;
         let id = output(&mut cargo("pkgid"))?;
         let version = id.trim().rsplit(['#', '@']).next().context("no version")?;
@@ -62,13 +48,8 @@ impl Package {
     }
 }
 
-/// How a manifest depends on this repository's last commit.
-fn git_source() -> String {
-    format!("git = 'file://{}'", root().display())
-}
-
 #[test]
-fn the_package_is_small_and_draws_a_first_picture_on_the_desktop() -> Result<()> {
+fn the_package_is_small_and_runs_the_guide() -> Result<()> {
     let package = Package::new()?;
     println!("package: {} bytes", package.bytes);
     assert!(package.bytes < 1_000_000);
@@ -77,49 +58,35 @@ fn the_package_is_small_and_draws_a_first_picture_on_the_desktop() -> Result<()>
             assert!(package.folder.path().join(path).is_file(), "the package lacks {path}");
         }
     }
-
-    let hello = GuideCrate::new("hello", &package.source(), "u_Sampler")?;
-    let picture = screenshot(&mut hello.desktop_program()?, 1)?;
-    assert!(difference(&picture, &wall()?) < 0.01);
-    Ok(())
+    run_the_guide("from_package", &package.source())
 }
 
 #[test]
-fn a_git_url_draws_a_first_picture_in_a_browser() -> Result<()> {
-    let hello = GuideCrate::new("hello_web", &git_source(), "u_Sampler")?;
-    let server = hello.serve()?;
-    let browser = Browser::start()?;
-    browser.open(&server.url(""))?;
+fn a_git_url_runs_the_guide() -> Result<()> {
+    run_the_guide("from_git", &format!("git = 'file://{}'", root().display()))
+}
+
+/// Runs the guide's picture and its model with a slider, on the desktop and in a browser.
+fn run_the_guide(name: &str, source: &str) -> Result<()> {
+    let guide = GuideCrate::new(name, source)?;
+    let picture = guide.add_program("picture", "u_Sampler")?;
+    let turntable = guide.add_program("turntable", "egui::Slider")?;
     let wall = wall()?;
-    until(|| Ok(difference(&browser.picture()?, &wall)), |&share| share < 0.01)?;
-    page::expect_no_errors(&browser)
-}
 
-#[test]
-fn the_package_shows_a_gltf_file_and_a_slider() -> Result<()> {
-    let package = Package::new()?;
-    expect_model_and_slider("from_package", &package.source())
-}
-
-#[test]
-fn a_git_url_shows_a_gltf_file_and_a_slider() -> Result<()> {
-    expect_model_and_slider("from_git", &git_source())
-}
-
-/// Runs the guide's program with a model, in a window and in a browser, and drags its slider.
-fn expect_model_and_slider(name: &str, source: &str) -> Result<()> {
-    let source = format!("{source}, features = ['egui', 'gltf']");
-    let guide = GuideCrate::new(name, &source, "egui::Slider")?;
-    fs::write(guide.folder().join("assets/model.gltf"), red_triangle().to_string())?;
-
-    let window = Window::open(&mut guide.desktop_program()?)?;
+    assert!(difference(&screenshot(&mut guide.desktop_program(&picture)?, 1)?, &wall) < 0.01);
+    let window = Window::open(&mut guide.desktop_program(&turntable)?)?;
     expect_slider_to_rotate(&window, || {
         window.xdotool("mousemove 14 12 mousedown 1 mousemove 38 12 mouseup 1")
     })?;
+    window.close()?;
 
-    let server = guide.serve()?;
+    let server = Server::start(&guide.folder(), 0)?;
+    guide.write_page(&picture)?;
     let browser = Browser::start()?;
-    browser.open(&server.url(""))?;
+    browser.open(&server.url(&format!("{picture}.html")))?;
+    until(|| Ok(difference(&browser.picture()?, &wall)), |&share| share < 0.01)?;
+    guide.write_page(&turntable)?;
+    browser.open(&server.url(&format!("{turntable}.html")))?;
     expect_slider_to_rotate(&browser, || browser.drag(0, (14, 12), (38, 12)))?;
     page::expect_no_errors(&browser)
 }
@@ -186,33 +153,31 @@ fn wall() -> Result<RgbaImage> {
     Ok(resize(&wall, 800, 600, FilterType::Triangle))
 }
 
-/// A crate with one of the guide's programs, in a temporary folder.
+/// A crate for the guide's programs, in a temporary folder.
 struct GuideCrate {
     name: String,
     parent: TempDir,
 }
 
 impl GuideCrate {
-    /// Writes the crate, with the library from `source` and the first program that has `keyword`.
-    fn new(name: &str, source: &str, keyword: &str) -> Result<Self> {
+    /// Writes the crate and its assets, with the library from `source`.
+    fn new(name: &str, source: &str) -> Result<Self> {
         let new = Self { name: name.into(), parent: tempfile::tempdir()? };
         let folder = new.folder();
         run(cargo("new --vcs none").arg(&folder))?;
+
+        // With the workspace's profiles and versions, most dependencies are already built.
+        let workspace = fs::read_to_string(root().join("Cargo.toml"))?;
+        let profiles = &workspace[workspace.find("[profile.").context("there is no profile")?..];
         let manifest = fs::read_to_string(folder.join("Cargo.toml"))?;
-        let manifest = format!("{manifest}mini3d = {{ {source} }}\n{PROFILE}");
-        fs::write(folder.join("Cargo.toml"), manifest)?;
+        let library = format!("mini3d = {{ {source}, features = ['egui', 'gltf'] }}");
+        fs::write(folder.join("Cargo.toml"), format!("{manifest}{library}\n{profiles}"))?;
         fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
 
-        let guide = fs::read_to_string(root().join("docs/web.md"))?;
-        let mut listings = guide.split("```").filter_map(|block| block.strip_prefix("rust,no_run"));
-        let listing = listings.find(|listing| listing.contains(keyword));
-        let listing =
-            listing.with_context(|| format!("the guide has no program with {keyword}"))?;
-        // Readers do not see the lines that rustdoc hides.
-        let shown: Vec<&str> = listing.lines().filter(|line| !line.starts_with("# ")).collect();
-        fs::write(folder.join("src/main.rs"), shown.join("\n"))?;
+        fs::create_dir(folder.join("src/bin"))?;
         fs::create_dir(folder.join("assets"))?;
         fs::copy(root().join("examples/assets/wall.jpg"), folder.join("assets/wall.jpg"))?;
+        fs::write(folder.join("assets/model.gltf"), red_triangle().to_string())?;
         Ok(new)
     }
 
@@ -220,20 +185,36 @@ impl GuideCrate {
         self.parent.path().join(&self.name)
     }
 
-    fn build(&self, platform: Platform) -> Result<PathBuf> {
-        let mut build = platform.cargo("build --profile xtask")?;
-        build.arg("--target-dir").arg(cargo::target_folder()?).current_dir(self.folder());
-        cargo::program(&mut build, &self.name)
-    }
-
-    fn desktop_program(&self) -> Result<Command> {
-        let mut program = alone(self.build(Platform::Desktop)?);
-        program.current_dir(self.folder());
+    /// Adds the guide's first program that has `keyword`. Returns a name that no other crate's has.
+    fn add_program(&self, name: &str, keyword: &str) -> Result<String> {
+        let guide = fs::read_to_string(root().join("docs/web.md"))?;
+        let mut listings = guide.split("```").filter_map(|block| block.strip_prefix("rust,no_run"));
+        let listing = listings.find(|listing| listing.contains(keyword));
+        let listing =
+            listing.with_context(|| format!("the guide has no program with {keyword}"))?;
+        // Readers do not see the lines that rustdoc hides.
+        let shown: Vec<&str> = listing.lines().filter(|line| !line.starts_with("# ")).collect();
+        let program = format!("{name}_{}", self.name);
+        fs::write(self.folder().join(format!("src/bin/{program}.rs")), shown.join("\n"))?;
         Ok(program)
     }
 
-    fn serve(&self) -> Result<Server> {
-        site::write_page(&self.build(Platform::Web)?, &self.name, &self.folder())?;
-        Server::start(&self.folder(), 0)
+    fn build(&self, program: &str, platform: Platform) -> Result<PathBuf> {
+        let mut build = platform.cargo(&format!("build --profile xtask --bin {program}"))?;
+        build.arg("--target-dir").arg(cargo::target_folder()?).current_dir(self.folder());
+        cargo::program(&mut build, program)
+    }
+
+    fn desktop_program(&self, program: &str) -> Result<Command> {
+        let mut command = alone(self.build(program, Platform::Desktop)?);
+        command.current_dir(self.folder());
+        Ok(command)
+    }
+
+    /// Writes the program's page, as its name with `.html`.
+    fn write_page(&self, program: &str) -> Result<()> {
+        let folder = self.folder();
+        site::write_page(&self.build(program, Platform::Web)?, program, &folder)?;
+        Ok(fs::rename(folder.join("index.html"), folder.join(format!("{program}.html")))?)
     }
 }
