@@ -98,6 +98,10 @@ fn contenders(scene: Scene) -> Result<Vec<Box<dyn Contender>>> {
 ///
 /// Peers choose their own depth formats, so a few pixels differ where objects intersect.
 fn check_pictures(contenders: &mut [Box<dyn Contender>]) -> Result<()> {
+    // This makes Mesa draw nothing, so that only the CPU's work is timed.
+    if std::env::var_os("GALLIUM_NOOP").is_some() {
+        return Ok(());
+    }
     let (ours, peers) = contenders.split_first_mut().ok_or("there are no contenders")?;
     ours.make_current()?;
     let expected = ours.picture()?;
